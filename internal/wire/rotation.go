@@ -1,0 +1,212 @@
+package wire
+
+import (
+	"math"
+
+	"github.com/batonphys/baton/geom"
+)
+
+// rotation is one of the 24 ways to set a cube square to the axes (its chart),
+// followed by a turn of at most 63°. The turn's coordinates are its axis times
+// the tangent of a quarter of its angle. That map is rational, so integers can
+// follow it exactly; it is nearly uniform over a chart, so no bits are wasted;
+// and a box that lies on any face has no tilt to round.
+type rotation struct {
+	turn  [3]int16 // fine steps
+	chart uint8
+}
+
+// quat is a quaternion in Q30: x, y, z, w.
+type quat [4]int64
+
+const (
+	one        = 1 << 30
+	rootHalf   = 759250125 // √½
+	chartCount = 24
+	// chartCore is the cosine of 22.5°. A quaternion that near to a chart's
+	// centre is nearer to it than to any other.
+	chartCore = 992008095
+	// chartReach bounds each coordinate of a turn, with room for the overlap.
+	chartReach = one * 5 / 16
+)
+
+var charts = makeCharts()
+
+func makeCharts() (c [chartCount]quat) {
+	n := 0
+	for i := range 4 {
+		c[n][(i+3)%4] = one
+		n++
+	}
+	for i := range 4 {
+		for j := range i {
+			c[n][i], c[n][j] = rootHalf, rootHalf
+			c[n+1][i], c[n+1][j] = rootHalf, -rootHalf
+			n += 2
+		}
+	}
+	for signs := range 8 {
+		c[n][3] = one / 2
+		for i := range 3 {
+			c[n][i] = one / 2 * int64(1-2*(signs>>i&1))
+		}
+		n++
+	}
+	return c
+}
+
+// mul returns the rotation r followed by q.
+func (q quat) mul(r quat) quat {
+	return quat{
+		(q[3]*r[0] + q[0]*r[3] + q[1]*r[2] - q[2]*r[1]) >> 30,
+		(q[3]*r[1] + q[1]*r[3] + q[2]*r[0] - q[0]*r[2]) >> 30,
+		(q[3]*r[2] + q[2]*r[3] + q[0]*r[1] - q[1]*r[0]) >> 30,
+		(q[3]*r[3] - q[0]*r[0] - q[1]*r[1] - q[2]*r[2]) >> 30,
+	}
+}
+
+// nearness is the cosine of half the angle between q and a chart's centre.
+func (q *quat) nearness(chart uint8) int64 {
+	c := &charts[chart]
+	return abs(q[0]*c[0]+q[1]*c[1]+q[2]*c[2]+q[3]*c[3]) >> 30
+}
+
+// nearestChart returns the chart that q lies in, trying guess first.
+func (q *quat) nearestChart(guess uint8) uint8 {
+	if q.nearness(guess) > chartCore {
+		return guess
+	}
+	best, most := uint8(0), int64(-1)
+	for c := range uint8(chartCount) {
+		if n := q.nearness(c); n > most {
+			best, most = c, n
+		}
+	}
+	return best
+}
+
+func (q quat) float() geom.Quat {
+	const unit = 1.0 / one
+	return geom.Quat{X: float32(q[0]) * unit, Y: float32(q[1]) * unit, Z: float32(q[2]) * unit, W: float32(q[3]) * unit}
+}
+
+// unfold returns the quaternion of r.
+func (g *Grid) unfold(r rotation) quat {
+	x, y, z := int64(r.turn[0])*g.turnStep, int64(r.turn[1])*g.turnStep, int64(r.turn[2])*g.turnStep
+	k := (2 << 60) / (one + (x*x+y*y+z*z)>>30)
+	return quat{x * k >> 30, y * k >> 30, z * k >> 30, k - one}.mul(charts[r.chart])
+}
+
+// fold returns q's coordinates in a chart, in fine steps, Q8.
+func (g *Grid) fold(q quat, chart uint8) [3]int64 {
+	c := &charts[chart]
+	t := q.mul(quat{-c[0], -c[1], -c[2], c[3]})
+	k := (1 << 60) / ((one + abs(t[3])) * g.turnStep >> 16)
+	if t[3] < 0 {
+		k = -k
+	}
+	return [3]int64{t[0] * k >> 38, t[1] * k >> 38, t[2] * k >> 38}
+}
+
+// snap returns the point of a chart nearest to q, among multiples of pitch.
+func (g *Grid) snap(q quat, chart uint8, pitch int64) rotation {
+	r := rotation{chart: chart}
+	for i, x := range g.fold(q, chart) {
+		if pitch == 1 {
+			x = (x + 128) >> 8
+		} else {
+			x = divRound(x, pitch<<8) * pitch
+		}
+		r.turn[i] = int16(clamp(x, g.turnMax))
+	}
+	return r
+}
+
+// quantiseRotation returns the nearest rotation on the grid.
+//
+// Rounding can carry a point over its chart's border. So that such a point still
+// quantises to itself, charts overlap: each keeps the points that lie up to a
+// margin beyond it, and the nearest point of any chart wins.
+func (g *Grid) quantiseRotation(f geom.Quat, pitch int64) rotation {
+	x, y, z, w := float64(f.X), float64(f.Y), float64(f.Z), float64(f.W)
+	length := math.Sqrt(float64(x*x) + float64(y*y) + float64(z*z) + float64(w*w))
+	if !(length > 1e-18) || math.IsInf(length, 0) {
+		return rotation{}
+	}
+	k := one / length
+	q := quat{int64(x * k), int64(y * k), int64(z * k), int64(w * k)}
+
+	margin := 2 * g.turnStep * g.turnCoarse
+	if q.nearness(0) > chartCore+2*margin {
+		return g.snap(q, 0, pitch)
+	}
+	var near [chartCount]int64
+	var most int64
+	home := uint8(0)
+	for c := range uint8(chartCount) {
+		if near[c] = q.nearness(c); near[c] > most {
+			home, most = c, near[c]
+		}
+	}
+	rivals := 0
+	for _, n := range near {
+		if n >= most-2*margin {
+			rivals++
+		}
+	}
+	if rivals == 1 {
+		return g.snap(q, home, pitch)
+	}
+	best, least := rotation{}, int64(math.MaxInt64)
+	for c := range uint8(chartCount) {
+		if near[c] < most-2*margin {
+			continue
+		}
+		r := g.snap(q, c, pitch)
+		p := g.unfold(r)
+		if c != home && p.nearness(c) < p.nearness(p.nearestChart(c))-margin {
+			continue
+		}
+		// The slack is float32's rounding: of two equal points, the first wins.
+		d := p.mul(quat{-q[0], -q[1], -q[2], q[3]})
+		if miss := int64(math.Sqrt(float64(d[0]*d[0] + d[1]*d[1] + d[2]*d[2]))); miss < least-256 {
+			best, least = r, miss
+		}
+	}
+	return best
+}
+
+// turned returns q after a turn by twice the vector h (Q30 radians) about the
+// world's axes. It halves h until a short series is exact enough, and then
+// doubles the result back.
+func (q quat) turned(h [3]int64) quat {
+	size := max(abs(h[0]), abs(h[1]), abs(h[2]))
+	if size == 0 {
+		return q
+	}
+	halvings := 0
+	for size>>halvings > one/4 {
+		halvings++
+	}
+	x, y, z := h[0]>>halvings, h[1]>>halvings, h[2]>>halvings
+	a := (x*x + y*y + z*z) >> 30
+	aa := a * a >> 30
+	sinc := one - a/6 + aa/120
+	t := quat{x * sinc >> 30, y * sinc >> 30, z * sinc >> 30, one - a/2 + aa/24 - (aa*a>>30)/720}
+	for range halvings {
+		t = t.mul(t)
+	}
+	return t.mul(q)
+}
+
+func abs(x int64) int64 { return max(x, -x) }
+
+func clamp(x, limit int64) int64 { return max(-limit, min(x, limit)) }
+
+// divRound divides by a positive d, rounding halves away from zero.
+func divRound(x, d int64) int64 {
+	if x < 0 {
+		return -((d/2 - x) / d)
+	}
+	return (x + d/2) / d
+}
