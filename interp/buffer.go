@@ -2,10 +2,103 @@ package interp
 
 import "time"
 
-type Buffer struct{}
+const (
+	// maxLead is how far the playhead runs past the newest packet. No guess
+	// moves beyond that, and a sender whose clock stood still can be rejoined.
+	maxLead = coastTime + brakeTime + 50*time.Millisecond
+	// skip is how far behind the playhead can be before it jumps to catch up.
+	skip = 400 * time.Millisecond
+	// frozen is a gap between ticks that means we were not reading packets.
+	frozen = 200 * time.Millisecond
+)
 
-func (b *Buffer) Observe(sent, arrived time.Duration, streaming bool) {}
-func (b *Buffer) Advance(now time.Duration)                           {}
-func (b *Buffer) Playhead(now time.Duration) time.Duration            { return now }
-func (b *Buffer) Present(now time.Duration) time.Duration             { return now }
-func (b *Buffer) Delay() time.Duration                                { return 0 }
+// Buffer is the clock of one sender's jitter buffer. It keeps the playhead just
+// far enough in the past that the next packet has nearly always arrived. The
+// two clocks need share neither an origin nor an exact rate.
+//
+// The zero Buffer is ready to use. Until it has observed a packet, it takes the
+// sender's clock to be the local one.
+type Buffer struct {
+	arrivals arrivals
+
+	started  bool
+	now      time.Duration // of the last Advance
+	playhead time.Duration // at now
+	haste    float64       // how much faster than real time the playhead runs
+	transit  time.Duration // arrivals.mean, smoothed
+}
+
+// Observe notes that a packet stamped sent on the sender's clock has arrived.
+// streaming says that it carried motion, and that the next follows at the usual
+// pace; other packets show the network's delay but not the pace.
+func (b *Buffer) Observe(sent, arrived time.Duration, streaming bool) {
+	if b.started && arrived-b.now > frozen {
+		// It waited for us, not for the network.
+		b.arrivals.newest = max(b.arrivals.newest, sent)
+		return
+	}
+	b.arrivals.add(arrival{sent, arrived, streaming})
+	if !b.started {
+		b.arrivals.update(arrived)
+		b.started, b.now = true, arrived
+		b.playhead, b.transit = arrived-b.arrivals.lag, b.arrivals.mean
+	}
+}
+
+// Advance moves the buffer on. Call it once a tick.
+func (b *Buffer) Advance(now time.Duration) {
+	if !b.started || now <= b.now {
+		return
+	}
+	elapsed := now - b.now
+	b.playhead, b.now = b.Playhead(now), now
+	b.arrivals.update(now)
+
+	if off := b.arrivals.mean - b.transit; off.Abs() > skip {
+		b.transit = b.arrivals.mean
+	} else {
+		b.transit += time.Duration(float64(off) * share(elapsed, 200*time.Millisecond))
+	}
+
+	want := min(now-b.arrivals.lag, b.arrivals.newest+maxLead)
+	behind := want - b.playhead
+	if behind > skip {
+		b.playhead, b.haste = want, 0
+		return
+	}
+	b.haste += float64((haste(behind) - b.haste) * share(elapsed, 50*time.Millisecond))
+}
+
+// haste returns how much faster than real time to play. The delay grows quickly
+// and shrinks slowly: a late packet costs a guess, while a few spare
+// milliseconds cost nothing that a player can see.
+func haste(behind time.Duration) float64 {
+	s := behind.Seconds()
+	if s < 0 {
+		return max(4*s, -0.75)
+	}
+	return min(float64(1.5*s)+float64(8*s*s), 0.4)
+}
+
+// share is how much of a gap closes in the elapsed time, at the given pace.
+func share(elapsed, pace time.Duration) float64 { return float64(elapsed) / float64(elapsed+pace) }
+
+// Playhead returns the moment of the sender's clock to draw at now, which
+// should be near the last Advance. It never goes backwards, and changes speed
+// gently unless it has fallen far behind. It stops 750 ms past the newest packet.
+func (b *Buffer) Playhead(now time.Duration) time.Duration {
+	if !b.started {
+		return now
+	}
+	ahead := now - b.now
+	// Haste must not carry on through a freeze.
+	hurried := time.Duration(float64(min(ahead, frozen)) * b.haste)
+	return min(b.playhead+ahead+hurried, b.arrivals.newest+maxLead)
+}
+
+// Present returns the stamp of a packet that arrived now after the mean delay.
+// The sender's clock is ahead of that by the one-way delay.
+func (b *Buffer) Present(now time.Duration) time.Duration { return now - b.transit }
+
+// Delay returns how far the playhead was behind Present at the last Advance.
+func (b *Buffer) Delay() time.Duration { return b.Present(b.now) - b.Playhead(b.now) }

@@ -2,67 +2,197 @@ package link
 
 import (
 	"errors"
+	"fmt"
 	"time"
 )
 
-const MaxPacket = 1100
-const MaxMessage = 257 << 10
+const (
+	// MaxPacket is the most bytes in one packet.
+	MaxPacket = 1100
+	// Overhead is what a packet costs on the wire beyond its own bytes: 69 for
+	// SCTP and DTLS, 28 for UDP and IP, and half of a 93-byte SACK.
+	Overhead = 144
+	// DefaultBudget is a new link's budget, in bits a second.
+	DefaultBudget = 256_000
+)
 
 var (
-	ErrStale     = errors.New("duplicate or outdated packet")
+	// ErrStale marks a packet that came before, or is too old to acknowledge.
+	ErrStale = errors.New("duplicate or outdated packet")
+	// ErrMalformed marks a packet that no honest peer could have sent.
 	ErrMalformed = errors.New("malformed packet")
-	ErrFull      = errors.New("the message queue is full")
-	ErrTooLarge  = errors.New("message too large")
 )
 
-type Need uint8
+// Link is one end of a link. Both ends must start together: a new Link cannot
+// talk to an old one.
+type Link struct {
+	sent     history
+	received window
+	rtt      roundTrip
+	path     congestion
+	pacer    pacer
+	messages messages
 
-const (
-	Idle Need = iota
-	Motion
-	Urgent
-)
+	building record // the packet between Begin and Sent
+	opened   opened // the packet between Open and Accept
+	outcomes []Outcome
 
-type Channel uint8
+	// answered is when the peer last gave reason to think that it hears us.
+	answered time.Duration
+	// trusted is the first packet whose timing says anything about the path.
+	// Those before it waited out an outage or a freeze.
+	trusted uint64
 
-const (
-	Control Channel = iota
-	Data
-	Game
-	Loose
-)
-
-type Outcome struct {
-	Seq  uint64
-	Lost bool
+	loss            float64
+	out, in         meter
+	lost, delivered uint64
+	settled         uint64
 }
 
-type Stats struct {
-	RTT, MinRTT                               time.Duration
-	Loss                                      float64
-	SendRate, ReceiveRate, Allowed            int
-	PacketsSent, PacketsReceived, PacketsLost uint64
-	BytesSent, BytesReceived                  uint64
+// opened is a parsed packet. Its frames point into the caller's bytes.
+type opened struct {
+	header
+	frames []frame
+	size   int
+	valid  bool
 }
 
-type Link struct{}
-
-func New() *Link                            { return &Link{} }
-func (l *Link) SetBudget(bitsPerSecond int) {}
-func (l *Link) Due(now, tickPeriod time.Duration, need Need, backlogged bool) (limit int, ok bool) {
-	return 0, false
+// New returns a link with the default budget.
+func New() *Link {
+	l := &Link{sent: newHistory(), path: newCongestion(), messages: newMessages()}
+	l.SetBudget(DefaultBudget)
+	return l
 }
+
+// Begin starts a packet of at most limit bytes, appending the header and then
+// messages to dst. Unless need is Idle, messages leave half of the room to the
+// caller, who appends its own bytes and then calls [Link.Sent]. Packets are
+// numbered from 1. The header goes out whatever the limit; it fits well within
+// any that [Link.Due] gives.
 func (l *Link) Begin(dst []byte, now time.Duration, limit int, need Need) (out []byte, seq uint64) {
-	return dst, 0
+	h := header{seq: l.sent.next, eager: need != Idle}
+	h.long = h.seq-l.sent.acked > seqReach/2 || l.silent(now)
+	l.received.report(&h, now)
+	l.building = record{seq: h.seq, at: now, ack: h.ack, ackBits: h.ackBits}
+
+	start := len(dst)
+	out = h.append(dst)
+	room := min(limit, MaxPacket) - (len(out) - start)
+	if need == Idle {
+		room -= min(idleReserve, room/4)
+	} else {
+		room /= 2
+	}
+	bare := len(out)
+	l.messages.repeat(now, l.repeatEvery(now))
+	out = l.messages.write(out, now, room, &l.building)
+	if len(out) > bare {
+		out[start] |= flagFrames
+	}
+	if l.building.count > 0 {
+		out[start] |= flagEager
+	}
+	l.building.eager = out[start]&flagEager != 0
+	return out, h.seq
 }
-func (l *Link) Sent(now time.Duration, size int) {}
+
+// idleReserve is what messages leave to a caller that has no motion to send.
+const idleReserve = 32
+
+// Sent finishes the packet that Begin started. size is all that was handed to
+// the transport.
+func (l *Link) Sent(now time.Duration, size int) {
+	r := &l.building
+	if r.seq != l.sent.next {
+		return
+	}
+	if r.seq == 1 {
+		l.answered = now
+	}
+	r.size = int32(size + Overhead)
+	l.out.add(now, size)
+	r.total = l.out.wire()
+	if old := l.sent.evicts(now); old != nil {
+		l.lose(old)
+	}
+	l.sent.add(r)
+	l.received.reported()
+	l.pacer.spend(now, size+Overhead)
+}
+
+// Open parses a packet and returns its number and the caller's part of it.
+// Nothing changes until [Link.Accept], and packet must stay as it is till then.
 func (l *Link) Open(packet []byte) (seq uint64, rest []byte, err error) {
-	return 0, nil, ErrMalformed
+	o := &l.opened
+	o.valid, o.frames, o.size = false, o.frames[:0], len(packet)
+	if len(packet) > MaxPacket {
+		return 0, nil, fmt.Errorf("%w: %d bytes is over the limit of %d", ErrMalformed, len(packet), MaxPacket)
+	}
+	if rest, err = o.parse(packet, l.received.newest, l.sent.next-1); err != nil {
+		return 0, nil, err
+	}
+	if !l.received.fresh(o.seq) {
+		return 0, nil, ErrStale
+	}
+	if o.framed {
+		if o.frames, rest, err = parseFrames(o.frames, rest); err != nil {
+			return 0, nil, err
+		}
+		if err = l.messages.check(o.frames); err != nil {
+			return 0, nil, err
+		}
+	}
+	o.valid = true
+	return o.seq, rest, nil
 }
-func (l *Link) Accept(now time.Duration)                            {}
-func (l *Link) Outcomes(now time.Duration, dst []Outcome) []Outcome { return dst }
-func (l *Link) Send(c Channel, message []byte) error                { return ErrFull }
-func (l *Link) Room(c Channel) int                                  { return 0 }
-func (l *Link) Queued(c Channel) int                                { return 0 }
-func (l *Link) Receive(c Channel) (message []byte, ok bool)         { return nil, false }
-func (l *Link) Stats() Stats                                        { return Stats{} }
+
+// Accept takes the packet that Open just parsed: it will be acknowledged, its
+// acknowledgements count, and its messages can be received.
+func (l *Link) Accept(now time.Duration) {
+	o := &l.opened
+	if !o.valid {
+		return
+	}
+	o.valid = false
+	if l.received.newest != 0 && now-l.received.newestAt > outage {
+		// Word after a silence most likely means that both ways work again.
+		// Waiting for proof would cost another round trip at 10 Hz.
+		l.resume(now)
+		l.received.urgent = true
+	}
+	l.received.add(o.seq, now, o.eager)
+	l.in.add(now, o.size)
+	for i := range o.frames {
+		l.messages.take(&o.frames[i])
+	}
+	if o.ack != 0 {
+		l.acknowledge(now, &o.header)
+	}
+}
+
+// outage is how long a gap must be before it is more than a run of losses.
+const outage = 750 * time.Millisecond
+
+// silent reports whether the peer has stopped acknowledging.
+func (l *Link) silent(now time.Duration) bool {
+	return l.sent.next > 1 && now-l.answered > outage+l.rtt.estimate()
+}
+
+// resume forgets what was measured across an outage, which would otherwise
+// look like a long queue and heavy loss.
+func (l *Link) resume(now time.Duration) {
+	l.answered, l.trusted = now, l.sent.next
+	l.path.interrupt()
+}
+
+// repeatEvery is how often a little unacknowledged data is sent again without
+// waiting to learn its fate, or 0 if the link loses too little for that to pay.
+func (l *Link) repeatEvery(now time.Duration) time.Duration {
+	switch {
+	case l.loss < 0.01 || l.silent(now):
+		return 0
+	case l.loss < 0.15:
+		return 50 * time.Millisecond
+	}
+	return 20 * time.Millisecond
+}

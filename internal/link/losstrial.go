@@ -1,0 +1,94 @@
+package link
+
+import (
+	"math"
+	"time"
+)
+
+const (
+	// A batch is enough packets, over enough time, to give a share lost.
+	batchPackets = 40
+	batchTime    = 500 * time.Millisecond
+	// retrial is how long a verdict of random loss stands.
+	retrial = 30 * time.Second
+)
+
+// lossTrial tells random loss from that of a policer or a buffer too short to
+// show as delay. When loss jumps and stays, the link sends only what has been
+// getting through, for one batch. If the loss stays as it was, it is random and
+// the rate is restored.
+type lossTrial struct {
+	random float64 // the share that is lost at any rate
+
+	start               time.Duration
+	packets, sent, lost int
+	suspect             bool // the last batch lost too much
+
+	trying  bool
+	from    time.Duration // the first packet of the trial is sent after this
+	share   float64       // lost before the trial
+	before  float64       // the rate before the trial
+	triedAt time.Duration
+}
+
+// excessive reports whether chance cannot explain the share lost of so many
+// packets.
+func (t *lossTrial) excessive(share, packets float64) bool {
+	p := max(t.random, 0.02)
+	return share > t.random+0.05+float64(2.5*math.Sqrt(p*(1-p)/packets))
+}
+
+func (t *lossTrial) interrupt(c *congestion) {
+	if t.trying {
+		c.allowed = t.before
+	}
+	t.packets, t.suspect, t.trying = 0, false, false
+}
+
+func (t *lossTrial) count(c *congestion, at time.Duration, size int, lost bool) {
+	if c.cuts > 0 || at <= c.cutAt && c.queued || t.trying && at <= t.from {
+		return
+	}
+	if t.packets == 0 {
+		t.start, t.sent, t.lost = at, 0, 0
+	}
+	t.packets++
+	t.sent += size
+	if lost {
+		t.lost += size
+	}
+	if t.packets < batchPackets || at-t.start < batchTime {
+		return
+	}
+	share, packets := float64(t.lost)/float64(t.sent), float64(t.packets)
+	rate := float64(t.sent) / (at - t.start).Seconds()
+	t.packets = 0
+
+	stale := t.random > 0.1 && at-t.triedAt > retrial && rate > 2*minRate
+	switch {
+	case t.trying:
+		t.trying, t.triedAt = false, at
+		if share > t.share/2 {
+			c.allowed, c.capacity, t.random = t.before, 0, min((share+t.share)/2, 0.9)
+		} else {
+			t.random = min(t.random, share)
+		}
+	case !t.excessive(share, packets) && !stale:
+		t.suspect = false
+		// Rising slowly keeps a policer's first drops from passing as random.
+		weight := 0.25
+		if share > t.random {
+			weight = 0.1
+		}
+		t.random += float64((share - t.random) * weight)
+	case !t.suspect:
+		t.suspect, t.share = true, share
+	case rate < 1.5*minRate:
+		t.suspect, t.random = false, min(share, 0.9)
+	default:
+		t.suspect, t.trying, t.share = false, true, (share+t.share)/2
+		t.before, t.from = c.allowed, c.lastSeen+heartbeat
+		c.capacity = max(rate*(1-t.share), minRate)
+		c.allowed = max(min(cruise*c.capacity, c.allowed), minRate)
+	}
+}

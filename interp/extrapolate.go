@@ -1,0 +1,93 @@
+package interp
+
+import (
+	"time"
+
+	"github.com/batonphys/baton/geom"
+)
+
+const (
+	// A guess runs at full speed for coastTime, and slows to a halt over
+	// brakeTime.
+	coastTime = 300 * time.Millisecond
+	brakeTime = 400 * time.Millisecond
+
+	// maxForce is the most acceleration that is taken to last. More is a blow.
+	maxForce = 25
+	// still is the speed along an axis below which something is taken to be
+	// holding a body there.
+	still = 0.05
+)
+
+// acceleration returns the lasting acceleration that the samples show at the
+// last of them. It takes a median, which a single blow does not move.
+func acceleration(past []Sample) geom.Vec3 {
+	var seen [context]geom.Vec3 // the newest first
+	n := 0
+	for i := len(past) - 1; i > 0; i-- {
+		a, b := &past[i-1], &past[i]
+		if a.Resting || a.Teleports != b.Teleports {
+			break
+		}
+		seen[n] = b.State.Velocity.Sub(a.State.Velocity).Scale(1 / seconds(b.Time-a.Time))
+		n++
+	}
+	if n == 1 && seen[0].Len() < maxForce/2 {
+		seen[1] = seen[0]
+	}
+	v := past[len(past)-1].State.Velocity
+	return geom.Vec3{
+		X: lasting(v.X, seen[0].X, seen[1].X, seen[2].X),
+		Y: lasting(v.Y, seen[0].Y, seen[1].Y, seen[2].Y),
+		Z: lasting(v.Z, seen[0].Z, seen[1].Z, seen[2].Z),
+	}
+}
+
+func lasting(v, newest, older, oldest float32) float32 {
+	a := max(min(newest, older), min(max(newest, older), oldest))
+	landed := abs(v) < still && abs(newest-a) > abs(a)/2
+	if landed || !(abs(a) <= maxForce) {
+		return 0
+	}
+	return a
+}
+
+func extrapolate(from *geom.State, accel geom.Vec3, ahead time.Duration) geom.State {
+	t := seconds(min(ahead, coastTime))
+	if ahead > coastTime {
+		braking := seconds(min(ahead-coastTime, brakeTime))
+		t += braking - float32(braking*braking)/seconds(2*brakeTime)
+	}
+	// Velocity is left as the body's own, not that of the slowed drawing: whoever
+	// takes the body over should carry on with the throw.
+	s := *from
+	s.Position.X, s.Velocity.X = slide(s.Position.X, s.Velocity.X, accel.X, t)
+	s.Position.Z, s.Velocity.Z = slide(s.Position.Z, s.Velocity.Z, accel.Z, t)
+	s.Position.Y, s.Velocity.Y = fly(s.Position.Y, s.Velocity.Y, accel.Y, t)
+	s.Rotation = spun(from, t)
+	return s
+}
+
+func fly(p, v, a, t float32) (position, velocity float32) {
+	velocity = v + float32(a*t)
+	return p + float32((v+velocity)*(t/2)), velocity
+}
+
+// slide is fly for an axis on which slowing is friction, which stops a body and
+// never turns it round.
+func slide(p, v, a, t float32) (position, velocity float32) {
+	if v*a <= 0 && abs(a*t) > abs(v) {
+		position, _ = fly(p, v, a, -v/a)
+		return position, 0
+	}
+	return fly(p, v, a, t)
+}
+
+func spun(s *geom.State, t float32) geom.Quat {
+	if s.Spin == (geom.Vec3{}) {
+		return s.Rotation
+	}
+	return geom.Turn(s.Spin.Scale(t)).Mul(s.Rotation).Unit()
+}
+
+func abs(x float32) float32 { return max(x, -x) }
