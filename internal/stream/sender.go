@@ -1,49 +1,244 @@
 package stream
 
 import (
+	"math"
+
 	"github.com/batonphys/baton/authority"
+	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/internal/wire"
 )
 
+// never is the number of a packet that has not been sent.
+const never = math.MaxUint64
+
 // Sender is the sending end of a link.
-type Sender struct{}
+type Sender struct {
+	model    wire.Model
+	self, to authority.PeerID
+	view     Viewpoint
+	src      Source // the one that Append last saw
 
-// NewSender returns the sender of self's link to another peer.
-func NewSender(g *wire.Grid, self, to authority.PeerID, tickRate float64) *Sender { return &Sender{} }
+	// A slot that has nothing to send costs only its element here.
+	slots []slotState
+	items []item
+	backlog
 
-// Queue asks for the slot's newest record to be delivered.
-func (s *Sender) Queue(slot int32, c Class) {}
+	table
+	holders []int32 // the slot that each handle was last given to
+	hand    int     // where the search for an idle handle resumes
+	history
 
-// Forget stops sending a slot.
-func (s *Sender) Forget(slot int32) {}
+	peak   int    // the most items since the last tidying
+	tidied uint64 // a tick
 
-// SetViewpoint says where the receiver looks from.
-func (s *Sender) SetViewpoint(v Viewpoint) {}
-
-// Need says how soon a packet is wanted.
-func (s *Sender) Need() Need { return Nothing }
-
-// Append appends a packet's section of records.
-func (s *Sender) Append(dst []byte, limit int, seq, tick uint64, src Source) []byte { return dst }
-
-// Acked says that a packet was decoded.
-func (s *Sender) Acked(seq uint64) {}
-
-// Lost says that a packet probably did not arrive.
-func (s *Sender) Lost(seq uint64) {}
-
-// Backlog counts the records queued as Backlog and not yet acknowledged.
-func (s *Sender) Backlog() int { return 0 }
-
-// Receiver is the receiving end of a link.
-type Receiver struct{}
-
-// NewReceiver returns the receiver of a link.
-func NewReceiver(g *wire.Grid, from, self authority.PeerID, tickRate float64) *Receiver {
-	return &Receiver{}
+	packer
 }
 
-// Decode appends a section's updates to dst.
-func (r *Receiver) Decode(dst []Update, data []byte, seq, tick uint64) ([]Update, error) {
-	return dst, nil
+type slotState struct {
+	item   int32 // 1 + its index in items, or 0
+	handle int16 // 1 + its handle, or 0
+	// owed means that it was queued as Backlog and is not yet acknowledged.
+	owed bool
+	// filed means that it is in the backlog's heap, where it may be left behind.
+	filed bool
+}
+
+// item is a slot whose newest record is not known to have arrived.
+type item struct {
+	slot  int32
+	class Class
+	// seen means that a packet has accounted for the newest record, and lost
+	// that the last one to carry it was reported lost.
+	seen, lost bool
+	// done means that the newest record has arrived after all. The item of a
+	// moving body lingers, so that the next tick's record is not news.
+	done, moving bool
+	// settled means that the receiver has acknowledged standing.
+	settled bool
+	// repeats counts the packets that carried standing.
+	repeats  uint8
+	priority float32
+
+	// What was last sent, if anything has been.
+	sent         bool
+	state        wire.State
+	standing     uint64
+	packet, tick uint64
+	// shown is the tick at which the receiver was last told where the body is,
+	// and place is where that was.
+	shown uint64
+	place geom.Vec3
+
+	// The first packets that carried the newest record, its standing, and any
+	// record since the slot became owed.
+	recordSince, standingSince, owedSince uint64
+}
+
+// NewSender returns self's end of the link to another peer. Self ticks tickRate
+// times a second.
+func NewSender(g *wire.Grid, self, to authority.PeerID, tickRate float64) *Sender {
+	return &Sender{model: wire.NewModel(g, tickRate), self: self, to: to}
+}
+
+// Queue says that a slot's record has changed, or that the receiver may lack it.
+// Its newest value will be delivered.
+func (s *Sender) Queue(slot int32, c Class) {
+	for int(slot) >= len(s.slots) {
+		s.slots = append(s.slots, make([]slotState, int(slot)+1-len(s.slots))...)
+	}
+	if c == Backlog {
+		s.owe(slot)
+		return
+	}
+	it := s.itemFor(slot)
+	it.class, it.seen, it.done, it.recordSince = c, false, false, never
+}
+
+// itemFor returns the slot's item, making it if need be.
+func (s *Sender) itemFor(slot int32) *item {
+	at := &s.slots[slot]
+	if at.item == 0 {
+		s.items = append(s.items, item{slot: slot, class: Backlog, recordSince: never, standingSince: never, owedSince: never})
+		at.item = int32(len(s.items))
+		s.peak = max(s.peak, len(s.items))
+	}
+	return &s.items[at.item-1]
+}
+
+// baseline returns the entry at the slot's handle. It may be of another object.
+func (s *Sender) baseline(slot int32) *entry {
+	if h := int(s.slots[slot].handle) - 1; h >= 0 && h < len(s.entries) {
+		return &s.entries[h]
+	}
+	return nil
+}
+
+// Forget stops the sending of a slot, which may then be reused.
+func (s *Sender) Forget(slot int32) {
+	if int(slot) >= len(s.slots) {
+		return
+	}
+	s.settle(slot)
+	s.remove(slot)
+}
+
+func (s *Sender) remove(slot int32) {
+	if i := s.slots[slot].item - 1; i >= 0 {
+		last := len(s.items) - 1
+		s.items[i] = s.items[last]
+		s.slots[s.items[i].slot].item = i + 1
+		s.items, s.slots[slot].item = s.items[:last], 0
+	}
+}
+
+// SetViewpoint says where the receiver looks from.
+func (s *Sender) SetViewpoint(v Viewpoint) {
+	if !v.Known || !v.Position.Finite() {
+		v = Viewpoint{}
+	}
+	s.view = v
+}
+
+// Need says how soon a packet is wanted. It reads the Source that Append was
+// last given.
+func (s *Sender) Need() Need {
+	need := Nothing
+	if s.unsent() || s.announce {
+		need = Motion
+	}
+	for i := range s.items {
+		it := &s.items[i]
+		switch {
+		case it.done:
+		case it.class == Backlog:
+			if it.lost || !it.seen {
+				need = Motion
+			}
+		case s.src == nil:
+			return Urgent
+		case it.seen && !it.settled:
+			need = Motion
+		default:
+			r := s.src.Record(it.slot)
+			if !it.sent || it.standing != r.Standing() {
+				// Coming to rest can wait for the next packet.
+				if base := s.baseline(it.slot); !r.Resting || base == nil || !restsFrom(r, base) {
+					return Urgent
+				}
+				need = Motion
+			} else if need == Nothing && !s.dormant(it, r) {
+				need = Motion
+			}
+		}
+	}
+	return need
+}
+
+// restsFrom reports whether r differs from b only in having come to rest.
+func restsFrom(r *wire.Record, b *entry) bool {
+	moving := *r
+	moving.Resting = false
+	return moving.SameStanding(&b.Record)
+}
+
+// dormant reports whether a body moves outside the area of interest, and the
+// receiver knows all but where. One that the receiver would draw inside is not
+// dormant; nor is one in a hand, whose position may be relative to that.
+func (s *Sender) dormant(it *item, r *wire.Record) bool {
+	if !(s.view.Radius > 0) || !it.settled || s.slots[it.slot].owed || r.Anchor != 0 || !movesAt(r, s.self) {
+		return false
+	}
+	reach := s.view.Radius * s.view.Radius
+	return s.remoteness(it.place) > reach && s.remoteness(s.model.Position(&r.State)) > reach
+}
+
+// remoteness returns the square of p's distance from the viewpoint.
+func (s *Sender) remoteness(p geom.Vec3) float32 {
+	if !s.view.Known {
+		return 0
+	}
+	d := p.Sub(s.view.Position)
+	return d.Dot(d)
+}
+
+// cached is how many handles are given out before those of sleeping objects are
+// taken back. An object that wakes with a handle is far cheaper than a new one.
+const cached = maxHandles / 2
+
+// handleFor returns the slot's handle, or -1 if all are busy.
+func (s *Sender) handleFor(slot int32) int {
+	at := &s.slots[slot]
+	if at.handle != 0 {
+		return int(at.handle) - 1
+	}
+	for try := 0; try < 16 && len(s.holders) >= cached; try++ {
+		s.hand = (s.hand + 1) % len(s.holders)
+		if old := &s.slots[s.holders[s.hand]]; old.item == 0 {
+			old.handle, at.handle, s.holders[s.hand] = 0, int16(s.hand+1), slot
+			return s.hand
+		}
+	}
+	if len(s.holders) == maxHandles {
+		return -1
+	}
+	s.holders = append(s.holders, slot)
+	at.handle = int16(len(s.holders))
+	return len(s.holders) - 1
+}
+
+// tidy gives back memory that a burst left behind, at both ends.
+func (s *Sender) tidy(tick uint64) {
+	if tick-s.tidied < s.model.Ticks(tidyEvery) {
+		return
+	}
+	if len(s.holders) > cached && s.peak < cached/4 || s.words.Full() && s.peak == 0 {
+		s.restart()
+	}
+	s.items = trimmed(s.items, s.peak)
+	s.changes.trim()
+	s.spelt.trim()
+	s.carried.trim()
+	s.heap, s.incoming = trimmed(s.heap, 0), trimmed(s.incoming, 0)
+	s.packer.trim(s.peak)
+	s.peak, s.tidied = len(s.items), tick
 }

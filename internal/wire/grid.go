@@ -28,6 +28,9 @@ const (
 	maxCoordinate                      = 1e9  // fine steps
 )
 
+// stepsPerSecond relates a step of velocity or spin to a coarse step of the pose.
+const stepsPerSecond = 10
+
 // State is a quantised pose with its velocities. Only the Grid that made it can
 // read it. The zero State is unrotated and motionless at the origin.
 type State struct {
@@ -84,7 +87,7 @@ func NewGrid(p Precision, gravity geom.Vec3) (*Grid, error) {
 	fine := min(micrometres/4, 500)
 	g.perMetre = 1e6 / float64(fine)
 	g.coarse = micrometres / fine
-	g.velocityUnit = min(g.coarse, 8) * 10
+	g.velocityUnit = min(g.coarse, 8) * stepsPerSecond
 	g.velocityStep = float64(g.velocityUnit) / g.perMetre
 	g.velocityMax = maxSpeed * 1e6 / (g.velocityUnit * fine)
 
@@ -93,7 +96,7 @@ func NewGrid(p Precision, gravity geom.Vec3) (*Grid, error) {
 	g.turnStep = fine * one / 4e6
 	g.turnCoarse = microradians / fine
 	g.turnMax = chartReach / g.turnStep
-	perSecond := min(g.turnCoarse, 8) * fine * 10
+	perSecond := min(g.turnCoarse, 8) * fine * stepsPerSecond
 	g.spinUnit = perSecond * one / 2e6
 	g.spinStep = float64(perSecond) / 1e6
 	g.spinMax = maxSpin * 1e6 / perSecond

@@ -1,6 +1,10 @@
 package wire
 
-import "github.com/batonphys/baton/authority"
+import (
+	"math/bits"
+
+	"github.com/batonphys/baton/authority"
+)
 
 // Record is all that peers tell each other about an object as it changes.
 type Record struct {
@@ -33,4 +37,25 @@ func (r *Record) setTick(tick uint64) {
 	} else {
 		r.Seq = tick
 	}
+}
+
+// Standing returns a hash of what [Record.SameStanding] compares.
+func (r *Record) Standing() uint64 {
+	idle, flags := r.Adoption.Seq, uint64(r.Teleports)<<2
+	if r.Adoption.Gen != 0 {
+		idle = r.Seq
+	}
+	if r.Held {
+		flags |= 1
+	}
+	if r.Resting {
+		flags |= 2
+	}
+	const odd = 0x9e3779b97f4a7c15
+	mix := func(h, v uint64) uint64 { return bits.RotateLeft64((h^v)*odd, 29) }
+	// Three chains, so that the processor can overlap them.
+	a := mix(mix(mix(mix(1, uint64(r.ID.Spawner)), r.ID.Counter), r.Claim.Hold), r.Claim.Touch)
+	b := mix(mix(mix(mix(2, uint64(r.Claim.At)), uint64(r.Claim.Peer)), r.Adoption.Gen), uint64(r.Adoption.Heir))
+	c := mix(mix(mix(mix(3, idle), flags), r.Spec), r.Anchor)
+	return mix(mix(a*odd, b), c)
 }

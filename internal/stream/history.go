@@ -1,0 +1,132 @@
+package stream
+
+import (
+	"slices"
+
+	"github.com/batonphys/baton/internal/wire"
+)
+
+// history is a sender's memory of the packets that it has sent.
+type history struct {
+	flights queue[flight]
+	carried queue[int32] // the slots whose records each carried
+
+	horizon, epoch uint64
+	// void lists the packets passed over since the horizon's own horizon.
+	void []uint64
+	// stalled counts the sections since the last commit.
+	stalled int
+	// announce means that the receiver has not been sent word of a restart.
+	announce bool
+}
+
+type flight struct {
+	effect
+	slots       span
+	n, horizon  uint64
+	acked, lost bool
+}
+
+func (h *history) find(n uint64) *flight {
+	lo, hi := h.flights.head, h.flights.tail
+	for lo < hi {
+		mid := lo + (hi-lo)/2
+		switch f := h.flights.at(mid); {
+		case f.n == n:
+			return f
+		case f.n < n:
+			lo = mid + 1
+		default:
+			hi = mid
+		}
+	}
+	return nil
+}
+
+// Acked says that the receiver has decoded a packet.
+func (s *Sender) Acked(seq uint64) {
+	f := s.find(seq + 1)
+	if f == nil || f.acked {
+		return
+	}
+	f.acked = true
+	for n := f.slots.from; n < f.slots.to; n++ {
+		slot := *s.carried.at(n)
+		i := s.slots[slot].item - 1
+		if i < 0 {
+			continue
+		}
+		it := &s.items[i]
+		it.settled = it.settled || f.n >= it.standingSince
+		if f.n >= it.owedSince {
+			s.settle(slot)
+		}
+		if it.done = it.done || f.n >= it.recordSince; it.done && !it.moving {
+			s.remove(slot)
+		}
+	}
+}
+
+// Lost says that a packet probably did not arrive. It may still be acknowledged.
+func (s *Sender) Lost(seq uint64) {
+	if f := s.find(seq + 1); f != nil {
+		s.lose(f)
+	}
+}
+
+func (s *Sender) lose(f *flight) {
+	if f.acked || f.lost {
+		return
+	}
+	f.lost = true
+	for n := f.slots.from; n < f.slots.to; n++ {
+		if i := s.slots[*s.carried.at(n)].item - 1; i >= 0 && s.items[i].packet == f.n {
+			s.items[i].lost = true
+		}
+	}
+}
+
+// advance commits the acknowledged packets, before packet n is written.
+func (s *Sender) advance(n uint64) {
+	passed := s.flights.head
+	for i := s.flights.head; i < s.flights.tail; i++ {
+		f := s.flights.at(i)
+		if !f.acked || f.n <= s.horizon || f.n < s.epoch || s.epoch == 0 || f.n+window < n {
+			continue
+		}
+		for ; passed < i; passed++ {
+			if p := s.flights.at(passed).n; p > s.horizon && p >= s.epoch {
+				s.void = append(s.void, p)
+			}
+		}
+		s.void = slices.DeleteFunc(s.void, func(p uint64) bool { return p <= f.horizon || p+window < f.n })
+		s.commit(&f.effect)
+		s.horizon, s.stalled = f.n, 0
+	}
+
+	// A packet that is too old to commit may still have to be listed as void,
+	// so it stays for a second window.
+	for s.flights.len() > 0 {
+		f := s.flights.at(s.flights.head)
+		if f.n+2*window >= n && (f.n > s.horizon || !f.acked && !f.lost) {
+			break
+		}
+		s.lose(f)
+		s.changes.head, s.spelt.head, s.carried.head = f.changes.to, f.spelt.to, f.slots.to
+		s.flights.head++
+	}
+
+	// The receiver may be refusing all that depends on the horizon.
+	if s.stalled > window && s.horizon != 0 {
+		s.restart()
+	}
+}
+
+// restart empties the table. The next section begins a new epoch.
+func (s *Sender) restart() {
+	for _, slot := range s.holders {
+		s.slots[slot].handle = 0
+	}
+	s.entries, s.words, s.holders, s.hand = nil, wire.Dictionary{}, nil, 0
+	s.horizon, s.epoch, s.void, s.stalled, s.announce = 0, 0, s.void[:0], 0, true
+}

@@ -1,0 +1,247 @@
+package stream
+
+import (
+	"slices"
+
+	"github.com/batonphys/baton/internal/wire"
+)
+
+// packer is the working state of the section being written.
+type packer struct {
+	coder   wire.Coder
+	context wire.Context
+	names   namer
+	header  header
+	queues  queues
+
+	n, tick, lastTick uint64
+	room              int // the cost that fits
+	misses            int // records that did not
+	inFlight          int // items that are only backlog
+	turn              uint8
+
+	spans   []wire.Span // the header, then the named records
+	call    roll
+	answers []answer // by handle
+}
+
+type answer struct {
+	span         wire.Span
+	given, named bool
+}
+
+// maxMisses is how many records may fail to fit before a packet counts as full.
+const maxMisses = 3
+
+// maxSection bounds a section, whatever the limit, so that it cannot hold more
+// records than a receiver accepts.
+const maxSection = 2048
+
+func (p *packer) trim(peak int) {
+	q := &p.queues
+	for _, h := range [...]*ranking{&q.vital, &q.news, &q.owed, &q.live, &q.repeats} {
+		*h = trimmed((*h)[:0], peak)
+	}
+	if peak == 0 && cap(p.spans) > spare {
+		p.coder, p.spans, p.answers, q.marks, q.late = wire.Coder{}, nil, nil, nil, nil
+	}
+}
+
+// Append appends to dst the section of the packet numbered seq: at most limit
+// bytes, and none if there is nothing to say. Call it for every packet.
+func (s *Sender) Append(dst []byte, limit int, seq, tick uint64, src Source) []byte {
+	s.src, s.n, s.tick = src, seq+1, tick
+	s.advance(s.n)
+	s.tidy(tick)
+	if limit < 1 || len(s.items) == 0 && s.owed == 0 && !s.announce {
+		s.lastTick = tick
+		return dst
+	}
+
+	f := flight{effect: s.begin(), slots: span{from: s.carried.tail}, n: s.n, horizon: s.horizon}
+	s.open(limit)
+	if s.spent() > s.room {
+		return dst
+	}
+	s.sortBacklog()
+	s.triage()
+	s.lastTick = tick
+	s.fill()
+	if len(s.spans) == 1 && s.call.answering == 0 && !s.announce {
+		return dst
+	}
+	s.parkIdle()
+
+	s.end(&f.effect, &s.context)
+	f.slots.to = s.carried.tail
+	*s.flights.push() = f
+	s.epoch, s.announce = s.header.epoch, false
+	s.stalled++
+	return s.close(dst)
+}
+
+// open writes the header.
+func (s *Sender) open(limit int) {
+	c, h := &s.coder, &s.header
+	c.Write()
+	s.room, s.misses, s.names = min(limit, maxSection)*wire.Byte-1, 0, namer{}
+	s.context.Begin(&s.model, c, &s.words, s.self, s.to, s.tick)
+
+	h.horizon, h.epoch, h.void = s.horizon, s.epoch, append(h.void[:0], s.void...)
+	if h.epoch == 0 {
+		h.epoch = s.n
+	}
+	slices.Reverse(h.void)
+	start := c.Mark()
+	h.code(c, s.n)
+	s.spans = append(s.spans[:0], c.Since(start))
+
+	s.answers = slices.Grow(s.answers[:0], len(s.entries))[:len(s.entries)]
+	clear(s.answers)
+	s.call = roll{}
+	for i := range s.entries {
+		if s.entries[i].listed {
+			s.call.left++
+		}
+	}
+}
+
+// spent bounds what the section would cost if it were closed now.
+func (s *Sender) spent() int { return s.coder.Cost() + namerEnd + s.call.cost() }
+
+// close writes the roll call, and appends the section to dst.
+func (s *Sender) close(dst []byte) []byte {
+	c := &s.coder
+	from := c.Mark()
+	s.names.code(c, noMore, 0, 0)
+	s.call.begin(c)
+	for handle := 0; s.call.answering > 0; handle++ {
+		if a := &s.answers[handle]; s.entries[handle].listed && !a.named && s.call.next(c, a.given) {
+			s.spans = append(s.spans, c.Since(from), a.span)
+			from = c.Mark()
+		}
+	}
+	s.spans = append(s.spans, c.Since(from))
+	return c.Finish(dst, s.spans)
+}
+
+// parkIdle takes off the roll the bodies that are no longer being sent.
+func (s *Sender) parkIdle() {
+	for handle := 0; handle < len(s.entries) && s.call.answering < s.call.left; handle++ {
+		if s.entries[handle].listed && s.slots[s.holders[handle]].item == 0 && !s.answer(mark{int16(handle), wire.Parked}) {
+			return
+		}
+	}
+}
+
+// answer adds a status to the roll call, and reports whether there was room.
+func (s *Sender) answer(m mark) bool {
+	a, base := &s.answers[m.handle], &s.entries[m.handle]
+	if a.given || a.named {
+		return true
+	}
+	start := s.coder.Mark()
+	s.model.Status(&s.coder, m.status, &base.Baseline, s.tick)
+	if s.call.answering++; s.spent() > s.room {
+		s.call.answering--
+		s.coder.Rewind(start)
+		return false
+	}
+	a.span, a.given = s.coder.Since(start), true
+	if m.status == wire.Parked {
+		*s.changes.push() = change{entry{Baseline: base.Baseline}, int32(m.handle)}
+		return true
+	}
+	it := &s.items[s.slots[s.holders[m.handle]].item-1]
+	it.seen, it.shown = true, s.tick
+	if s.view.Radius > 0 {
+		it.place = s.model.Position(&s.src.Record(it.slot).State)
+	}
+	return true
+}
+
+// send adds a slot's record to the section, if there is room.
+func (s *Sender) send(slot int32) {
+	it := &s.items[s.slots[slot].item-1]
+	if it.packet == s.n {
+		return
+	}
+	r := s.src.Record(slot)
+	handle := int(s.slots[slot].handle) - 1
+	if movesAt(r, s.self) {
+		handle = s.handleFor(slot)
+	}
+	base := s.baseline(slot)
+	if base != nil && s.answers[handle].given {
+		return
+	}
+
+	start, call := s.coder.Mark(), s.call
+	out := s.changes.push()
+	out.Record, out.listed, out.handle = *r, movesAt(r, s.self), int32(handle)
+	if base != nil && base.listed && r.Tick() == s.tick && r.SameStanding(&base.Record) {
+		mode := s.model.BestMode(&base.Baseline, r)
+		s.model.Status(&s.coder, wire.Sent+wire.Status(mode), &base.Baseline, s.tick)
+		s.model.Follow(&s.coder, &base.Baseline, mode, s.tick, &out.Baseline)
+		if s.call.answering++; s.spent() <= s.room {
+			s.answers[handle] = answer{span: s.coder.Since(start), given: true}
+			s.sent(it, r)
+			return
+		}
+	} else if s.name(base, out) {
+		s.spans = append(s.spans, s.coder.Since(start))
+		s.sent(it, r)
+		if handle < 0 {
+			s.changes.tail--
+		}
+		return
+	}
+	s.coder.Rewind(start)
+	s.call = call
+	s.changes.tail--
+	s.misses++
+}
+
+// name writes a record that names its object, and reports whether it fits.
+func (s *Sender) name(base *entry, out *change) bool {
+	learnt, names, handle := s.context.Learnt, s.names, int(out.handle)
+	switch {
+	case base != nil && base.ID == out.ID:
+		s.names.code(&s.coder, changed, handle, len(s.entries))
+		s.context.Change(&base.Baseline, &out.Baseline)
+	case handle >= 0:
+		s.names.code(&s.coder, newKept, handle, len(s.entries))
+		s.context.First(&out.Baseline)
+	default:
+		s.names.code(&s.coder, newLoose, handle, len(s.entries))
+		s.context.First(&out.Baseline)
+	}
+	if base != nil && base.listed {
+		s.call.left--
+	}
+	if s.spent() > s.room {
+		s.context.Learnt, s.names = learnt, names
+		return false
+	}
+	if base != nil {
+		s.answers[handle].named = true
+	}
+	return true
+}
+
+// sent notes that the packet carries r.
+func (s *Sender) sent(it *item, r *wire.Record) {
+	if standing := r.Standing(); !it.sent || standing != it.standing {
+		it.standing, it.standingSince, it.settled, it.repeats = standing, s.n, false, 0
+	}
+	it.repeats = min(it.repeats+1, eagerRepeats)
+	it.sent, it.seen, it.lost, it.priority = true, true, false, 0
+	it.moving = it.class != Backlog && movesAt(r, s.self)
+	it.state, it.place = r.State, s.model.Position(&r.State)
+	it.packet, it.tick, it.shown = s.n, s.tick, s.tick
+	it.recordSince = min(it.recordSince, s.n)
+	if s.slots[it.slot].owed {
+		it.owedSince = min(it.owedSince, s.n)
+	}
+	*s.carried.push() = it.slot
+}

@@ -1,0 +1,244 @@
+package stream
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/batonphys/baton/authority"
+	"github.com/batonphys/baton/internal/wire"
+)
+
+// The reasons for which a section is refused.
+var (
+	ErrDamaged    = errors.New("damaged records")
+	ErrNoBaseline = errors.New("records depend on a packet that is not held")
+)
+
+const (
+	// maxUpdates bounds the records of one section; an honest one has room for
+	// fewer.
+	maxUpdates = 4096
+	// maxChanges bounds the changes that a receiver holds, at about 12 MB. Full
+	// packets over a round trip of two seconds stay under it.
+	maxChanges = 1 << 16
+)
+
+// Receiver is the receiving end of a link.
+type Receiver struct {
+	model      wire.Model
+	from, self authority.PeerID
+
+	table
+	epoch uint64
+	// log holds, in order, the packets that may yet be committed or undone.
+	log []received
+	// The table stands at applied, and can be taken to any horizon from floor
+	// to decided.
+	floor, applied, decided uint64
+	newest                  uint64
+	tidied                  uint64 // a tick
+
+	coder   wire.Coder
+	context wire.Context
+	header  header
+}
+
+type received struct {
+	effect
+	n, horizon uint64
+	committed  bool // known only once n <= decided
+}
+
+// NewReceiver returns self's end of the link from a peer that ticks tickRate
+// times a second.
+func NewReceiver(g *wire.Grid, from, self authority.PeerID, tickRate float64) *Receiver {
+	return &Receiver{model: wire.NewModel(g, tickRate), from: from, self: self}
+}
+
+// Decode appends to dst the updates in the section of the packet numbered seq,
+// which was sent at the sender's given tick. After an error nothing has changed,
+// and the packet must not be acknowledged. An empty section is no error: it lets
+// the receiver give back memory.
+func (r *Receiver) Decode(dst []Update, data []byte, seq, tick uint64) ([]Update, error) {
+	n := seq + 1
+	if len(data) > 0 {
+		more, err := r.decode(dst, data, n, tick)
+		if err != nil {
+			return more[:len(dst)], fmt.Errorf("packet %d: %w", seq, err)
+		}
+		dst = more
+	}
+	r.newest = max(r.newest, n)
+	r.prune()
+	if since := tick - r.tidied; n == r.newest && since >= r.model.Ticks(tidyEvery) {
+		r.tidied = tick
+		r.changes.trim()
+		r.spelt.trim()
+	}
+	return dst, nil
+}
+
+func (r *Receiver) decode(dst []Update, data []byte, n, tick uint64) ([]Update, error) {
+	c, h := &r.coder, &r.header
+	c.Read(data)
+	defer c.Write() // lets go of data
+	if h.code(c, n); c.Failed() {
+		return dst, ErrDamaged
+	}
+	decided := r.decided
+	entries, words := []entry(nil), &wire.Dictionary{}
+	if h.horizon != 0 {
+		if !r.reach(h) {
+			return dst, ErrNoBaseline
+		}
+		entries, words = r.entries, &r.words
+	}
+
+	e := r.begin()
+	r.context.Begin(&r.model, c, words, r.from, r.self, tick)
+	dst = r.records(dst, entries, tick)
+	r.end(&e, &r.context)
+	fresh := h.horizon == 0 && h.epoch > r.epoch
+	if !c.Done() || e.changes.to-e.changes.from > maxHandles || !fresh && r.changes.len() > maxChanges-maxHandles {
+		r.discard(&e)
+		r.seek(min(r.applied, decided))
+		r.decided = decided
+		return dst, ErrDamaged
+	}
+
+	if fresh {
+		r.entries, r.words, r.log = nil, wire.Dictionary{}, r.log[:0]
+		r.epoch, r.floor, r.applied, r.decided = h.epoch, 0, 0, 0
+	}
+	i, twice := r.find(n)
+	if twice || n <= r.decided || n < r.epoch || n+window < r.newest {
+		r.discard(&e)
+		return dst, nil
+	}
+	r.log = slices.Insert(r.log, i, received{effect: e, n: n, horizon: h.horizon})
+	// This section shows that the sender did not commit these in time.
+	r.log = slices.DeleteFunc(r.log, func(p received) bool { return p.n > r.decided && p.n+window < n })
+	return dst, nil
+}
+
+// records reads what follows a section's header.
+func (r *Receiver) records(dst []Update, entries []entry, tick uint64) []Update {
+	c, limit := &r.coder, len(dst)+maxUpdates
+	var named [maxHandles / 64]uint64
+	var names namer
+	for {
+		how, handle := names.code(c, 0, 0, len(entries))
+		if len(dst) == limit || handle >= 0 && !c.Failed() && named[handle/64]>>(handle%64)&1 != 0 {
+			c.Fail()
+		}
+		if how == noMore || c.Failed() {
+			break
+		}
+		out := r.changes.push()
+		*out = change{handle: int32(handle)}
+		if how == changed {
+			r.context.Change(&entries[handle].Baseline, &out.Baseline)
+		} else {
+			r.context.First(&out.Baseline)
+		}
+		out.listed = movesAt(&out.Record, r.from)
+		dst = append(dst, Update{Record: out.Record})
+		if handle < 0 {
+			r.changes.tail--
+		} else {
+			named[handle/64] |= 1 << (handle % 64)
+		}
+	}
+
+	var call roll
+	for handle := range entries {
+		if entries[handle].listed && named[handle/64]>>(handle%64)&1 == 0 {
+			call.left++
+		}
+	}
+	call.begin(c)
+	for handle := 0; call.answering > 0 && !c.Failed(); handle++ {
+		base := &entries[handle]
+		if !base.listed || named[handle/64]>>(handle%64)&1 != 0 || !call.next(c, false) {
+			continue
+		}
+		switch status := r.model.Status(c, 0, &base.Baseline, tick); {
+		case status == wire.Parked:
+			*r.changes.push() = change{entry{Baseline: base.Baseline}, int32(handle)}
+		case status >= wire.Sent:
+			out := r.changes.push()
+			out.handle, out.listed = int32(handle), true
+			r.model.Follow(c, &base.Baseline, wire.Mode(status-wire.Sent), tick, &out.Baseline)
+			dst = append(dst, Update{Record: out.Record})
+		default:
+			dst = append(dst, Update{Predicted: true})
+			if !r.model.Extrapolate(&base.Baseline, wire.Mode(status), tick, &dst[len(dst)-1].Record) {
+				c.Fail()
+			}
+		}
+	}
+	return dst
+}
+
+func (r *Receiver) find(n uint64) (int, bool) {
+	return slices.BinarySearchFunc(r.log, n, func(p received, n uint64) int { return cmp.Compare(p.n, n) })
+}
+
+// reach takes the table to a section's horizon, learning from its header which
+// packets were committed on the way.
+func (r *Receiver) reach(h *header) bool {
+	last, held := r.find(h.horizon)
+	if h.horizon != r.floor && (!held || h.horizon <= r.decided && !r.log[last].committed) {
+		return false
+	}
+	if h.horizon > r.decided {
+		for i := last; i >= 0 && r.log[i].n > r.decided; i-- {
+			p := &r.log[i]
+			p.committed = p.n+window >= h.horizon && !slices.Contains(h.void, p.n)
+		}
+		r.decided = h.horizon
+	}
+	r.seek(h.horizon)
+	return true
+}
+
+// seek commits or undoes packets until the table stands at a horizon.
+func (r *Receiver) seek(horizon uint64) {
+	i, _ := r.find(r.applied + 1)
+	for j := i; j < len(r.log) && r.log[j].n <= horizon; j++ {
+		if r.log[j].committed {
+			r.commit(&r.log[j].effect)
+		}
+	}
+	for j := i - 1; j >= 0 && r.log[j].n > horizon; j-- {
+		if r.log[j].committed {
+			r.undo(&r.log[j].effect)
+		}
+	}
+	r.applied = horizon
+}
+
+// prune drops the packets that no section still to come can need undone.
+// Horizons never go back, so that is all up to the horizon of a packet that is
+// itself too old to arrive.
+func (r *Receiver) prune() {
+	floor := r.floor
+	for i := 0; i < len(r.log) && r.log[i].n+reorder < r.newest; i++ {
+		floor = max(floor, r.log[i].horizon)
+	}
+	if len(r.log) > 3*window { // only a sender that breaks the rules gets here
+		floor = r.decided
+	}
+	if floor > r.floor {
+		r.seek(max(r.applied, floor))
+		keep, _ := r.find(floor + 1)
+		r.floor, r.log = floor, slices.Delete(r.log, 0, keep)
+	}
+	r.changes.head, r.spelt.head = r.changes.tail, r.spelt.tail
+	for i := range r.log {
+		r.changes.head = min(r.changes.head, r.log[i].changes.from)
+		r.spelt.head = min(r.spelt.head, r.log[i].spelt.from)
+	}
+}

@@ -1,0 +1,229 @@
+package wire
+
+import (
+	"math"
+
+	"github.com/batonphys/baton/geom"
+)
+
+// Mode is a way to carry a body on from a baseline.
+type Mode uint8
+
+const (
+	still Mode = iota // it has stopped
+	coast             // its velocity and spin hold
+	curve             // they keep changing as they last did
+	fall              // gravity acts, in an engine with substeps
+	drop              // gravity acts, in an engine that takes one Euler step a tick
+	// Modes is how many modes there are.
+	Modes = iota
+)
+
+// Times are seconds in Q16.
+const (
+	second = 1 << 16
+	// maxAge is the oldest that a baseline may be and still predict motion.
+	maxAge = 2 * second
+	// unknownAge stands in for the age of a baseline that has none to speak of.
+	unknownAge = second / 10
+)
+
+// Baseline is a record that both ends of a link hold, with what they learnt
+// from coding it.
+type Baseline struct {
+	Record
+	// trend is how fast velocity and spin were changing, in steps a second.
+	trend [2][3]int16
+	// unrest is the magnitude of the residuals in each group of fields.
+	unrest [Groups]uint8
+	mode   Mode
+}
+
+// Model predicts and codes the states of one sender.
+type Model struct {
+	*Grid
+	tickMicros uint64
+	// The squares of what OnCourse tolerates.
+	distance, sine float32
+}
+
+// NewModel returns the model for a sender that ticks so many times a second.
+func NewModel(g *Grid, tickRate float64) Model {
+	if !(tickRate >= 1) {
+		tickRate = 1
+	}
+	// Kept just inside the precision, for the rounding of whoever measures it.
+	distance, sine := g.precision.Position*0.995, g.precision.Rotation*0.995/2
+	return Model{g, uint64(max(1, math.Round(1e6/tickRate))), distance * distance, sine * sine}
+}
+
+// Ticks returns how many ticks there are in so many milliseconds, and at least 1.
+func (m *Model) Ticks(ms uint64) uint64 { return max(1, ms*1000/m.tickMicros) }
+
+// age returns the time from one tick to another, if it is fit to predict over.
+func (m *Model) age(from, to uint64) (int64, bool) {
+	if to < from || to-from > 1<<21 {
+		return 0, false
+	}
+	t := int64((to - from) * m.tickMicros * second / 1e6)
+	return t, t <= maxAge
+}
+
+// motion is a velocity and a spin, in steps, Q8.
+type motion [2][3]int64
+
+func (s *State) motion() (m motion) {
+	for i := range 3 {
+		m[0][i], m[1][i] = int64(s.velocity[i])<<8, int64(s.spin[i])<<8
+	}
+	return m
+}
+
+// motionAfter returns the motion that a mode expects after time t.
+func (m *Model) motionAfter(b *Baseline, mode Mode, t int64) (after motion) {
+	if mode == still {
+		return after
+	}
+	for i := range 3 {
+		v, w := int64(b.State.velocity[i])<<8, int64(b.State.spin[i])<<8
+		if mode == curve {
+			v += int64(b.trend[0][i]) * t >> 8
+			w += int64(b.trend[1][i]) * t >> 8
+		} else if mode >= fall {
+			v += m.gravity[i] * t >> 16
+		}
+		after[0][i], after[1][i] = clamp(v, m.velocityMax<<8), clamp(w, m.spinMax<<8)
+	}
+	return after
+}
+
+// positionAfter returns where b is after time t if its velocity changes evenly
+// to v, in fine steps, Q8.
+//
+// An engine applies a force before it moves the body, so it runs ahead of the
+// true curve by half a step's worth of the change in velocity.
+func (m *Model) positionAfter(b *State, v *[3]int64, mode Mode, t int64) (p [3]int64) {
+	lead := int64(m.tickMicros * second / 8e6)
+	if mode == drop {
+		lead *= 4
+	}
+	for i := range 3 {
+		v0 := int64(b.velocity[i]) << 8
+		p[i] = int64(b.position[i])<<8 + ((v0+v[i])*t/2+(v[i]-v0)*lead)*m.velocityUnit>>16
+	}
+	return p
+}
+
+// halfTurn returns half of the turn that b makes in time t if its spin changes
+// evenly to w, in Q30 radians.
+func (m *Model) halfTurn(b *State, w *[3]int64, t int64) (h [3]int64) {
+	for i := range 3 {
+		h[i] = (int64(b.spin[i])<<8 + w[i]) * t >> 9 * m.spinUnit >> 16
+	}
+	return h
+}
+
+// Extrapolate returns b carried on to a tick, or false if b is too old.
+func (m *Model) Extrapolate(b *Baseline, mode Mode, tick uint64, out *Record) bool {
+	t, ok := m.age(b.Tick(), tick)
+	if !ok {
+		return false
+	}
+	*out = b.Record
+	out.setTick(tick)
+	if mode == still {
+		out.State = b.State.Still()
+		return true
+	}
+	s, after := &out.State, m.motionAfter(b, mode, t)
+	s.position = m.placeAfter(b, &after, mode, t)
+	s.rotation = m.rotationAfter(b, &after, t)
+	for i := range 3 {
+		s.velocity[i], s.spin[i] = int32((after[0][i]+128)>>8), int32((after[1][i]+128)>>8)
+	}
+	return true
+}
+
+func (m *Model) placeAfter(b *Baseline, after *motion, mode Mode, t int64) (p [3]int32) {
+	for i, x := range m.positionAfter(&b.State, &after[0], mode, t) {
+		p[i] = int32(clamp((x+128)>>8, maxCoordinate))
+	}
+	return p
+}
+
+func (m *Model) rotationAfter(b *Baseline, after *motion, t int64) rotation {
+	r, h := b.State.rotation, m.halfTurn(&b.State, &after[1], t)
+	if h == [3]int64{} {
+		return r
+	}
+	q := m.unfold(r).turned(h)
+	return m.snap(q, q.nearestChart(r.chart), 1)
+}
+
+// How far the velocity and the spin of a body on course may be off on each
+// axis, in steps. Without this, a bounce would be reported a tick late.
+const velocitySlack, spinSlack = 8, 12
+
+// OnCourse looks for a mode that extrapolates b to within the precision of pose,
+// which r was quantised from.
+func (m *Model) OnCourse(b *Baseline, r *Record, pose *geom.Pose) (Mode, bool) {
+	t, ok := m.age(b.Tick(), r.Tick())
+	if !ok {
+		return 0, false
+	}
+	coastingFails := false // coast, fall and drop turn alike
+modes:
+	for _, mode := range modeOrder[b.mode] {
+		coasting := mode != still && mode != curve
+		if coasting && coastingFails {
+			continue
+		}
+		after := m.motionAfter(b, mode, t)
+		for i := range 3 {
+			if abs(after[1][i]>>8-int64(r.State.spin[i])) > spinSlack {
+				coastingFails = coastingFails || coasting
+				continue modes
+			}
+			if abs(after[0][i]>>8-int64(r.State.velocity[i])) > velocitySlack {
+				continue modes
+			}
+		}
+		s := b.State
+		if mode != still {
+			s.position = m.placeAfter(b, &after, mode, t)
+		}
+		if d := m.Position(&s).Sub(pose.Position); !(d.Dot(d) <= m.distance) {
+			continue
+		}
+		if mode != still {
+			s.rotation = m.rotationAfter(b, &after, t)
+		}
+		d := m.unfold(s.rotation).float().Mul(pose.Rotation.Inverse())
+		if v := geom.V(d.X, d.Y, d.Z); v.Dot(v) <= float32(d.W*d.W)*m.sine && d.W != 0 {
+			return mode, true
+		}
+		coastingFails = coastingFails || coasting
+	}
+	return 0, false
+}
+
+// modeOrder is the order in which modes are tried, by the baseline's own.
+var modeOrder = [Modes][Modes]Mode{
+	still: {coast, still, curve, fall, drop},
+	coast: {coast, curve, still, fall, drop},
+	curve: {curve, coast, still, fall, drop},
+	fall:  {fall, drop, curve, coast, still},
+	drop:  {drop, fall, curve, coast, still},
+}
+
+// Drift estimates how far a receiver that coasts from last is off after so many
+// ticks, in multiples of the precision.
+func (m *Model) Drift(last, now *State, ticks uint64) float32 {
+	t, _ := m.age(0, min(ticks, m.Ticks(2000)))
+	var position, spin int64
+	for i := range 3 {
+		position += abs(int64(now.position[i]) - int64(last.position[i]) - int64(last.velocity[i])*m.velocityUnit*t>>16)
+		spin += abs(int64(now.spin[i] - last.spin[i]))
+	}
+	return float32(position)/float32(m.coarse) + float32(spin*t*stepsPerSecond/2>>16)
+}

@@ -1,0 +1,125 @@
+package wire
+
+import "math/bits"
+
+// The features from which a residual's size is predicted. Most are magnitudes.
+const (
+	fConstant = iota
+	fAge
+	fSpeed
+	fSpin
+	fUnrest                    // one for each group, from the baseline
+	fSoFar  = fUnrest + Groups // one for each group, from this state
+)
+
+const (
+	fStill = fSoFar + Groups + iota
+	fCurve
+	fResting
+	fFine
+	fLever
+	fAxis
+	fPrevious
+	fFraction
+)
+
+// magnitude returns 16·log2(1+x).
+func magnitude(x int64) int32 {
+	if uint64(x) < uint64(len(magnitudes)) {
+		return int32(magnitudes[x])
+	}
+	return int32(Log2(uint32(min(x, 1<<15)+1)) >> 4)
+}
+
+var magnitudes = func() (m [256]uint8) {
+	for x := range m {
+		m[x] = uint8(Log2(uint32(x+1)) >> 4)
+	}
+	return m
+}()
+
+// Level returns the table for a residual: its magnitude as the weights predict
+// it, in quarters of a bit.
+func Level(weights *[Features]int16, features *[Features]int32) int {
+	var sum int32
+	for i := 0; i < Features; i += 4 {
+		sum += int32(weights[i])*features[i] + int32(weights[i+1])*features[i+1] +
+			int32(weights[i+2])*features[i+2] + int32(weights[i+3])*features[i+3]
+	}
+	return int(max(0, min(sum>>10+2, Levels-1)))
+}
+
+// residuals codes the fields of one state in turn, each in the light of those
+// before it.
+type residuals struct {
+	coder    *Coder
+	observer Observer
+	regime   int
+	features [Features]int32
+	sums     [Groups]int64
+
+	// One blow changes every field, each in proportion to a lever that both
+	// ends know. These are the sums of a running least-squares fit of the
+	// proportion.
+	along, square int64
+}
+
+// expect starts a new fit. Stiffness is the square of the lever below which
+// little is read into a residual.
+func (r *residuals) expect(stiffness int64) { r.along, r.square = 0, stiffness<<8 }
+
+// code codes v, which is expected near guess (Q8) plus some share of lever (Q8).
+func (r *residuals) code(group, axis int, v, guess, lever int64) int64 {
+	lever = clamp(lever>>4, 1<<20)
+	centre := guess
+	if r.along != 0 && lever != 0 {
+		centre += clamp(r.along<<8/r.square, 256) * lever >> 4
+	}
+	nearest := (centre + 128) >> 8
+	fraction := centre - nearest<<8
+	// Odd values of u lie on the side that the centre leans to.
+	side := -1 - 2*(fraction>>63)
+
+	f := &r.features
+	f[fLever], f[fFraction] = magnitude(abs(lever)>>4), int32(abs(fraction)>>3)
+	field := 3*group + axis
+	table := residualTables[group][Level(&weights[r.regime][field], f)][:]
+	u, token := r.coder.residual(zigzag((v-nearest)*side), table)
+	size := int64(u+1) >> 1
+	if r.observer != nil {
+		r.observer.Residual(r.regime, field, f, token, magnitude(size))
+	}
+
+	v = nearest + unzigzag(u)*side
+	r.sums[group] += size
+	f[fSoFar+group], f[fPrevious] = magnitude(r.sums[group]), magnitude(size)
+	r.along += clamp((v<<8-guess)>>4, 1<<20) * lever
+	r.square += lever * lever
+	return v
+}
+
+// Residuals below direct have a token each. Above that, an octave has two, up
+// to the one token for all that are too large.
+const (
+	direct = 8
+	escape = Tokens - 1
+)
+
+func (c *Coder) residual(u uint64, table []uint16) (uint64, int) {
+	token := int(u)
+	if u >= direct {
+		n := bits.Len64(u)
+		token = min(2*n+int(u>>(n-2)&1), escape)
+	}
+	switch token = c.token(token, table); {
+	case token < direct:
+		return uint64(token), token
+	case token < escape:
+		n := token/2 - 2
+		return uint64(2+token&1)<<n | c.Bits(u, n), token
+	}
+	if u = c.Number(u, 15); u >= 1<<40 {
+		c.failed, u = true, 0
+	}
+	return u, token
+}

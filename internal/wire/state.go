@@ -1,0 +1,218 @@
+package wire
+
+// Status is what a packet says of a body that its receiver knows to be moving.
+// Below [Modes], the body is on course in that [Mode].
+type Status uint8
+
+const (
+	// Sent plus a Mode is followed by a state, coded in that mode.
+	Sent Status = Modes
+	// Parked means that the sender will no longer account for the body.
+	Parked Status = 2 * Modes
+	// Statuses is how many statuses there are.
+	Statuses = 2*Modes + 1
+)
+
+// Status codes the status of b at a tick.
+func (m *Model) Status(c *Coder, s Status, b *Baseline, tick uint64) Status {
+	t, _ := m.age(b.Tick(), tick)
+	age := 0
+	for age < 3 && t > second/8<<age {
+		age++
+	}
+	unrest := min((int(b.unrest[0])+int(b.unrest[1]))/32, 5)
+	context := (int(b.mode)*6+unrest)*4 + age
+	s = Status(c.token(int(s), statusTables[context][:]))
+	if c.reading && m.observer != nil {
+		m.observer.Status(context, s)
+	}
+	return s
+}
+
+// ageOf returns the time over which r is predicted from b.
+func (m *Model) ageOf(b *Baseline, r *Record) int64 {
+	if t, ok := m.age(b.Tick(), r.Tick()); ok && !b.Resting && b.Owner() == r.Owner() {
+		return t
+	}
+	return unknownAge
+}
+
+// BestMode returns the mode in which r is likely to cost least.
+func (m *Model) BestMode(b *Baseline, r *Record) Mode {
+	t, s := m.ageOf(b, r), &r.State
+	best, least := still, int32(1<<30)
+	for mode := range drop {
+		after := m.motionAfter(b, mode, t)
+		var cost int32
+		for i := range 3 {
+			cost += magnitude(abs(int64(s.velocity[i])-(after[0][i]+128)>>8)) +
+				magnitude(abs(int64(s.spin[i])-(after[1][i]+128)>>8))
+		}
+		if mode == b.mode || mode == fall {
+			cost -= 16
+		}
+		if cost < least {
+			best, least = mode, cost
+		}
+	}
+	if best != fall {
+		return best
+	}
+	v := s.motion()[0]
+	falling, dropping := m.positionAfter(&b.State, &v, fall, t), m.positionAfter(&b.State, &v, drop, t)
+	var lean int64
+	for i, p := range s.position {
+		lean += abs(int64(p)<<8-falling[i]) - abs(int64(p)<<8-dropping[i])
+	}
+	if b.mode == drop {
+		lean += m.coarse << 8
+	}
+	if lean > m.coarse<<7 {
+		return drop
+	}
+	return fall
+}
+
+// The axes in the order in which they are coded: the likeliest to change first.
+var linearAxes, angularAxes = [3]int{1, 0, 2}, [3]int{0, 2, 1}
+
+// Follow codes out.State against b, for a record that differs from b in nothing
+// else but being of the given tick.
+func (m *Model) Follow(c *Coder, b *Baseline, mode Mode, tick uint64, out *Baseline) {
+	state := out.State
+	out.Record = b.Record
+	out.State = state
+	out.setTick(tick)
+	m.delta(c, b, mode, out)
+}
+
+// delta codes out.State against b, and fills in what is learnt from it. The
+// rest of the record must be in place.
+//
+// Velocities go first: knowing both ends of their change pins down the pose.
+func (m *Model) delta(c *Coder, b *Baseline, mode Mode, out *Baseline) {
+	t, old, s := m.ageOf(b, &out.Record), &b.State, &out.State
+	r := residuals{coder: c}
+	if c.reading {
+		r.observer = m.observer
+	}
+	r.describe(b, mode, t, out.Resting)
+
+	var surprise [2][3]int32
+	if out.Resting && c.flag(s.motionless(), total-16) {
+		s.velocity, s.spin = [3]int32{}, [3]int32{}
+	} else {
+		after := m.motionAfter(b, mode, t)
+		r.expect(motionStiffness)
+		for group, v := range [2]*[3]int32{&s.velocity, &s.spin} {
+			axes, limit := &linearAxes, m.velocityMax
+			if group == 1 {
+				axes, limit = &angularAxes, m.spinMax
+			}
+			for k, i := range axes {
+				r.features[fAxis] = magnitude(abs(int64(b.trend[group][i])) * t >> 16)
+				v[i] = c.within(r.code(group, k, int64(v[i]), after[group][i], -after[group][i]), limit)
+				surprise[group][i] = r.features[fPrevious]
+			}
+		}
+	}
+
+	pitch, turnPitch := m.pitch(c, s, out.Resting)
+	if pitch == 1 {
+		r.features[fFine] = 16
+	}
+	now := s.motion()
+	r.expect(poseStiffness)
+	// A lever is the difference it would make if the whole change of velocity
+	// had come at once, at the start.
+	guess := m.positionAfter(old, &now[0], mode, t)
+	for k, i := range linearAxes {
+		lever := (now[0][i] - int64(old.velocity[i])<<8) * t * m.velocityUnit >> 17
+		if mode >= fall {
+			lever -= m.gravity[i] * t >> 16 * t * m.velocityUnit >> 17
+		}
+		r.features[fAxis] = surprise[0][i]
+		s.position[i] = c.within(pitch*r.code(2, k, int64(s.position[i])/pitch, guess[i]/pitch, lever/pitch), maxCoordinate)
+	}
+
+	start := m.unfold(old.rotation)
+	q := start.turned(m.halfTurn(old, &now[1], t))
+	chart := q.nearestChart(old.rotation.chart)
+	if !c.flag(s.rotation.chart == chart, total-total/32) {
+		chart = uint8(c.Uniform(int(s.rotation.chart), chartCount))
+	}
+	s.rotation.chart = chart
+	guess = m.fold(q, chart)
+	early := guess
+	if s.spin != old.spin {
+		early = m.fold(start.turned(m.halfTurn(s, &now[1], t)), chart)
+	}
+	for k, i := range angularAxes {
+		r.features[fAxis] = surprise[1][i]
+		turn := r.code(3, k, int64(s.rotation.turn[i])/turnPitch, guess[i]/turnPitch, (early[i]-guess[i])/turnPitch)
+		s.rotation.turn[i] = int16(c.within(turn*turnPitch, m.turnMax))
+	}
+
+	out.mode = mode
+	for group := range out.unrest {
+		out.unrest[group] = uint8(r.features[fSoFar+group])
+	}
+	perSecond := second << 8 / max(t, second/64)
+	for i := range 3 {
+		out.trend[0][i] = int16(clamp(int64(s.velocity[i]-old.velocity[i])*perSecond>>8, 1<<15-1))
+		out.trend[1][i] = int16(clamp(int64(s.spin[i]-old.spin[i])*perSecond>>8, 1<<15-1))
+	}
+}
+
+const motionStiffness, poseStiffness = 4096, 8
+
+// describe sets the features that hold for a whole state.
+func (r *residuals) describe(b *Baseline, mode Mode, t int64, resting bool) {
+	f, v, w := &r.features, &b.State.velocity, &b.State.spin
+	f[fConstant], f[fAge] = 16, magnitude(t>>10)
+	f[fSpeed] = magnitude(abs(int64(v[0])) + abs(int64(v[1])) + abs(int64(v[2])))
+	f[fSpin] = magnitude(abs(int64(w[0])) + abs(int64(w[1])) + abs(int64(w[2])))
+	for group, u := range b.unrest {
+		f[fUnrest+group] = int32(u)
+	}
+	switch mode {
+	case still:
+		f[fStill] = 16
+	case curve:
+		f[fCurve] = 16
+	case fall, drop:
+		r.regime = 1
+	}
+	if resting {
+		f[fResting] = 16
+	}
+}
+
+func (s *State) motionless() bool { return s.velocity == [3]int32{} && s.spin == [3]int32{} }
+
+// pitch codes whether the pose of s needs the fine pitch, given its velocities.
+func (g *Grid) pitch(c *Coder, s *State, resting bool) (position, turn int64) {
+	chance := uint32(16)
+	if resting {
+		chance = total - total/8
+	} else if s.motionless() {
+		chance = total / 8
+	}
+	fine := false
+	for i := 0; i < 3 && !c.reading; i++ {
+		fine = fine || s.position[i]%int32(g.coarse) != 0 || s.rotation.turn[i]%int16(g.turnCoarse) != 0
+	}
+	if c.flag(fine, chance) {
+		return 1, 1
+	}
+	return g.coarse, g.turnCoarse
+}
+
+// within returns v, after checking that it lies within ±limit.
+func (c *Coder) within(v, limit int64) int32 {
+	if abs(v) > limit {
+		c.failed = true
+		return 0
+	}
+	return int32(v)
+}
