@@ -1,0 +1,178 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/netip"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/batonphys/baton/internal/signald"
+	"github.com/batonphys/baton/signaling"
+)
+
+func init() { commands = append(commands, newSignal) }
+
+// signalFlags are the flags that do not map straight onto a Config.
+type signalFlags struct {
+	signald.Config
+	secret                       secretFlags
+	proxies, turnAllow, iceURLs  []string
+	turnIP, turnPorts, iceSecret string
+	logLevel, logFormat          string
+}
+
+func newSignal() *cobra.Command {
+	var f signalFlags
+	cmd := &cobra.Command{
+		Use:   "signal",
+		Short: "Run the server that introduces peers, with STUN and TURN",
+		Long: `Run the signaling server. Peers join at ws://ADDRESS/rooms/NAME.
+
+Every flag has a twin in the environment: --turn-listen is BATON_TURN_LISTEN.
+Pass secrets that way, or in a file, to keep them out of the process list.
+SIGTERM drains: peers are sent to reconnect, and their games go on.`,
+		Example: `  baton signal
+  baton signal --listen :8080 --open
+  baton signal --listen :443 --secret-file secret --tls-cert cert.pem --tls-key key.pem \
+      --turn-listen :3478 --turn-ip 203.0.113.7 --metrics 127.0.0.1:9090`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := f.resolve(cmd); err != nil {
+				return inputError{err}
+			}
+			daemon, err := signald.Start(f.Config)
+			if err != nil {
+				return inputError{err}
+			}
+			fmt.Fprintf(cmd.OutOrStdout(), "Listening on %s/rooms/NAME\n", daemon.URL)
+			return daemon.Wait(cmd.Context())
+		},
+	}
+	f.define(cmd.Flags())
+	return cmd
+}
+
+func (f *signalFlags) define(set *pflag.FlagSet) {
+	set.SortFlags = false
+	set.StringVar(&f.Listen, "listen", "127.0.0.1:8080", "`address` for WebSockets and /healthz")
+	f.secret.define(set)
+	set.BoolVar(&f.Open, "open", false, "let anyone in with no token, even beyond loopback")
+	set.StringSliceVar(&f.Signaling.Origins, "origin", nil, "web pages that may connect, as `patterns` like https://*.example.org")
+	set.StringVar(&f.CertFile, "tls-cert", "", "certificate `file` (PEM), reread every minute")
+	set.StringVar(&f.KeyFile, "tls-key", "", "private key `file` (PEM)")
+	set.StringSliceVar(&f.proxies, "trusted-proxy", nil, "`networks` whose X-Forwarded-For is believed")
+
+	set.StringVar(&f.Relay.Listen, "turn-listen", "", "`address` for the embedded STUN and TURN, UDP and TCP, like :3478")
+	set.StringVar(&f.turnIP, "turn-ip", "", "public `IP` address of the embedded relay")
+	set.StringVar(&f.turnPorts, "turn-ports", "", "UDP `range` for relayed links, like 49152-65535")
+	set.StringSliceVar(&f.turnAllow, "turn-allow", nil, "private `networks` that may be relayed to")
+	quotas := &f.Relay.Quotas
+	set.IntVar(&quotas.Allocations, "turn-allocations", 20_000, "most allocations in all")
+	set.IntVar(&quotas.AllocationsPerUser, "turn-allocations-per-player", 128, "most allocations of one player")
+	set.IntVar(&quotas.AllocationsPerAddress, "turn-allocations-per-address", 1024, "most allocations from one address")
+	set.IntVar(&quotas.BytesPerSecond, "turn-rate", 512<<10, "most `bytes` a second through one allocation, each way")
+	set.StringSliceVar(&f.iceURLs, "ice-server", nil, "outside STUN or TURN servers, as `URLs` like turn:HOST:3478?transport=tcp")
+	set.StringVar(&f.iceSecret, "ice-secret", "", "`secret` shared with the outside TURN servers")
+	set.DurationVar(&f.Signaling.CredentialLifetime, "credential-lifetime", time.Hour, "life of TURN credentials, which are renewed")
+	set.BoolVar(&f.Signaling.RelayOnly, "relay-only", false, "relay every link, hiding players' addresses from each other")
+
+	limits := &f.Signaling.Limits
+	set.IntVar(&limits.RoomSize, "room-size", 16, "most players in a room")
+	set.IntVar(&limits.Connections, "connections", 100_000, "most connections in all")
+	set.IntVar(&limits.ConnectionsPerAddress, "connections-per-address", 256, "most connections from one address")
+	set.IntVar(&limits.MessageSize, "message-size", 16<<10, "largest message, in `bytes`")
+	set.IntVar(&limits.MessageRate, "message-rate", 100, "most messages a second from one client")
+	set.DurationVar(&limits.Timeout, "timeout", 5*time.Second, "time for a client's handshake, and to read each message")
+
+	set.StringVar(&f.NATS.URL, "nats", "", "share rooms with other servers through NATS at this `URL`")
+	set.StringVar(&f.NATS.Prefix, "nats-prefix", "baton", "first `token` of NATS subjects")
+	set.StringVar(&f.Metrics, "metrics", "", "`address` for Prometheus metrics")
+	set.DurationVar(&f.Drain, "drain", 20*time.Second, "longest that relayed links are carried after SIGTERM")
+	set.StringVar(&f.logLevel, "log-level", "info", "debug, info, warn or error")
+	set.StringVar(&f.logFormat, "log-format", "text", "text or json")
+}
+
+func (f *signalFlags) resolve(cmd *cobra.Command) (err error) {
+	if err := errors.Join(applyEnvironment(cmd.Flags()), checkPositive(cmd.Flags())); err != nil {
+		return err
+	}
+	if f.Listen == "" {
+		return errors.New("--listen needs an address, like 127.0.0.1:8080")
+	}
+	if f.Signaling.Secret, err = f.secret.read(cmd.Flags()); err != nil {
+		return err
+	}
+	if f.Signaling.TrustedProxies, err = parseNetworks("trusted-proxy", f.proxies); err != nil {
+		return err
+	}
+	for _, url := range f.iceURLs {
+		server := signaling.ICEServer{URL: url}
+		if strings.HasPrefix(url, "turn") {
+			if server.Secret = f.iceSecret; server.Secret == "" {
+				return errors.New("an outside TURN server needs --ice-secret")
+			}
+		}
+		f.Signaling.ICEServers = append(f.Signaling.ICEServers, server)
+	}
+	if err := f.resolveRelay(); err != nil {
+		return err
+	}
+
+	var level slog.Level
+	if level.UnmarshalText([]byte(f.logLevel)) != nil {
+		return fmt.Errorf("--log-level is debug, info, warn or error, not %q", f.logLevel)
+	}
+	switch options := (&slog.HandlerOptions{Level: level}); f.logFormat {
+	case "text":
+		f.Logger = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), options))
+	case "json":
+		f.Logger = slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), options))
+	default:
+		return fmt.Errorf("--log-format is text or json, not %q", f.logFormat)
+	}
+	return nil
+}
+
+func (f *signalFlags) resolveRelay() (err error) {
+	if f.Relay.Listen == "" && (f.turnIP != "" || f.turnPorts != "" || len(f.turnAllow) > 0) {
+		return errors.New("the embedded relay runs only with --turn-listen")
+	}
+	if f.turnIP != "" {
+		if f.Relay.PublicIP, err = netip.ParseAddr(f.turnIP); err != nil {
+			return fmt.Errorf("--turn-ip: %q is not an IP address", f.turnIP)
+		}
+	}
+	if f.turnPorts != "" {
+		first, last, _ := strings.Cut(f.turnPorts, "-")
+		low, lowErr := strconv.ParseUint(first, 10, 16)
+		high, highErr := strconv.ParseUint(last, 10, 16)
+		if lowErr != nil || highErr != nil || low == 0 || low > high {
+			return fmt.Errorf("--turn-ports: %q is not a range like 49152-65535", f.turnPorts)
+		}
+		f.Relay.MinPort, f.Relay.MaxPort = uint16(low), uint16(high)
+	}
+	f.Relay.Allow, err = parseNetworks("turn-allow", f.turnAllow)
+	return err
+}
+
+// parseNetworks takes networks in CIDR notation, and single addresses.
+func parseNetworks(flag string, texts []string) (networks []netip.Prefix, err error) {
+	for _, text := range texts {
+		text = strings.TrimSpace(text)
+		network, err := netip.ParsePrefix(text)
+		if addr, notAddr := netip.ParseAddr(text); notAddr == nil {
+			network, err = addr.Unmap().Prefix(addr.Unmap().BitLen())
+		}
+		if err != nil {
+			return nil, fmt.Errorf("--%s: %q is not an address or a network like 10.0.0.0/8", flag, text)
+		}
+		networks = append(networks, network)
+	}
+	return networks, nil
+}

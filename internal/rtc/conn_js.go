@@ -1,0 +1,120 @@
+package rtc
+
+import (
+	"fmt"
+	"net"
+	"strconv"
+	"syscall/js"
+)
+
+// conn is a peer connection with one data channel.
+type conn struct {
+	pc, channel js.Value
+	listeners   listeners
+}
+
+func (*platform) newConn(plan plan, on handlers) (_ *conn, err error) {
+	defer caught(&err)
+	servers, policy := []any{}, "all"
+	for _, server := range plan.servers {
+		servers = append(servers, map[string]any{"urls": server.URL, "username": server.Username, "credential": server.Password})
+	}
+	if plan.relayOnly {
+		policy = "relay"
+	}
+	c := &conn{pc: js.Global().Get("RTCPeerConnection").New(map[string]any{"iceServers": servers, "iceTransportPolicy": policy})}
+	c.channel = c.pc.Call("createDataChannel", "baton",
+		map[string]any{"ordered": false, "maxRetransmits": 1, "negotiated": true, "id": 0})
+	c.channel.Set("binaryType", "arraybuffer")
+
+	c.listeners.on(c.pc, "icecandidate", func(event js.Value) {
+		if candidate := event.Get("candidate"); candidate.Truthy() {
+			on.candidate(candidate.Get("candidate").String())
+		}
+	})
+	c.listeners.on(c.pc, "connectionstatechange", func(js.Value) {
+		switch c.pc.Get("connectionState").String() {
+		case "connected":
+			on.state(restored)
+		case "disconnected":
+			on.state(silent)
+		case "failed", "closed":
+			on.state(ended)
+		}
+	})
+	c.listeners.on(c.channel, "open", func(js.Value) { on.state(opened) })
+	c.listeners.on(c.channel, "close", func(js.Value) { on.state(ended) })
+	buf := make([]byte, MaxPacket+1) // one more, to tell what is too large
+	c.listeners.on(c.channel, "message", func(event js.Value) { on.packet(payload(event, buf)) })
+	return c, nil
+}
+
+// offer also makes an answer: the browser knows which is due.
+func (c *conn) offer() (_ string, err error) {
+	defer caught(&err)
+	if err := await(c.pc.Call("setLocalDescription")); err != nil {
+		return "", err
+	}
+	return c.pc.Get("localDescription").Get("sdp").String(), nil
+}
+
+func (c *conn) answer(offer string) (string, error) {
+	if err := c.call("setRemoteDescription", map[string]any{"type": "offer", "sdp": offer}); err != nil {
+		return "", err
+	}
+	return c.offer()
+}
+
+func (c *conn) accept(answer string) error {
+	return c.call("setRemoteDescription", map[string]any{"type": "answer", "sdp": answer})
+}
+
+func (c *conn) addCandidate(candidate string) error {
+	return c.call("addIceCandidate", map[string]any{"candidate": candidate, "sdpMLineIndex": 0})
+}
+
+func (c *conn) call(method string, argument map[string]any) (err error) {
+	defer caught(&err)
+	return await(c.pc.Call(method, argument))
+}
+
+// path returns whether the chosen pair has a relay, and its far address. A
+// browser that does not say counts as direct.
+func (c *conn) path() (relayed bool, remote string) {
+	ice := c.pc
+	for _, field := range []string{"sctp", "transport", "iceTransport"} {
+		if ice = ice.Get(field); !ice.Truthy() {
+			return false, ""
+		}
+	}
+	if !ice.Get("getSelectedCandidatePair").Truthy() {
+		return false, ""
+	}
+	pair := ice.Call("getSelectedCandidatePair")
+	if !pair.Truthy() {
+		return false, ""
+	}
+	near, far := pair.Get("local"), pair.Get("remote")
+	if far.Get("address").Truthy() && far.Get("port").Truthy() {
+		remote = net.JoinHostPort(far.Get("address").String(), strconv.Itoa(far.Get("port").Int()))
+	}
+	return near.Get("type").String() == "relay" || far.Get("type").String() == "relay", remote
+}
+
+func (c *conn) send(packet []byte) (err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("%w: %w", ErrNoLink, err)
+		}
+	}()
+	defer caught(&err)
+	c.channel.Call("send", toJS(packet))
+	return nil
+}
+
+func (c *conn) buffered() int { return c.channel.Get("bufferedAmount").Int() }
+
+func (c *conn) close() {
+	c.listeners.release()
+	c.pc.Call("close")
+}

@@ -1,0 +1,163 @@
+//go:build !js
+
+package rtc
+
+import (
+	"fmt"
+	"io"
+	"net"
+	"strconv"
+	"time"
+
+	"github.com/pion/ice/v4"
+	"github.com/pion/interceptor"
+	"github.com/pion/logging"
+	"github.com/pion/webrtc/v4"
+)
+
+// conn is a peer connection with one data channel.
+type conn struct {
+	pc      *webrtc.PeerConnection
+	channel *webrtc.DataChannel
+}
+
+func (p *platform) settings(plan plan) (webrtc.SettingEngine, error) {
+	var s webrtc.SettingEngine
+	s.LoggerFactory = &logging.DefaultLoggerFactory{Writer: io.Discard, DefaultLogLevel: logging.LogLevelDisabled}
+	// With no Net, Pion lists the interfaces afresh for each link, so a new
+	// address is found. It does so through anet, which works on Android.
+	if p.Net != nil {
+		s.SetNet(p.Net)
+	}
+	s.SetICEMulticastDNSMode(ice.MulticastDNSModeDisabled)
+	s.SetIncludeLoopbackCandidate(plan.reach != outward)
+	if plan.reach == loopbackOnly {
+		s.SetIPFilter(func(ip net.IP) bool { return ip.IsLoopback() && ip.To4() != nil })
+	}
+	s.SetICETimeouts(2*time.Second, 28*time.Second, time.Second)
+	// Pion gives a pair seven checks, which loss and late candidates use up.
+	// These last as long as an attempt can.
+	s.SetICEMaxBindingRequests(200)
+	// The first pair that works is the fastest. Only a relay is kept waiting,
+	// since it costs somebody money.
+	s.SetSrflxAcceptanceMinWait(0)
+	s.SetPrflxAcceptanceMinWait(0)
+	if !plan.relayOnly {
+		s.SetRelayAcceptanceMinWait(time.Second)
+	}
+
+	// ICE has proved the other end's address, so DTLS need not. With SCTP's
+	// handshake carried in the offer and answer, that saves three round trips.
+	s.SetDTLSInsecureSkipHelloVerify(true)
+	s.EnableSctpSnap(true)
+	s.SetDTLSRetransmissionInterval(250 * time.Millisecond)
+
+	// SCTP's congestion window would queue what is better dropped, and stall for
+	// seconds after loss. The session controls the rate instead.
+	s.SetSCTPMinCwnd(1 << 20)
+	s.SetSCTPRTOMax(time.Second)
+	s.SetSCTPMaxMessageSize(16 << 10)
+	return s, s.SetEphemeralUDPPortRange(plan.minPort, plan.maxPort)
+}
+
+func (p *platform) newConn(plan plan, on handlers) (*conn, error) {
+	settings, err := p.settings(plan)
+	if err != nil {
+		return nil, err
+	}
+	config := webrtc.Configuration{Certificates: []webrtc.Certificate{p.certificate}}
+	if plan.relayOnly {
+		config.ICETransportPolicy = webrtc.ICETransportPolicyRelay
+	}
+	for _, server := range plan.servers {
+		config.ICEServers = append(config.ICEServers,
+			webrtc.ICEServer{URLs: []string{server.URL}, Username: server.Username, Credential: server.Password})
+	}
+	api := webrtc.NewAPI(webrtc.WithSettingEngine(settings),
+		webrtc.WithMediaEngine(&webrtc.MediaEngine{}), webrtc.WithInterceptorRegistry(&interceptor.Registry{}))
+	pc, err := api.NewPeerConnection(config)
+	if err != nil {
+		return nil, err
+	}
+	// With no retransmission at all, a message is abandoned as it is sent, and
+	// the notice of that overtakes reordered messages: a third are lost.
+	channel, err := pc.CreateDataChannel("baton", &webrtc.DataChannelInit{
+		Ordered: new(false), MaxRetransmits: new(uint16(1)), Negotiated: new(true), ID: new(uint16(0)),
+	})
+	if err != nil {
+		_ = pc.Close()
+		return nil, err
+	}
+	pc.OnICECandidate(func(candidate *webrtc.ICECandidate) {
+		if candidate != nil {
+			on.candidate(candidate.ToJSON().Candidate)
+		}
+	})
+	// Unlike the peer connection's states, ICE's are reported in order.
+	pc.OnICEConnectionStateChange(func(s webrtc.ICEConnectionState) {
+		switch s {
+		case webrtc.ICEConnectionStateConnected:
+			on.state(restored)
+		case webrtc.ICEConnectionStateDisconnected:
+			on.state(silent)
+		}
+	})
+	pc.OnConnectionStateChange(func(s webrtc.PeerConnectionState) {
+		if s == webrtc.PeerConnectionStateFailed || s == webrtc.PeerConnectionStateClosed {
+			on.state(ended)
+		}
+	})
+	channel.OnOpen(func() { on.state(opened) })
+	channel.OnClose(func() { on.state(ended) })
+	channel.OnMessage(func(m webrtc.DataChannelMessage) { on.packet(m.Data) })
+	return &conn{pc, channel}, nil
+}
+
+func (c *conn) offer() (string, error) {
+	offer, err := c.pc.CreateOffer(nil)
+	if err != nil {
+		return "", err
+	}
+	return offer.SDP, c.pc.SetLocalDescription(offer)
+}
+
+func (c *conn) answer(offer string) (string, error) {
+	if err := c.pc.SetRemoteDescription(webrtc.SessionDescription{Type: webrtc.SDPTypeOffer, SDP: offer}); err != nil {
+		return "", err
+	}
+	answer, err := c.pc.CreateAnswer(nil)
+	if err != nil {
+		return "", err
+	}
+	return answer.SDP, c.pc.SetLocalDescription(answer)
+}
+
+func (c *conn) accept(answer string) error {
+	return c.pc.SetRemoteDescription(webrtc.SessionDescription{Type: webrtc.SDPTypeAnswer, SDP: answer})
+}
+
+func (c *conn) addCandidate(candidate string) error {
+	return c.pc.AddICECandidate(webrtc.ICECandidateInit{Candidate: candidate})
+}
+
+// path returns whether the chosen pair has a relay, and its far address.
+func (c *conn) path() (relayed bool, remote string) {
+	pair, err := c.pc.SCTP().Transport().ICETransport().GetSelectedCandidatePair()
+	if err != nil || pair == nil {
+		return false, ""
+	}
+	relayed = pair.Local.Typ == webrtc.ICECandidateTypeRelay || pair.Remote.Typ == webrtc.ICECandidateTypeRelay
+	return relayed, net.JoinHostPort(pair.Remote.Address, strconv.Itoa(int(pair.Remote.Port)))
+}
+
+// send only queues: SCTP's own goroutine writes to the socket.
+func (c *conn) send(packet []byte) error {
+	if err := c.channel.Send(packet); err != nil {
+		return fmt.Errorf("%w: %w", ErrNoLink, err)
+	}
+	return nil
+}
+
+func (c *conn) buffered() int { return int(c.channel.BufferedAmount()) }
+
+func (c *conn) close() { _ = c.pc.GracefulClose() }

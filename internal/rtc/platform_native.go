@@ -1,0 +1,71 @@
+//go:build !js
+
+package rtc
+
+import (
+	"context"
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+
+	"github.com/pion/transport/v5"
+	"github.com/pion/webrtc/v4"
+)
+
+const (
+	resolvesMDNS       = false
+	confinesToLoopback = true
+)
+
+// Env replaces the machine's network, for the demo and for tests. Package
+// rtctest makes them.
+type Env struct {
+	// Net carries the links. Nil is the machine's own.
+	Net transport.Net
+	// Dial reaches the signaling server. Nil is the machine's own TCP.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
+}
+
+type envKey struct{}
+
+// WithEnv returns a context that makes Join use env. It travels in a context
+// so that package peer needs no Pion type in its API.
+func WithEnv(ctx context.Context, env Env) context.Context {
+	return context.WithValue(ctx, envKey{}, env)
+}
+
+// platform makes one mesh's sockets and conns.
+type platform struct {
+	Env
+	http        *http.Client
+	certificate webrtc.Certificate
+}
+
+func newPlatform(ctx context.Context, cfg Config) (*platform, error) {
+	env, _ := ctx.Value(envKey{}).(Env)
+	web := &http.Transport{DialContext: env.Dial, TLSClientConfig: &tls.Config{}}
+	if env.Dial == nil {
+		web.Proxy = http.ProxyFromEnvironment
+	}
+	if len(cfg.RootCAs) > 0 {
+		web.TLSClientConfig.RootCAs = x509.NewCertPool()
+		if !web.TLSClientConfig.RootCAs.AppendCertsFromPEM(cfg.RootCAs) {
+			return nil, errors.New("RootCAs holds no PEM certificate")
+		}
+	}
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	if err != nil {
+		return nil, fmt.Errorf("making a DTLS key: %w", err)
+	}
+	certificate, err := webrtc.GenerateCertificate(key)
+	if err != nil {
+		return nil, fmt.Errorf("making a DTLS certificate: %w", err)
+	}
+	return &platform{Env: env, http: &http.Client{Transport: web}, certificate: *certificate}, nil
+}

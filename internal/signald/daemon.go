@@ -1,0 +1,166 @@
+package signald
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/batonphys/baton/signaling"
+	"github.com/batonphys/baton/signaling/natsbus"
+	"github.com/batonphys/baton/signaling/relay"
+)
+
+// Config says what to run. A part whose address is empty is left out.
+type Config struct {
+	Listen string
+	// Open permits listening beyond loopback with no secret.
+	Open              bool
+	CertFile, KeyFile string
+	Metrics           string
+	Signaling         signaling.Config
+	Relay             relay.Config
+	NATS              natsbus.Config
+	// Drain is the longest that relayed links are carried after a shutdown begins.
+	Drain  time.Duration
+	Logger *slog.Logger
+}
+
+// Daemon is a running server.
+type Daemon struct {
+	// URL is like "ws://127.0.0.1:8080", and MetricsURL like "http://127.0.0.1:9090/metrics".
+	URL, MetricsURL string
+
+	cfg     Config
+	rooms   *signaling.Server
+	relay   *relay.Relay
+	bus     *natsbus.Bus
+	closers []func() error
+	failed  chan error
+}
+
+// Start opens every listener, or none.
+func Start(cfg Config) (*Daemon, error) {
+	cfg.Logger = cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler))
+	cfg.Signaling.Logger, cfg.Relay.Logger, cfg.NATS.Logger = cfg.Logger, cfg.Logger, cfg.Logger
+	d := &Daemon{cfg: cfg, failed: make(chan error, 2)}
+	if err := d.start(); err != nil {
+		d.close()
+		return nil, err
+	}
+	return d, nil
+}
+
+// checkExposure resolves address, so that what is checked is what is bound.
+func (d *Daemon) checkExposure(address string) (string, error) {
+	addr, err := net.ResolveTCPAddr("tcp", address)
+	if err != nil {
+		return "", fmt.Errorf("cannot listen on %q: %w", address, err)
+	}
+	if !addr.IP.IsLoopback() && len(d.cfg.Signaling.Secret) == 0 && !d.cfg.Open {
+		return "", fmt.Errorf("listening on %s would let anyone in: give a --secret for room tokens, or say --open", address)
+	}
+	return addr.String(), nil
+}
+
+func (d *Daemon) start() (err error) {
+	cfg := &d.cfg
+	if cfg.Open && len(cfg.Signaling.Secret) > 0 {
+		return errors.New("--open and a secret contradict each other: give one")
+	}
+	if cfg.Listen, err = d.checkExposure(cfg.Listen); err != nil {
+		return err
+	}
+	certificate, err := loadCertificate(cfg.CertFile, cfg.KeyFile, cfg.Logger)
+	if err != nil {
+		return err
+	}
+	if cfg.Relay.Listen != "" {
+		if cfg.Relay.Listen, err = d.checkExposure(cfg.Relay.Listen); err != nil {
+			return err
+		}
+		if d.relay, err = relay.Listen(cfg.Relay); err != nil {
+			return err
+		}
+		d.closers = append(d.closers, d.relay.Close)
+		cfg.Signaling.ICEServers = append(d.relay.ICEServers(), cfg.Signaling.ICEServers...)
+		cfg.Logger.Info("relaying", "address", d.relay.Addr())
+	}
+	if cfg.NATS.URL != "" {
+		if d.bus, err = natsbus.Connect(cfg.NATS); err != nil {
+			return err
+		}
+		d.closers = append(d.closers, d.bus.Close)
+		cfg.Signaling.Bus = d.bus
+	}
+	if d.rooms, err = signaling.New(cfg.Signaling); err != nil {
+		return err
+	}
+	if cfg.Metrics != "" {
+		addr, err := d.serve(cfg.Metrics, d.metrics(), nil)
+		if err != nil {
+			return fmt.Errorf("metrics: %w", err)
+		}
+		d.MetricsURL = fmt.Sprintf("http://%s/metrics", addr)
+		cfg.Logger.Info("serving metrics", "url", d.MetricsURL)
+	}
+	addr, err := d.serve(cfg.Listen, d.rooms, certificate)
+	if err != nil {
+		return err
+	}
+	d.URL = fmt.Sprintf("ws://%s", addr)
+	if certificate != nil {
+		d.URL = fmt.Sprintf("wss://%s", addr)
+	}
+	return nil
+}
+
+func (d *Daemon) serve(address string, handler http.Handler, certificate *certificate) (net.Addr, error) {
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	timeout := cmp.Or(d.cfg.Signaling.Limits.Timeout, 5*time.Second)
+	server := &http.Server{
+		Handler: handler,
+		// These end with the upgrade to a WebSocket.
+		ReadTimeout: timeout, WriteTimeout: 2 * timeout, IdleTimeout: timeout, MaxHeaderBytes: 16 << 10,
+		ErrorLog: slog.NewLogLogger(d.cfg.Logger.Handler(), slog.LevelWarn),
+	}
+	if certificate != nil {
+		listener = tls.NewListener(listener, &tls.Config{GetCertificate: certificate.get, NextProtos: []string{"http/1.1"}})
+	}
+	d.closers = append(d.closers, listener.Close, server.Close)
+	go func() { d.failed <- server.Serve(listener) }()
+	return listener.Addr(), nil
+}
+
+// Wait serves until ctx ends or a listener fails, and then drains.
+func (d *Daemon) Wait(ctx context.Context) (err error) {
+	select {
+	case <-ctx.Done():
+	case err = <-d.failed:
+	}
+	d.cfg.Logger.Info("draining", "connections", d.rooms.Stats().Connections)
+	drain, cancel := context.WithTimeout(context.Background(), d.cfg.Drain)
+	defer cancel()
+	_ = d.rooms.Close()
+	if d.relay != nil {
+		_ = d.relay.Shutdown(drain)
+	}
+	d.close()
+	d.cfg.Logger.Info("stopped")
+	return err
+}
+
+func (d *Daemon) close() {
+	for _, closer := range slices.Backward(d.closers) {
+		_ = closer()
+	}
+}

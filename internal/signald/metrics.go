@@ -1,0 +1,55 @@
+package signald
+
+import (
+	"net/http"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+)
+
+func (d *Daemon) metrics() http.Handler {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(prometheus.CollectorFunc(d.collect),
+		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
+	mux.Handle("GET /healthz", d.rooms)
+	return mux
+}
+
+// collect reads snapshots, so the packages that it measures need no Prometheus.
+func (d *Daemon) collect(out chan<- prometheus.Metric) {
+	gauge := func(name, help string, value int) {
+		out <- prometheus.MustNewConstMetric(prometheus.NewDesc("baton_"+name, help, nil, nil), prometheus.GaugeValue, float64(value))
+	}
+	counter := func(name, help string, value uint64) {
+		out <- prometheus.MustNewConstMetric(prometheus.NewDesc("baton_"+name, help, nil, nil), prometheus.CounterValue, float64(value))
+	}
+
+	rooms := d.rooms.Stats()
+	gauge("signal_connections", "Open WebSockets.", rooms.Connections)
+	gauge("signal_rooms", "Rooms with a peer on this server.", rooms.Rooms)
+	counter("signal_joins_total", "Peers admitted, reconnections included.", rooms.Joins)
+	counter("signal_messages_total", "Signals passed from one peer to another.", rooms.Signals)
+	refusals := prometheus.NewDesc("baton_signal_refusals_total", "Connections refused or ended, by cause.", []string{"code"}, nil)
+	for code, count := range rooms.Refusals {
+		out <- prometheus.MustNewConstMetric(refusals, prometheus.CounterValue, float64(count), code)
+	}
+	if d.bus != nil {
+		connected := 0
+		if d.bus.Connected() {
+			connected = 1
+		}
+		gauge("bus_connected", "1 while NATS can be reached.", connected)
+		counter("bus_errors_total", "Messages that could not be sent to or read from NATS.", rooms.BusErrors)
+	}
+	if d.relay != nil {
+		relay := d.relay.Stats()
+		gauge("relay_allocations", "Open TURN allocations.", relay.Allocations)
+		counter("relay_bytes_total", "Bytes relayed to and from peers.", relay.Bytes)
+		counter("relay_dropped_packets_total", "Packets over the rate, or for this machine's other ports.", relay.Dropped)
+		counter("relay_denied_total", "Requests to relay to a forbidden address.", relay.Denied)
+		counter("relay_refused_total", "Allocations and connections over a quota.", relay.Refused)
+	}
+}

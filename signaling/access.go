@@ -1,0 +1,52 @@
+package signaling
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"time"
+
+	"github.com/pion/turn/v5"
+
+	"github.com/batonphys/baton/internal/rendezvous"
+)
+
+// identify decides who a hello comes from.
+func (s *Server) identify(room string, hello *rendezvous.Hello) (rendezvous.Member, *rendezvous.Refusal) {
+	if err := hello.Check(); err != nil {
+		return rendezvous.Member{}, refusal(rendezvous.CodeMalformed, "%v", err)
+	}
+	m := rendezvous.Member{
+		ID: rendezvous.PeerID(hello.Key), Name: hello.Name, Referee: hello.Referee,
+		Protocol: hello.Protocol, Epoch: hello.Epoch, Loopback: hello.Loopback,
+	}
+	if len(s.cfg.Secret) > 0 {
+		claims, err := verify(hello.Token, s.cfg.Secret, room, m.ID)
+		if err != nil {
+			return m, refusal(rendezvous.CodeToken, "%v", err)
+		}
+		m.Name, m.Referee = claims.Subject, claims.Referee
+	}
+	return m, nil
+}
+
+// access mints fresh credentials for a member. Signing with HMAC cannot fail.
+func (s *Server) access(room string, m rendezvous.Member) rendezvous.Access {
+	access := rendezvous.Access{RelayOnly: s.cfg.RelayOnly}
+	user := peerName(m.ID)
+	if len(s.cfg.Secret) > 0 {
+		token := Token{Room: room, Player: m.Name, Referee: m.Referee, Expires: time.Now().Add(s.cfg.CredentialLifetime)}
+		access.Ticket, _ = token.sign(s.cfg.Secret, user)
+		// Relays count quotas by user, and a player can make ids at will. The
+		// hash keeps names out of TURN, which is not encrypted.
+		sum := sha256.Sum256([]byte(room + "/" + m.Name))
+		user = hex.EncodeToString(sum[:8])
+	}
+	for _, server := range s.cfg.ICEServers {
+		entry := rendezvous.ICEServer{URL: server.URL}
+		if server.Secret != "" {
+			entry.Username, entry.Password, _ = turn.GenerateLongTermTURNRESTCredentials(server.Secret, user, s.cfg.CredentialLifetime)
+		}
+		access.Servers = append(access.Servers, entry)
+	}
+	return access
+}

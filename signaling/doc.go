@@ -1,0 +1,10 @@
+// Package signaling is the server that introduces the peers of a room to each
+// other. It decides who gets in and nothing about the game, and keeps nothing
+// that its peers cannot tell it again after a restart.
+//
+// A [Server] is an [net/http.Handler]. Package relay adds STUN and TURN, and
+// package natsbus lets several servers share rooms. docs/signaling.md covers
+// deployment, limits and the messages.
+//
+// Of Baton it imports internal/rendezvous alone.
+package signaling

@@ -1,0 +1,178 @@
+package signaling
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/batonphys/baton/internal/rendezvous"
+)
+
+// seat is a member, and when it came (Unix nanoseconds). When peers race for
+// the last seat through several servers, each server ranks them by that.
+type seat struct {
+	rendezvous.Member
+	Since int64 `cbor:"since"`
+}
+
+// room is one server's view of a room.
+type room struct {
+	server *Server
+	name   string
+	users  int // guarded by the server's lock
+
+	mu      sync.Mutex
+	clients []*client
+	told    []rendezvous.Member // the roster that the clients last got
+	shared  *shared             // nil without a bus, and while there is no client
+	asked   uint64              // the latest question put to the other servers
+}
+
+// join seats c and welcomes it. The caller calls leave whatever the result.
+func (r *room) join(c *client) *rendezvous.Refusal {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	c.seat.Since = r.place(c.seat.ID)
+	if old := r.find(c.seat.ID); old != nil {
+		old.refuse(refusal(rendezvous.CodeReplaced, "this peer has connected again"))
+		r.remove(old)
+	}
+	r.clients = append(r.clients, c)
+	if r.server.cfg.Bus != nil {
+		r.consult()
+		// The other servers may know this peer from before it moved.
+		c.seat.Since = min(c.seat.Since, r.shared.since(c.seat.ID))
+	}
+	if why := r.objection(c); why != nil {
+		r.remove(c)
+		return why
+	}
+	if r.find(c.seat.ID) != c {
+		return nil // replaced meanwhile, and refused already
+	}
+	c.welcomed = true
+	r.tell(c)
+	c.welcome(rendezvous.Encode(rendezvous.Message{Welcome: &rendezvous.Welcome{
+		Roster: r.told, Access: r.server.access(r.name, c.seat.Member),
+	}}))
+	return nil
+}
+
+// place returns the Since of a peer that comes now. One that is back keeps its
+// own, and a new one comes last whatever the clocks say.
+func (r *room) place(id uint64) int64 {
+	since := time.Now().UnixNano()
+	for _, s := range r.seats() {
+		if s.ID == id {
+			return s.Since
+		}
+		since = max(since, s.Since+1)
+	}
+	return since
+}
+
+// objection says why c, which is among the room's clients, cannot stay.
+func (r *room) objection(c *client) *rendezvous.Refusal {
+	others := slices.DeleteFunc(r.seats(), func(s seat) bool { return s.ID == c.seat.ID })
+	if len(others) > 0 && others[0].Protocol != c.seat.Protocol && compareSeats(others[0], c.seat) < 0 {
+		return refusal(rendezvous.CodeVersion, "the room's peers speak %q and this one %q", others[0].Protocol, c.seat.Protocol)
+	}
+	ahead, _ := slices.BinarySearchFunc(others, c.seat, compareSeats)
+	if size := r.server.cfg.Limits.RoomSize; ahead >= size {
+		return refusal(rendezvous.CodeFull, "the room has its limit of %d players", size)
+	}
+	return nil
+}
+
+func (r *room) leave(c *client) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.remove(c)
+	r.tell(nil)
+	if r.shared != nil {
+		r.announce(frame{})
+		if len(r.clients) == 0 {
+			r.unshare()
+		}
+	}
+}
+
+func (r *room) remove(c *client) {
+	r.clients = slices.DeleteFunc(r.clients, func(other *client) bool { return other == c })
+}
+
+func (r *room) find(id uint64) *client {
+	for _, c := range r.clients {
+		if c.seat.ID == id {
+			return c
+		}
+	}
+	return nil
+}
+
+// seats returns everyone in the room, on any server, the earliest first.
+func (r *room) seats() []seat {
+	seats := r.localSeats()
+	if r.shared != nil {
+		for _, other := range r.shared.servers {
+			seats = append(seats, other.seats...)
+		}
+		// A peer that has moved is listed by its old server too, for a while.
+		slices.SortFunc(seats, func(a, b seat) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(b.Epoch, a.Epoch)) })
+		seats = slices.CompactFunc(seats, func(a, b seat) bool { return a.ID == b.ID })
+	}
+	slices.SortFunc(seats, compareSeats)
+	return seats
+}
+
+func (r *room) localSeats() []seat {
+	seats := make([]seat, len(r.clients))
+	for i, c := range r.clients {
+		seats[i] = c.seat
+	}
+	return seats
+}
+
+func compareSeats(a, b seat) int {
+	return cmp.Or(cmp.Compare(a.Since, b.Since), cmp.Compare(a.ID, b.ID))
+}
+
+// tell sends the roster, if it has changed, to all but the newcomer.
+func (r *room) tell(newcomer *client) {
+	var roster []rendezvous.Member
+	for _, s := range r.seats() {
+		// Peers beyond the limit, or of another protocol, are about to be refused.
+		fits := len(roster) == 0 || len(roster) < r.server.cfg.Limits.RoomSize && s.Protocol == roster[0].Protocol
+		if c := r.find(s.ID); fits || c != nil && c.welcomed {
+			roster = append(roster, s.Member)
+		}
+	}
+	if slices.Equal(roster, r.told) {
+		return
+	}
+	r.told = roster
+	message := rendezvous.Encode(rendezvous.Message{Roster: roster})
+	for _, c := range r.clients {
+		if c.welcomed && c != newcomer {
+			c.send(message)
+		}
+	}
+}
+
+// signal passes a member's signal on, stamped with its sender.
+func (r *room) signal(from uint64, s rendezvous.Signal) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.shared != nil && r.shared.lists(s.Peer) {
+		r.publish(frame{From: from, Signal: &s})
+	}
+	r.deliver(from, s)
+}
+
+func (r *room) deliver(from uint64, s rendezvous.Signal) {
+	if to := r.find(s.Peer); to != nil {
+		r.server.counters.signals.Add(1)
+		to.send(rendezvous.Encode(rendezvous.Message{Signal: &rendezvous.Signal{Peer: from, Data: s.Data}}))
+	}
+}
