@@ -39,7 +39,8 @@ type arrivals struct {
 	count  int
 	newest time.Duration // the highest stamp
 
-	side     int // of the usual range, on which the last strays packets fell
+	side     int           // of the usual range, on which the last strays packets fell
+	edge     time.Duration // that they all lay beyond
 	strays   int
 	strayAt  time.Duration
 	reviewed time.Duration
@@ -67,14 +68,14 @@ func (h *arrivals) add(a arrival) {
 	h.ring[h.head] = a
 	h.head, h.count, h.changed = (h.head+1)%maxArrivals, min(h.count+1, maxArrivals), true
 
-	side := 0
-	if t := a.transit(); t > h.high+shiftMargin {
-		side = 1
-	} else if t < h.low-shiftMargin {
-		side = -1
-	}
-	if side != h.side || side == 0 {
-		h.side, h.strays, h.strayAt = side, 0, a.at
+	// The range is held as it was, or the strays themselves would widen it.
+	if t := a.transit(); h.side == 0 || time.Duration(h.side)*(t-h.edge) <= 0 {
+		h.side, h.strays, h.strayAt = 0, 0, a.at
+		if t > h.high+shiftMargin {
+			h.side, h.edge = 1, h.high+shiftMargin
+		} else if t < h.low-shiftMargin {
+			h.side, h.edge = -1, h.low-shiftMargin
+		}
 	}
 	if h.strays++; h.strays >= shiftPackets && a.at-h.strayAt >= shiftTime {
 		h.count, h.side, h.reviewed = min(h.count, h.strays), 0, a.at-review
@@ -110,6 +111,14 @@ func (h *arrivals) update(now time.Duration) {
 	}
 	h.low, h.mean = quantile(3), transits[0]+sum/time.Duration(len(transits))
 	h.high = transits[len(transits)-1-len(transits)/32]
+
+	// A queue that has drained leaves a slope behind it, not a step.
+	worst := h.back(0).transit()
+	for i := 1; i < h.count && (i < settled || h.back(0).at-h.back(i).at < time.Second); i++ {
+		worst = max(worst, h.back(i).transit())
+	}
+	h.high = min(h.high, worst+shiftMargin)
+	h.mean = min(h.mean, h.high)
 
 	h.updatePace()
 	// A few packets understate the spread.

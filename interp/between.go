@@ -50,16 +50,20 @@ func between(a, b *geom.State, past []Sample, span, t float32) geom.State {
 	}
 
 	var accel geom.Vec3
+	var driven float32
 	if len(past) > 1 {
-		accel = acceleration(past)
+		accel, driven = acceleration(past)
 	} else if a.Velocity.Y < -still && b.Velocity.Y > -still {
 		accel.Y = gravity
 	}
 	blow := b.Velocity.Sub(a.Velocity).Sub(accel.Scale(span)).Len() / span
-	sudden := ramp(blow, maxForce/2, maxForce)
+	if driven > 0 {
+		blow = min(blow, b.Velocity.Sub(a.Velocity).Scale(1/span).Sub(change(&past[len(past)-2], &past[len(past)-1])).Len())
+	}
+	sudden := ramp(blow-float32(4*driven), maxForce/2, maxForce)
 	// At a sixth, a cubic from rest would start by going backwards.
 	travel := max(a.Velocity.Len(), b.Velocity.Len()) * span
-	mismatch := ramp(leave.Add(reach).Len()/2, travel/12, travel/6)
+	mismatch := ramp(leave.Add(reach).Len()/2-float32(driven*span*span/4), travel/12, travel/6)
 	if w := max(sudden, mismatch); w > 0 {
 		position, velocity := kinked(a, b, min(accel.Y, 0), span, t)
 		s.Position, s.Velocity = s.Position.Lerp(position, w), s.Velocity.Lerp(velocity, w)

@@ -20,8 +20,9 @@ const (
 )
 
 // acceleration returns the lasting acceleration that the samples show at the
-// last of them. It takes a median, which a single blow does not move.
-func acceleration(past []Sample) geom.Vec3 {
+// last of them, and by how much their accelerations exceed gravity, as a waved
+// hand's do. Both are medians, which a single blow does not move.
+func acceleration(past []Sample) (accel geom.Vec3, driven float32) {
 	var seen [context]geom.Vec3 // the newest first
 	n := 0
 	for i := len(past) - 1; i > 0; i-- {
@@ -29,7 +30,7 @@ func acceleration(past []Sample) geom.Vec3 {
 		if a.Resting || a.Teleports != b.Teleports {
 			break
 		}
-		seen[n] = b.State.Velocity.Sub(a.State.Velocity).Scale(1 / seconds(b.Time-a.Time))
+		seen[n] = change(a, b)
 		n++
 	}
 	if n == 1 && seen[0].Len() < maxForce/2 {
@@ -40,11 +41,18 @@ func acceleration(past []Sample) geom.Vec3 {
 		X: lasting(v.X, seen[0].X, seen[1].X, seen[2].X),
 		Y: lasting(v.Y, seen[0].Y, seen[1].Y, seen[2].Y),
 		Z: lasting(v.Z, seen[0].Z, seen[1].Z, seen[2].Z),
-	}
+	}, max(median(seen[0].Len(), seen[1].Len(), seen[2].Len())+gravity, 0)
 }
 
+// change is the mean acceleration from one sample to the next.
+func change(a, b *Sample) geom.Vec3 {
+	return b.State.Velocity.Sub(a.State.Velocity).Scale(1 / seconds(b.Time-a.Time))
+}
+
+func median(a, b, c float32) float32 { return max(min(a, b), min(max(a, b), c)) }
+
 func lasting(v, newest, older, oldest float32) float32 {
-	a := max(min(newest, older), min(max(newest, older), oldest))
+	a := median(newest, older, oldest)
 	landed := abs(v) < still && abs(newest-a) > abs(a)/2
 	if landed || !(abs(a) <= maxForce) {
 		return 0

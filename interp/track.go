@@ -83,7 +83,8 @@ func (t *Track) At(at time.Duration) (s geom.State, guessed bool) {
 		if a.Resting {
 			return a.state(), false
 		}
-		return extrapolate(&a.State, acceleration(past), at-a.Time), true
+		accel, _ := acceleration(past)
+		return extrapolate(&a.State, accel, at-a.Time), true
 	}
 	b := &t.samples[i+1]
 	if a.Resting {
