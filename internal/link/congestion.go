@@ -10,32 +10,23 @@ const (
 	unlimited = 1e12
 	minRate   = 32_000 / 8
 
-	// probeGap thins the round trips that are kept, so that a count of them
-	// means about the same time on any link.
-	probeGap  = 20 * time.Millisecond
-	maxProbes = 24
-	// minRun is how many high round trips in a row are more than jitter.
-	minRun = 5
+	// minRun is the fewest round trips that can show a trend.
+	minRun = 4
 
-	// cruise is the share of a known capacity to use, and creep and climb are
-	// the growth a second near that capacity and past it.
+	// cruise is the share of a known capacity to use. creep and climb are the
+	// growth a second near that capacity and well past it.
 	cruise = 0.9
-	creep  = 0.07
+	creep  = 0.05
 	climb  = 0.7
 	// drainTime is how soon a queue should be gone.
-	drainTime = 600 * time.Millisecond
+	drainTime = 800 * time.Millisecond
 	// plateau is how long a raised delay must stay level to be the path's own.
 	plateau = time.Second
+	// maxCrossing is the most delay that is put down to a narrow link itself.
+	maxCrossing = 70 * time.Millisecond
 	// recall is how long after a queue a raised delay is taken for the same one.
-	recall = 10 * time.Second
+	recall = 15 * time.Second
 )
-
-// probe is one measured round trip, with the byte counts at that packet.
-type probe struct {
-	seq             uint64
-	at, rtt         time.Duration
-	sent, delivered uint64
-}
 
 // congestion finds the rate that the path will carry.
 //
@@ -44,37 +35,47 @@ type probe struct {
 // keeps rising, or that stands high while packets spill. The link then slows
 // for long enough to empty it. A cut that changes nothing is undone.
 type congestion struct {
-	allowed  float64
-	capacity float64 // as measured at the last cut
-	loss     lossTrial
+	limit
+	loss lossTrial
 
-	base     time.Duration // the round trip with no queue
-	measured bool
-	rebased  bool // base was raised with no cut to test it
+	seen   [maxProbes]probe // since the last cut
+	count  int
+	seenAt time.Duration
+	run    int // how many of them in a row were taken with the delay high
 
-	run      [maxProbes]probe // the latest high round trips, in a row
-	runLen   int
-	raisedAt time.Duration // since when no round trip has been near base
-	raisedTo time.Duration // the least since then
-	raised   bool
-	last     probe
-	lastSeen time.Duration
+	// Each of these is a mean over enough round trips to cancel jitter.
+	base       time.Duration // with no queue
+	calm       time.Duration // base, or a level a little above that has lasted
+	relief     time.Duration // how far base has eased up
+	measured   bool
+	rebased    bool // base was raised with no cut to test it
+	raised     bool
+	raisedAt   time.Duration
+	raisedFrom time.Duration // the level at raisedAt
+	raisedTo   time.Duration // the least since raisedAt
 
-	cuts      int     // since the delay was last low
-	before    float64 // allowed before the first of them
+	cuts      int   // since the delay was last low
+	before    limit // the first of them
 	cutAt     time.Duration
-	cutRTT    time.Duration
+	spilled   float64       // the share of packets, at the last cut
+	cutFrom   probe         // the first to show the queue
+	peak      time.Duration // the highest smoothed round trip since the first
 	draining  bool
 	drainedAt time.Duration
-	queuedAt  time.Duration // when a cut last proved a queue
-	queued    bool
+	queued    bool // a cut has emptied a queue
+	queuedAt  time.Duration
 }
 
-func newCongestion() congestion { return congestion{allowed: unlimited} }
+type limit struct {
+	allowed  float64
+	capacity float64 // as measured at the last cut, or 0
+}
+
+func newCongestion() congestion { return congestion{limit: limit{allowed: unlimited}} }
 
 // interrupt drops the evidence gathered so far.
 func (c *congestion) interrupt() {
-	c.runLen, c.raised = 0, false
+	c.count, c.run, c.raised = 0, 0, false
 	c.loss.interrupt(c)
 }
 
@@ -86,139 +87,177 @@ func (c *congestion) advance(now time.Duration) {
 	}
 }
 
-func (c *congestion) observe(now time.Duration, p probe, jitter time.Duration) {
-	if !c.measured || p.rtt < c.base {
-		c.rebased = c.rebased && c.base-p.rtt < 10*time.Millisecond
-		c.base, c.measured = p.rtt, true
-	}
-	if now-c.lastSeen < probeGap && c.last.seq != 0 || c.cuts > 0 && p.at <= c.cutAt {
+func (c *congestion) observe(now time.Duration, p probe, smoothed, jitter time.Duration) {
+	c.peak = max(c.peak, smoothed)
+	if c.cuts > 0 && p.at <= c.cutAt {
+		c.replan(p)
 		return
 	}
-	elapsed, previous := min(now-c.lastSeen, 2*heartbeat), c.last
-	c.last, c.lastSeen = p, now
+	if now-c.seenAt < probeGap && c.count > 0 {
+		return
+	}
+	if c.count == maxProbes {
+		c.count = copy(c.seen[:], c.seen[1:])
+	}
+	c.seen[c.count] = p
+	c.count++
+	elapsed := min(now-c.seenAt, 2*heartbeat)
+	c.seenAt = now
 
-	high := 25*time.Millisecond + 7*jitter/2
-	queue := p.rtt - c.base
-	if queue <= high/2 {
+	seen, n := probes(c.seen[:c.count]), min(2+int(jitter/(2*time.Millisecond)), maxProbes/2)
+	if len(seen) < n {
+		return
+	}
+	rtt, noise := seen.latest(n).mean(), time.Duration(float64(jitter)/math.Sqrt(float64(n)))
+	if !c.measured || rtt < c.base {
+		c.rebased = c.rebased && c.base-rtt < 10*time.Millisecond
+		c.relief = min(max(c.relief-(c.base-rtt), 0), c.relief)
+		c.base, c.calm, c.measured = rtt, rtt, true
+	}
+	// The luckiest mean lies well below the usual one, by more the more jitter
+	// there is, so base may ease up by that much.
+	ease := min((rtt-c.base)/32, max(2*(jitter-8*time.Millisecond)-c.relief, 0))
+	c.base, c.relief = c.base+ease, c.relief+ease
+	c.calm = max(min(c.calm, rtt), c.base)
+
+	high := 20*time.Millisecond + 5*noise
+	if c.run++; rtt-c.base <= high {
+		c.run = 0
+	}
+	if c.run == 0 && rtt-c.calm <= high/2+noise {
 		if c.cuts > 0 {
 			c.queued, c.queuedAt = true, now
 		}
-		c.cuts, c.runLen, c.raised = 0, 0, false
-		c.grow(elapsed, sendRate(previous, p))
+		c.cuts, c.raised = 0, false
+		c.grow(elapsed, seen.latest(minRun).rate())
 		return
 	}
-
-	margin := 12*time.Millisecond + 2*jitter
-	if !c.raised || p.rtt < c.raisedTo-margin {
-		c.raised, c.raisedAt, c.raisedTo = true, now, p.rtt
+	if !c.raised || rtt < c.raisedFrom-high/2 {
+		c.raised, c.raisedAt, c.raisedFrom, c.raisedTo = true, now, rtt, rtt
 	}
-	c.raisedTo = min(c.raisedTo, p.rtt)
-	if queue <= high {
-		c.runLen = 0
-	} else {
-		if c.runLen == maxProbes {
-			c.runLen = copy(c.run[:], c.run[1:])
-		}
-		c.run[c.runLen] = p
-		c.runLen++
-	}
-	if c.runLen >= minRun && c.judge(now, margin+jitter) {
+	c.raisedTo = min(c.raisedTo, rtt)
+	if c.run > 0 && c.judge(now, seen, jitter, rtt-c.calm > high) {
 		return
 	}
 	if now-c.raisedAt >= plateau && !c.draining {
-		c.level(now)
+		if rtt-c.raisedTo > high {
+			c.raisedTo = rtt
+		}
+		c.level(now, seen, c.raisedTo-c.base > high)
 	}
 }
 
-func sendRate(from, to probe) float64 {
-	return float64(to.sent-from.sent) / max(to.at-from.at, time.Millisecond).Seconds()
-}
-
-// judge cuts the rate if a run of high round trips shows a queue.
-func (c *congestion) judge(now, margin time.Duration) bool {
-	run := c.run[:c.runLen]
-	first, last, third := run[0], run[len(run)-1], (len(run)+1)/3
-	rise := least(run[len(run)-third:]) - least(run[:third])
-
-	packets, sent := float64(last.seq-first.seq), float64(last.sent-first.sent)
-	lost := 1 - float64(last.delivered-first.delivered)/sent
-	spilling := packets >= 10 && c.loss.excessive(lost, packets) && rise > -margin
-	again := c.cuts == 0 && c.queued && now-c.queuedAt < recall && rise >= 0 && sendRate(first, last) > cruise*c.capacity
-	if rise <= margin && !spilling && !again {
-		return false
-	}
-	if rise <= margin && c.cuts >= 2 {
-		// Twice we sent less than got through, and it is no better.
-		c.loss.random = max(lost, 0)
-		c.level(now)
+// judge cuts the rate if a high delay is that of a queue.
+func (c *congestion) judge(now time.Duration, seen probes, jitter time.Duration, sharp bool) bool {
+	if recent := seen.latest(maxProbes / 2); sharp && c.cuts == 0 && c.queued && now-c.queuedAt < recall &&
+		len(recent) >= minRun && recent.rate() > 0.97*c.capacity && recent.slope() < 0.2 && recent.slope() > 0 {
+		// We have crept up to the same limit as before, so no trend is needed.
+		c.cut(now, recent, 0)
 		return true
 	}
-
-	through := sent
-	if spilling {
-		through = sent * (1 - lost) / (1 - c.loss.random)
+	if c.run < minRun {
+		return false
 	}
-	span := max(last.at-first.at, time.Millisecond)
-	slope := max((last.rtt-first.rtt).Seconds()/span.Seconds(), 0)
-	// The queue has gone on growing since the last probe passed through it.
-	unseen := time.Duration(slope * float64(now-last.at))
-	c.cut(now, through/span.Seconds()/(1+slope), last.rtt-c.base+min(unseen, 2*time.Second))
+	run := seen.latest(c.run)
+	start, middle, end := run.thirds()
+	// A new route is one step up. A queue rises all along.
+	margin := 5*time.Millisecond + time.Duration(2*float64(jitter)/math.Sqrt(float64(len(run)/3)))
+	rising := min(middle-start, end-middle) > margin/2 && end-start > 2*margin && run.jump()-4*jitter < 2*(end-start)/3
+	lost, packets := run.loss()
+	spilling := len(run) >= 2*minRun && packets >= 20 && c.loss.excessive(lost, packets) && end-start > -2*margin
+	switch {
+	case !rising && !spilling:
+		return false
+	case !rising && c.cuts >= 2:
+		// Twice we sent less than got through, and it is no better.
+		c.loss.random = lost
+		c.level(now, seen, true)
+	case spilling:
+		c.cut(now, run, 1-(1-lost)/(1-c.loss.random))
+	default:
+		c.cut(now, run, 0)
+	}
 	return true
 }
 
-func least(probes []probe) time.Duration {
-	rtt := probes[0].rtt
-	for _, p := range probes[1:] {
-		rtt = min(rtt, p.rtt)
-	}
-	return rtt
-}
-
-func (c *congestion) cut(now time.Duration, capacity float64, queue time.Duration) {
+// cut slows the link for long enough to empty the queue that a run of round
+// trips shows, given the share of packets that spilled from it.
+func (c *congestion) cut(now time.Duration, run probes, spilled float64) {
 	c.loss.interrupt(c)
+	last, slope := run[len(run)-1], max(run.slope(), 0)
 	if c.cuts == 0 {
-		c.before, c.cutRTT = c.allowed, c.last.rtt
+		c.before, c.peak = c.limit, run.latest(minRun).mean()
 	}
-	spare := min(max(queue.Seconds()/drainTime.Seconds(), 0.2), 0.6)
-	c.capacity = max(min(capacity, c.allowed/cruise), minRate)
-	c.allowed = max(c.capacity*(1-spare), minRate)
-	c.draining, c.drainedAt = true, now+min(time.Duration(float64(queue)/spare), 3*time.Second)
+	// The queue has gone on growing since the last probe passed through it.
+	queue := max(last.rtt-c.base, 0).Seconds() + float64(slope*(now-last.at).Seconds())
+	c.capacity = max(min(run.rate()*(1-spilled)/(1+slope), c.allowed/cruise), minRate)
 	c.cuts++
-	c.cutAt, c.runLen, c.raised, c.rebased = now, 0, false, false
+	c.cutFrom, c.spilled = run[0], spilled
+	c.cutAt, c.count, c.run, c.raised, c.rebased = now, 0, 0, false, false
+	c.plan(queue)
 }
 
-// level handles a delay that has risen and stayed put.
-func (c *congestion) level(now time.Duration) {
-	if c.cuts == 0 && c.rebased && c.runLen >= minRun {
+// replan corrects a drain from a packet that was sent before the cut. Those
+// came through a full queue, so they show its rate and its length far better
+// than the few that raised the alarm.
+func (c *congestion) replan(p probe) {
+	span := probes{c.cutFrom, p}
+	slope := span.slope()
+	if !c.draining || slope < 0.2 {
+		return
+	}
+	through := span.rate() / (1 + slope)
+	if lost, packets := span.loss(); c.loss.excessive(lost, packets) {
+		through *= (1 - lost) / (1 - c.loss.random)
+	}
+	c.capacity = max(through, minRate)
+	c.plan((p.rtt - c.base).Seconds() + float64(slope*(c.cutAt-p.at).Seconds()))
+}
+
+// plan sets the rate and the time that empty a queue of so many seconds.
+func (c *congestion) plan(queue float64) {
+	spare := min(max(queue/drainTime.Seconds(), 0.2), 0.45)
+	c.allowed = max(c.capacity*(1-spare), minRate)
+	c.draining, c.drainedAt = true, c.cutAt+time.Duration(min(1.1*queue/spare, 5)*1e9)
+}
+
+// level handles a delay that has risen, a little or far, and stayed put.
+func (c *congestion) level(now time.Duration, seen probes, far bool) {
+	c.raised = false
+	lost, _ := seen.loss()
+	cured := lost-c.loss.random < c.spilled/2 && c.spilled > 0
+	switch {
+	case !far && c.cuts == 0:
+		c.calm = c.raisedTo
+		return
+	case c.cuts == 0 && c.rebased && seen.rate() > 1.5*minRate:
 		// A queue that grows very slowly looks like one new route after another.
-		c.cut(now, sendRate(c.run[0], c.last), c.last.rtt-c.base)
+		c.cut(now, seen, 0)
 		return
-	}
-	if c.cuts == 0 && c.rebased && c.allowed == unlimited {
-		c.raised = false
+	case c.cuts > 0 && c.peak-c.raisedTo < (c.peak-c.base)/4 && !cured:
+		c.limit, c.draining = c.before, false
+	case c.cuts > 0 && c.cuts < 3 && far && c.raisedTo-c.base > maxCrossing:
+		c.cut(now, seen.latest(maxProbes/2), 0) // only part of the queue has gone
 		return
-	}
-	if c.cuts > 0 && c.raisedTo > c.base+(c.cutRTT-c.base)/2 {
-		c.allowed, c.capacity, c.draining, c.queued = c.before, 0, false, false
+	case c.cuts > 0:
+		// The queue has gone. What is left is the time that a packet takes to
+		// cross a narrow link.
+		c.queued, c.queuedAt = true, now
 	}
 	c.rebased = c.cuts == 0
-	c.base, c.cuts, c.runLen, c.raised = c.raisedTo, 0, 0, false
+	c.base, c.calm, c.cuts, c.run = c.raisedTo, c.raisedTo, 0, 0
 }
 
 // grow raises the rate: gently near the capacity last found, or while the rate
-// is not being used and so not being tested, and quickly otherwise.
+// is not being used and so not being tested, and ever faster past it.
 func (c *congestion) grow(elapsed time.Duration, sending float64) {
-	if c.draining || c.loss.trying || c.allowed == unlimited {
+	if c.draining || c.loss.wary() {
 		return
 	}
 	growth := creep
-	if sending > c.allowed/2 && (c.allowed > 1.1*c.capacity || c.allowed < 0.8*c.capacity) {
-		growth = climb
+	if sending > c.allowed/2 {
+		past := c.allowed/max(c.capacity, 1) - 1.1
+		growth = min(creep+max(4*past, 0), climb)
 	}
-	c.allowed = math.Min(c.allowed+float64(c.allowed*growth*elapsed.Seconds()), unlimited)
-}
-
-// count takes the fate of a packet sent at the given time.
-func (c *congestion) count(at time.Duration, size int, lost bool) {
-	c.loss.count(c, at, size, lost)
+	c.allowed = min(c.allowed+float64(c.allowed*growth*elapsed.Seconds()), unlimited)
 }

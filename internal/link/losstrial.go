@@ -9,8 +9,11 @@ const (
 	// A batch is enough packets, over enough time, to give a share lost.
 	batchPackets = 40
 	batchTime    = 500 * time.Millisecond
+	// blackout is a run of losses that shows an outage and not a share.
+	blackout = 12
 	// retrial is how long a verdict of random loss stands.
 	retrial = 30 * time.Second
+	maxLoss = 0.9
 )
 
 // lossTrial tells random loss from that of a policer or a buffer too short to
@@ -22,12 +25,13 @@ type lossTrial struct {
 
 	start               time.Duration
 	packets, sent, lost int
+	streak              int  // packets lost in a row
 	suspect             bool // the last batch lost too much
 
 	trying  bool
 	from    time.Duration // the first packet of the trial is sent after this
 	share   float64       // lost before the trial
-	before  float64       // the rate before the trial
+	before  limit
 	triedAt time.Duration
 }
 
@@ -38,15 +42,27 @@ func (t *lossTrial) excessive(share, packets float64) bool {
 	return share > t.random+0.05+float64(2.5*math.Sqrt(p*(1-p)/packets))
 }
 
+// wary reports whether the rate should wait for a verdict before it grows.
+func (t *lossTrial) wary() bool {
+	return t.trying || t.suspect || t.packets >= batchPackets/4 && t.excessive(float64(t.lost)/float64(t.sent), float64(t.packets))
+}
+
 func (t *lossTrial) interrupt(c *congestion) {
 	if t.trying {
-		c.allowed = t.before
+		c.limit = t.before
 	}
 	t.packets, t.suspect, t.trying = 0, false, false
 }
 
 func (t *lossTrial) count(c *congestion, at time.Duration, size int, lost bool) {
 	if c.cuts > 0 || at <= c.cutAt && c.queued || t.trying && at <= t.from {
+		return
+	}
+	if t.streak++; !lost {
+		t.streak = 0
+	}
+	if t.streak >= blackout {
+		t.packets, t.suspect = 0, false
 		return
 	}
 	if t.packets == 0 {
@@ -69,7 +85,7 @@ func (t *lossTrial) count(c *congestion, at time.Duration, size int, lost bool) 
 	case t.trying:
 		t.trying, t.triedAt = false, at
 		if share > t.share/2 {
-			c.allowed, c.capacity, t.random = t.before, 0, min((share+t.share)/2, 0.9)
+			c.limit, t.random = t.before, min((share+t.share)/2, maxLoss)
 		} else {
 			t.random = min(t.random, share)
 		}
@@ -82,12 +98,12 @@ func (t *lossTrial) count(c *congestion, at time.Duration, size int, lost bool) 
 		}
 		t.random += float64((share - t.random) * weight)
 	case !t.suspect:
-		t.suspect, t.share = true, share
+		t.suspect = true
 	case rate < 1.5*minRate:
-		t.suspect, t.random = false, min(share, 0.9)
+		t.suspect, t.random = false, min(share, maxLoss)
 	default:
-		t.suspect, t.trying, t.share = false, true, (share+t.share)/2
-		t.before, t.from = c.allowed, c.lastSeen+heartbeat
+		t.suspect, t.trying, t.share = false, true, share
+		t.before, t.from = c.limit, c.seenAt+heartbeat
 		c.capacity = max(rate*(1-t.share), minRate)
 		c.allowed = max(min(cruise*c.capacity, c.allowed), minRate)
 	}

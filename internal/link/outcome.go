@@ -58,7 +58,7 @@ func (l *Link) acknowledge(now time.Duration, h *header) {
 	}
 	rtt := max(now-r.at-time.Duration(h.delay)*delayUnit, 0)
 	l.rtt.add(rtt)
-	l.path.observe(now, probe{seq: r.seq, at: r.at, rtt: rtt, sent: r.total, delivered: l.delivered}, l.rtt.jitter)
+	l.path.observe(now, probe{seq: r.seq, at: r.at, rtt: rtt, sent: r.total, delivered: l.delivered}, l.rtt.smoothed, l.rtt.jitter)
 }
 
 func (l *Link) arrive(r *record) {
@@ -118,7 +118,7 @@ func (l *Link) settle() {
 		if r.seq >= l.trusted {
 			l.settled++
 			l.loss += (share - l.loss) / float64(min(l.settled+4, memory))
-			l.path.count(r.at, int(r.size), lost)
+			l.path.loss.count(&l.path, r.at, int(r.size), lost)
 		}
 	}
 }

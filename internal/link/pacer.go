@@ -72,7 +72,7 @@ func (l *Link) Due(now, tickPeriod time.Duration, need Need, backlogged bool) (l
 	l.detectLoss(now)
 	l.path.advance(now)
 
-	capped, rate := p.budget >= 0, headroom*min(p.budget, l.path.allowed)
+	capped, rate := p.budget >= 0, min(headroom*p.budget, l.path.allowed)
 	perTick := float64(rate * p.tick.Seconds())
 	depth := max(float64(rate*burst.Seconds()), 2*perTick, worthwhile+perTick)
 	switch {

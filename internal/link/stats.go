@@ -5,7 +5,7 @@ import "time"
 // Stats describes a link. Rates are in bits a second on the wire.
 type Stats struct {
 	// RTT is the smoothed round trip, less the time that acknowledgements
-	// waited. MinRTT is the least on the present path. Both are 0 until measured.
+	// waited. MinRTT is the same with no queue on the path. Both are 0 until measured.
 	RTT, MinRTT time.Duration
 	// Loss is the share of our last hundred or so packets that did not arrive.
 	Loss float64
@@ -26,7 +26,7 @@ type Stats struct {
 // Stats returns the link's figures as of the last call that gave it the time.
 func (l *Link) Stats() Stats {
 	s := Stats{
-		RTT: l.rtt.smoothed, MinRTT: l.path.base, Loss: l.loss,
+		RTT: l.rtt.smoothed, MinRTT: min(l.path.base, l.rtt.smoothed), Loss: l.loss,
 		SendRate: l.out.rate(), ReceiveRate: l.in.rate(), Allowed: -1,
 		PacketsSent: l.out.packets, PacketsReceived: l.in.packets, PacketsLost: l.lost,
 		BytesSent: l.out.bytes, BytesReceived: l.in.bytes,

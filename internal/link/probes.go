@@ -1,0 +1,68 @@
+package link
+
+import "time"
+
+const (
+	// probeGap thins the round trips that are kept, so that a count of them
+	// means about the same time on any link.
+	probeGap  = 20 * time.Millisecond
+	maxProbes = 32
+)
+
+// probe is one measured round trip, with the wire byte counts at that packet.
+type probe struct {
+	seq             uint64
+	at, rtt         time.Duration
+	sent, delivered uint64
+}
+
+// probes is a stretch of round trips, oldest first. It is never empty.
+type probes []probe
+
+func (p probes) latest(n int) probes { return p[max(len(p)-n, 0):] }
+
+func (p probes) mean() time.Duration {
+	var sum time.Duration
+	for i := range p {
+		sum += p[i].rtt
+	}
+	return sum / time.Duration(len(p))
+}
+
+// thirds returns the mean round trip at the start, in the middle and at the end.
+func (p probes) thirds() (start, middle, end time.Duration) {
+	n := len(p) / 3
+	return p[:n].mean(), p[n : len(p)-n].mean(), p.latest(n).mean()
+}
+
+// jump is the largest rise from one round trip to the next.
+func (p probes) jump() (most time.Duration) {
+	for i := 1; i < len(p); i++ {
+		most = max(most, p[i].rtt-p[i-1].rtt)
+	}
+	return most
+}
+
+// slope is how many seconds the round trip grows in a second, by least squares.
+func (p probes) slope() float64 {
+	var t, r, tt, tr float64
+	for i := range p {
+		x, y := (p[i].at - p[0].at).Seconds(), (p[i].rtt - p[0].rtt).Seconds()
+		t, r, tt, tr = t+x, r+y, tt+float64(x*x), tr+float64(x*y)
+	}
+	n := float64(len(p))
+	return (float64(n*tr) - float64(t*r)) / max(float64(n*tt)-float64(t*t), 1e-9)
+}
+
+// rate is the wire bytes sent a second.
+func (p probes) rate() float64 {
+	first, last := &p[0], &p[len(p)-1]
+	return float64(last.sent-first.sent) / max(last.at-first.at, time.Millisecond).Seconds()
+}
+
+// loss returns the share of bytes lost, and how many packets that rests on.
+func (p probes) loss() (share, packets float64) {
+	first, last := &p[0], &p[len(p)-1]
+	share = 1 - float64(last.delivered-first.delivered)/float64(max(last.sent-first.sent, 1))
+	return min(max(share, 0), maxLoss), float64(last.seq - first.seq)
+}
