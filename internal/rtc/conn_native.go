@@ -19,6 +19,8 @@ import (
 type conn struct {
 	pc      *webrtc.PeerConnection
 	channel *webrtc.DataChannel
+	ice     *webrtc.ICETransport
+	settle  func()
 }
 
 func (p *platform) settings(plan plan) (webrtc.SettingEngine, error) {
@@ -57,6 +59,8 @@ func (p *platform) settings(plan plan) (webrtc.SettingEngine, error) {
 	s.SetSCTPMinCwnd(1 << 20)
 	s.SetSCTPRTOMax(time.Second)
 	s.SetSCTPMaxMessageSize(16 << 10)
+	// Pion would close on a goroutine that Mesh.Close cannot wait for.
+	s.DisableCloseByDTLS(true)
 	return s, s.SetEphemeralUDPPortRange(plan.minPort, plan.maxPort)
 }
 
@@ -110,7 +114,7 @@ func (p *platform) newConn(plan plan, on handlers) (*conn, error) {
 	channel.OnOpen(func() { on.state(opened) })
 	channel.OnClose(func() { on.state(ended) })
 	channel.OnMessage(func(m webrtc.DataChannelMessage) { on.packet(m.Data) })
-	return &conn{pc, channel}, nil
+	return &conn{pc, channel, pc.SCTP().Transport().ICETransport(), p.Settle}, nil
 }
 
 func (c *conn) offer() (string, error) {
@@ -142,7 +146,7 @@ func (c *conn) addCandidate(candidate string) error {
 
 // path returns whether the chosen pair has a relay, and its far address.
 func (c *conn) path() (relayed bool, remote string) {
-	pair, err := c.pc.SCTP().Transport().ICETransport().GetSelectedCandidatePair()
+	pair, err := c.ice.GetSelectedCandidatePair()
 	if err != nil || pair == nil {
 		return false, ""
 	}
@@ -160,4 +164,9 @@ func (c *conn) send(packet []byte) error {
 
 func (c *conn) buffered() int { return int(c.channel.BufferedAmount()) }
 
-func (c *conn) close() { _ = c.pc.GracefulClose() }
+func (c *conn) close() {
+	if c.settle != nil {
+		c.settle()
+	}
+	_ = c.pc.GracefulClose()
+}

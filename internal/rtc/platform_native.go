@@ -30,6 +30,8 @@ type Env struct {
 	Net transport.Net
 	// Dial reaches the signaling server. Nil is the machine's own TCP.
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
+	// Settle, if set, runs before a link is closed.
+	Settle func()
 }
 
 type envKey struct{}

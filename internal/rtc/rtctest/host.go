@@ -4,8 +4,10 @@ package rtctest
 
 import (
 	"context"
+	"math/rand/v2"
 	"net"
 	"sync/atomic"
+	"time"
 
 	"github.com/pion/transport/v5"
 
@@ -37,6 +39,10 @@ func (h *Host) Context(ctx context.Context) context.Context {
 	env := rtc.Env{Net: hostNet{h.net, h}}
 	if h.network.room != nil {
 		env.Dial = func(ctx context.Context, _, _ string) (net.Conn, error) { return h.network.room.dial(ctx, h) }
+		// Pion, closing a link that has just died, waits on a timer with a mutex
+		// that another goroutine wants, and that stops a synctest clock for good.
+		// At an instant of its own, nothing else is running.
+		env.Settle = func() { time.Sleep(1 + rand.N(time.Millisecond)) }
 	}
 	return rtc.WithEnv(ctx, env)
 }
