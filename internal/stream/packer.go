@@ -37,7 +37,8 @@ const maxMisses = 3
 // records than a receiver accepts.
 const maxSection = 2048
 
-func (p *packer) trim(peak int) {
+// shed gives back working memory that is far more than peak items need.
+func (p *packer) shed(peak int) {
 	q := &p.queues
 	for _, h := range [...]*ranking{&q.vital, &q.news, &q.owed, &q.live, &q.repeats} {
 		*h = trimmed((*h)[:0], peak)

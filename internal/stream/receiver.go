@@ -25,6 +25,9 @@ const (
 	maxChanges = 1 << 16
 )
 
+// noWords is the dictionary before any horizon. It is only read.
+var noWords wire.Dictionary
+
 // Receiver is the receiving end of a link.
 type Receiver struct {
 	model      wire.Model
@@ -88,7 +91,7 @@ func (r *Receiver) decode(dst []Update, data []byte, n, tick uint64) ([]Update, 
 		return dst, ErrDamaged
 	}
 	decided := r.decided
-	entries, words := []entry(nil), &wire.Dictionary{}
+	entries, words := []entry(nil), &noWords
 	if h.horizon != 0 {
 		if !r.reach(h) {
 			return dst, ErrNoBaseline

@@ -83,7 +83,8 @@ func (r *rig) Record(slot int32) *wire.Record { return &r.objects[slot].record }
 func (r *rig) Pose(slot int32) geom.Pose      { return r.objects[slot].state.Pose }
 
 func (r *rig) vec(size float32) geom.Vec3 {
-	return geom.V(r.rand.Float32()*2-1, r.rand.Float32()*2-1, r.rand.Float32()*2-1).Scale(size)
+	unit := func() float32 { return float32(r.rand.Int32N(1<<21)-1<<20) / (1 << 20) }
+	return geom.V(unit(), unit(), unit()).Scale(size)
 }
 
 // add makes a resting object, and queues nothing.

@@ -239,6 +239,6 @@ func (s *Sender) tidy(tick uint64) {
 	s.spelt.trim()
 	s.carried.trim()
 	s.heap, s.incoming = trimmed(s.heap, 0), trimmed(s.incoming, 0)
-	s.packer.trim(s.peak)
+	s.shed(s.peak)
 	s.peak, s.tidied = len(s.items), tick
 }

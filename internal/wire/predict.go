@@ -103,9 +103,9 @@ func (m *Model) motionAfter(b *Baseline, mode Mode, t int64) (after motion) {
 // An engine applies a force before it moves the body, so it runs ahead of the
 // true curve by half a step's worth of the change in velocity.
 func (m *Model) positionAfter(b *State, v *[3]int64, mode Mode, t int64) (p [3]int64) {
-	lead := int64(m.tickMicros * second / 8e6)
-	if mode == drop {
-		lead *= 4
+	lead := int64(m.tickMicros * second / 2e6)
+	if mode != drop {
+		lead = (lead + 2) / 4
 	}
 	for i := range 3 {
 		v0 := int64(b.velocity[i]) << 8

@@ -87,7 +87,8 @@ func (r *residuals) code(group, axis int, v, guess, lever int64) int64 {
 	u, token := r.coder.residual(zigzag((v-nearest)*side), table)
 	size := int64(u+1) >> 1
 	if r.observer != nil {
-		r.observer.Residual(r.regime, field, f, token, magnitude(size))
+		features := *f // a copy, or r would be on the heap
+		r.observer.Residual(r.regime, field, &features, token, magnitude(size))
 	}
 
 	v = nearest + unzigzag(u)*side
