@@ -18,9 +18,10 @@ const (
 type state uint8
 
 const (
-	opened   state = iota // the data channel can be used
-	silent                // nothing has come for a few seconds
-	restored              // packets come again
+	opened    state = iota // the data channel can be used
+	silent                 // nothing has come for a few seconds
+	restored               // packets come, at last or again
+	confirmed              // the other end has opened too
 	ended
 )
 
@@ -37,16 +38,17 @@ type link struct {
 	conn *conn
 
 	// The negotiator's.
-	attempt     uint32
-	plan        plan
-	described   bool // the other end's offer or answer has come
-	offered     int  // candidates sent
-	accepted    int  // candidates received
-	relays      []string
-	deadline    time.Time // to open by, or to be closed at once it is replaced
-	silentSince time.Time
-	worn        bool // it works, but its relay is shutting down
-	closed      bool
+	attempt           uint32
+	plan              plan
+	described         bool // the other end's offer or answer has come
+	opened, confirmed bool
+	offered           int // candidates sent
+	accepted          int // candidates received
+	relays            []string
+	deadline          time.Time // to open by, or to be closed at once it is replaced
+	silentSince       time.Time
+	worn              bool // it works, but its relay is shutting down
+	closed            bool
 
 	// The game's, under the mesh's lock.
 	window         time.Time
@@ -68,7 +70,7 @@ func (l *link) backlogged() bool {
 		return false
 	}
 	l.slide()
-	return buffered > min(l.sent+l.sentLast, bufferLimit/4)
+	return buffered > min(l.sent+l.sentLast+MaxPacket, bufferLimit/4)
 }
 
 func (l *link) slide() {

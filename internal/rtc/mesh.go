@@ -119,8 +119,8 @@ func (m *Mesh) Members(dst []Member) []Member {
 	return dst
 }
 
-// Send queues a packet, which may be lost, repeated or reordered. The caller
-// may reuse packet at once.
+// Send queues a packet, which may be lost, repeated or reordered. An empty one
+// is not delivered. The caller may reuse packet at once.
 func (m *Mesh) Send(to uint64, packet []byte) error {
 	if len(packet) > MaxPacket {
 		return ErrTooLarge

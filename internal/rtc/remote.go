@@ -2,16 +2,18 @@ package rtc
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/batonphys/baton/internal/rendezvous"
 )
 
 const (
-	// answerLimit and openLimit bound an attempt's two halves. They grow with
-	// each failure, so that a slow machine or path gets there in the end.
-	answerLimit = 3 * time.Second
-	openLimit   = 8 * time.Second
+	// These bound an attempt's three steps. They grow with each failure, so
+	// that a slow machine or path gets there in the end.
+	answerLimit    = 3 * time.Second
+	pathLimit      = 8 * time.Second
+	handshakeLimit = 3 * time.Second
 	// requestEvery is how often the peer that cannot offer asks for an offer.
 	requestEvery = 2 * time.Second
 	// silenceLimit is how long a silent link still counts as a route. Most
@@ -86,10 +88,17 @@ func (n *negotiator) begin(r *remote, attempt uint32) (err error) {
 	n.close(r.pending)
 	r.pending, r.attempt = nil, attempt
 	l := &link{attempt: attempt, plan: n.plan(r.Member)}
+	var first sync.Once
+	confirm := func() { n.post(func() { n.changed(r, l, confirmed) }) }
 	l.conn, err = n.platform.newConn(l.plan, handlers{
 		candidate: func(candidate string) { n.post(func() { n.gathered(r, l, candidate) }) },
 		state:     func(s state) { n.post(func() { n.changed(r, l, s) }) },
-		packet:    func(packet []byte) { n.mesh.inbox.push(r.queue, packet) },
+		packet: func(packet []byte) {
+			first.Do(confirm)
+			if len(packet) > 0 {
+				n.mesh.inbox.push(r.queue, packet)
+			}
+		},
 	})
 	if err == nil {
 		r.pending = l
@@ -122,7 +131,7 @@ func (n *negotiator) answer(r *remote, step rendezvous.Negotiation) {
 		return
 	}
 	// The offerer decides when to give up. This is for when it cannot say so.
-	r.pending.described, r.pending.deadline = true, time.Now().Add(5*openLimit)
+	r.pending.described, r.pending.deadline = true, time.Now().Add(6*pathLimit)
 	n.signal(r, rendezvous.Negotiation{Attempt: r.attempt, Answer: withoutCandidates(sdp)})
 }
 
@@ -140,8 +149,10 @@ func (n *negotiator) negotiate(r *remote, step rendezvous.Negotiation) {
 		n.answer(r, step)
 	case l == nil || l.attempt != step.Attempt:
 		// From an attempt that is over.
+	case step.Open:
+		n.changed(r, l, confirmed)
 	case step.Answer != "" && !l.described:
-		l.described, l.deadline = true, r.patience(openLimit)
+		l.described, l.deadline = true, r.patience(pathLimit)
 		if err := l.conn.accept(withoutCandidates(step.Answer)); err != nil {
 			n.fail(r, err)
 		}
@@ -176,14 +187,15 @@ func (n *negotiator) gathered(r *remote, l *link, candidate string) {
 
 func (n *negotiator) changed(r *remote, l *link, s state) {
 	switch {
-	case l == r.pending && s == opened:
-		if r.active != nil {
-			r.active.deadline = time.Now().Add(overlap)
-			n.replaced = append(n.replaced, r.active)
+	case l == r.pending && (s == opened || s == confirmed):
+		l.opened, l.confirmed = l.opened || s == opened, l.confirmed || s == confirmed
+		// The offerer's DTLS handshake ends first. If its last flight is lost,
+		// data sent after it can jam the answerer's handshake for good.
+		if l.opened && (l.confirmed || !r.offers) {
+			n.activate(r)
 		}
-		r.active, r.pending, r.failures = l, nil, 0
-		r.findRoute()
-		n.cfg.Logger.Debug("link open", "peer", r.ID, "attempt", l.attempt, "relayed", r.route == Relayed)
+	case l == r.pending && s == restored && r.offers:
+		l.deadline = r.patience(handshakeLimit)
 	case l == r.pending && s == ended:
 		n.fail(r, "closed before it opened")
 	case l != r.active:
@@ -201,6 +213,23 @@ func (n *negotiator) changed(r *remote, l *link, s state) {
 		// Most often the peer has left, and the server is about to say so.
 		r.retryAt = time.Now().Add(upkeepEvery)
 	}
+}
+
+// activate puts r's pending link to use.
+func (n *negotiator) activate(r *remote) {
+	l := r.pending
+	if r.active != nil {
+		r.active.deadline = time.Now().Add(overlap)
+		n.replaced = append(n.replaced, r.active)
+	}
+	r.active, r.pending, r.failures = l, nil, 0
+	r.findRoute()
+	if !r.offers {
+		// An empty packet is the quick way to confirm, and a signal the sure one.
+		_ = l.conn.send(nil)
+		n.signal(r, rendezvous.Negotiation{Attempt: l.attempt, Open: true})
+	}
+	n.cfg.Logger.Debug("link open", "peer", r.ID, "attempt", l.attempt, "relayed", r.route == Relayed)
 }
 
 func (r *remote) findRoute() {
