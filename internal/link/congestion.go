@@ -22,8 +22,6 @@ const (
 	drainTime = 800 * time.Millisecond
 	// plateau is how long a raised delay must stay level to be the path's own.
 	plateau = time.Second
-	// maxCrossing is the most delay that is put down to a narrow link itself.
-	maxCrossing = 70 * time.Millisecond
 	// recall is how long after a queue a raised delay is taken for the same one.
 	recall = 15 * time.Second
 )
@@ -129,7 +127,7 @@ func (c *congestion) observe(now time.Duration, p probe, smoothed, jitter time.D
 			c.queued, c.queuedAt = true, now
 		}
 		c.cuts, c.raised = 0, false
-		c.grow(elapsed, seen.latest(minRun).rate())
+		c.grow(elapsed, jitter, seen.latest(minRun).rate())
 		return
 	}
 	if !c.raised || rtt < c.raisedFrom-high/2 {
@@ -139,11 +137,13 @@ func (c *congestion) observe(now time.Duration, p probe, smoothed, jitter time.D
 	if c.run > 0 && c.judge(now, seen, jitter, rtt-c.calm > high) {
 		return
 	}
-	if now-c.raisedAt >= plateau && !c.draining {
+	// What was sent during a drain says nothing of the level that follows it.
+	drained := !c.draining && seen.latest(maxProbes / 3)[0].at >= c.drainedAt
+	if stood := now - c.raisedAt; drained && (stood >= plateau || c.cuts > 0 && stood >= plateau/2) {
 		if rtt-c.raisedTo > high {
 			c.raisedTo = rtt
 		}
-		c.level(now, seen, c.raisedTo-c.base > high)
+		c.level(now, seen, high)
 	}
 }
 
@@ -164,14 +164,14 @@ func (c *congestion) judge(now time.Duration, seen probes, jitter time.Duration,
 	margin := 5*time.Millisecond + time.Duration(2*float64(jitter)/math.Sqrt(float64(len(run)/3)))
 	rising := min(middle-start, end-middle) > margin/2 && end-start > 2*margin && run.jump()-4*jitter < 2*(end-start)/3
 	lost, packets := run.loss()
-	spilling := len(run) >= 2*minRun && packets >= 20 && c.loss.excessive(lost, packets) && end-start > -2*margin
+	spilling := len(run) >= 2*minRun && (c.cuts == 0 || end-c.base > (c.peak-c.base)/2) && packets >= 20 && c.loss.excessive(lost, packets) && end-start > -2*margin
 	switch {
 	case !rising && !spilling:
 		return false
 	case !rising && c.cuts >= 2:
 		// Twice we sent less than got through, and it is no better.
 		c.loss.random = lost
-		c.level(now, seen, true)
+		c.level(now, seen, 0)
 	case spilling:
 		c.cut(now, run, 1-(1-lost)/(1-c.loss.random))
 	default:
@@ -222,7 +222,8 @@ func (c *congestion) plan(queue float64) {
 }
 
 // level handles a delay that has risen, a little or far, and stayed put.
-func (c *congestion) level(now time.Duration, seen probes, far bool) {
+func (c *congestion) level(now time.Duration, seen probes, high time.Duration) {
+	far, recent := c.raisedTo-c.base > high, seen.latest(maxProbes/3)
 	c.raised = false
 	lost, _ := seen.loss()
 	cured := lost-c.loss.random < c.spilled/2 && c.spilled > 0
@@ -235,9 +236,9 @@ func (c *congestion) level(now time.Duration, seen probes, far bool) {
 		c.cut(now, seen, 0)
 		return
 	case c.cuts > 0 && c.peak-c.raisedTo < (c.peak-c.base)/4 && !cured:
-		c.limit, c.draining = c.before, false
-	case c.cuts > 0 && c.cuts < 3 && far && c.raisedTo-c.base > maxCrossing:
-		c.cut(now, seen.latest(maxProbes/2), 0) // only part of the queue has gone
+		c.limit, c.draining, c.drainedAt = c.before, false, now
+	case c.cuts > 0 && c.cuts < 3 && recent.mean()-c.base > high+recent.crossing(c.capacity):
+		c.cut(now, recent, 0) // only part of the queue has gone
 		return
 	case c.cuts > 0:
 		// The queue has gone. What is left is the time that a packet takes to
@@ -250,13 +251,14 @@ func (c *congestion) level(now time.Duration, seen probes, far bool) {
 
 // grow raises the rate: gently near the capacity last found, or while the rate
 // is not being used and so not being tested, and ever faster past it.
-func (c *congestion) grow(elapsed time.Duration, sending float64) {
+func (c *congestion) grow(elapsed, jitter time.Duration, sending float64) {
 	if c.draining || c.loss.wary() {
 		return
 	}
 	growth := creep
 	if sending > c.allowed/2 {
-		past := c.allowed/max(c.capacity, 1) - 1.1
+		// Jitter blurs both the capacity and the first sign of exceeding it.
+		past := c.allowed/max(c.capacity, 1) - 1.1 - float64(4*jitter.Seconds())
 		growth = min(creep+max(4*past, 0), climb)
 	}
 	c.allowed = min(c.allowed+float64(c.allowed*growth*elapsed.Seconds()), unlimited)

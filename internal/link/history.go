@@ -22,6 +22,7 @@ type record struct {
 	seq          uint64
 	at           time.Duration
 	total        uint64 // wire bytes sent up to and including it
+	surcharge    uint64 // what the transport had added to that
 	ack, ackBits uint64 // the acknowledgement it carried
 	size         int32  // on the wire
 	fate         fate

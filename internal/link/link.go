@@ -111,7 +111,7 @@ func (l *Link) Sent(now time.Duration, size int) {
 	}
 	r.size = int32(size + Overhead)
 	l.out.add(now, size)
-	r.total = l.out.wire()
+	r.total, r.surcharge = l.out.wire(), l.pacer.extra.total
 	if old := l.sent.evicts(now); old != nil {
 		l.lose(old)
 	}
@@ -183,6 +183,7 @@ func (l *Link) silent(now time.Duration) bool {
 func (l *Link) resume(now time.Duration) {
 	l.answered, l.trusted = now, l.sent.next
 	l.path.interrupt()
+	l.pacer.extra.owed, l.pacer.extra.tightUntil = 0, now
 }
 
 // repeatEvery is how often a little unacknowledged data is sent again without

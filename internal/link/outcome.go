@@ -58,7 +58,7 @@ func (l *Link) acknowledge(now time.Duration, h *header) {
 	}
 	rtt := max(now-r.at-time.Duration(h.delay)*delayUnit, 0)
 	l.rtt.add(rtt)
-	l.path.observe(now, probe{seq: r.seq, at: r.at, rtt: rtt, sent: r.total, delivered: l.delivered}, l.rtt.smoothed, l.rtt.jitter)
+	l.path.observe(now, probe{seq: r.seq, at: r.at, rtt: rtt, sent: r.total, surcharge: r.surcharge, delivered: l.delivered}, l.rtt.smoothed, l.rtt.jitter)
 }
 
 func (l *Link) arrive(r *record) {

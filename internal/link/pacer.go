@@ -43,6 +43,8 @@ type pacer struct {
 	tick   time.Duration
 	stride int // ticks between turns of a stream
 
+	extra surcharge
+
 	started  bool
 	last     time.Duration // when the last packet went
 	thisTick int           // how many went then
@@ -81,11 +83,16 @@ func (l *Link) Due(now, tickPeriod time.Duration, need Need, backlogged bool) (l
 	case !p.started:
 		p.tokens = depth
 	default:
-		p.tokens += float64(rate * max(now-p.filled, 0).Seconds())
+		earned := float64(rate * max(now-p.filled, 0).Seconds())
+		p.tokens += earned - p.extra.pay(now, earned, rate, p.tokens)
 	}
 	if capped {
 		p.tokens = min(max(p.tokens, -2*depth), depth)
-		p.setStride(perTick)
+		if now < p.extra.tightUntil {
+			p.setStride(perTick / 2)
+		} else {
+			p.setStride(perTick)
+		}
 	}
 	p.started, p.filled = true, now
 

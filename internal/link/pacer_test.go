@@ -90,3 +90,16 @@ func TestALinkWithNoCapSendsABoundedBurst(t *testing.T) {
 	assert.InDelta(t, 90*maxPerTick, p.measure(90*tick).packetsPerSecond, 1)
 	assert.Zero(t, p.a.Stats().PacketsLost)
 }
+
+func TestWhatTheTransportAddsComesOutOfTheBudget(t *testing.T) {
+	p := newPair(t, 1, path{delay: 50 * ms})
+	p.a.saturate()
+	var kbps float64
+	for i := range 900 {
+		p.a.Measured(1000 + p.a.Link.out.wire()*3/2)
+		if got := p.measure(tick).kbps; i >= 180 {
+			kbps += got * 3 / 2 / 720
+		}
+	}
+	assert.InDelta(t, 248, kbps, 6)
+}

@@ -14,6 +14,7 @@ type probe struct {
 	seq             uint64
 	at, rtt         time.Duration
 	sent, delivered uint64
+	surcharge       uint64
 }
 
 // probes is a stretch of round trips, oldest first. It is never empty.
@@ -57,7 +58,13 @@ func (p probes) slope() float64 {
 // rate is the wire bytes sent a second.
 func (p probes) rate() float64 {
 	first, last := &p[0], &p[len(p)-1]
-	return float64(last.sent-first.sent) / max(last.at-first.at, time.Millisecond).Seconds()
+	return float64(last.sent+last.surcharge-first.sent-first.surcharge) / max(last.at-first.at, time.Millisecond).Seconds()
+}
+
+// crossing is how long a packet of the usual size takes to pass at a rate.
+func (p probes) crossing(rate float64) time.Duration {
+	first, last := &p[0], &p[len(p)-1]
+	return time.Duration(float64(last.sent-first.sent) / float64(max(last.seq-first.seq, 1)) / max(rate, minRate) * 1e9)
 }
 
 // loss returns the share of bytes lost, and how many packets that rests on.
