@@ -1,0 +1,142 @@
+package signald
+
+import (
+	"context"
+	"crypto/x509"
+	"encoding/pem"
+	"io"
+	"net"
+	"net/http"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/pion/dtls/v3/pkg/crypto/selfsign"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
+
+	"github.com/batonphys/baton/internal/rtc"
+	"github.com/batonphys/baton/signaling"
+	"github.com/batonphys/baton/signaling/relay"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+const patience, glance = time.Minute, 10 * time.Millisecond
+
+var localRelay = relay.Config{Listen: "127.0.0.1:0", Allow: []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}}
+
+func start(t *testing.T, cfg Config) (d *Daemon, stop func()) {
+	if cfg.Listen == "" {
+		cfg.Listen = "127.0.0.1:0"
+	}
+	d, err := Start(cfg)
+	require.NoError(t, err)
+	stop = sync.OnceFunc(func() {
+		ctx, cancel := context.WithCancel(context.Background())
+		cancel()
+		assert.NoError(t, d.Wait(ctx))
+	})
+	t.Cleanup(stop)
+	return d, stop
+}
+
+func join(t *testing.T, url string, cfg rtc.Config) *rtc.Mesh {
+	m, err := rtc.Join(t.Context(), url+"/rooms/a", cfg)
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = m.Close() })
+	return m
+}
+
+// hears waits until a packet sent from now on has crossed a relayed link.
+func hears(t *testing.T, to, from *rtc.Mesh) {
+	t.Helper()
+	word, buf := time.Now().String(), make([]byte, rtc.MaxPacket)
+	require.Eventually(t, func() bool {
+		_ = from.Send(to.Self(), []byte(word))
+		for _, n, ok := to.Receive(buf); ok; _, n, ok = to.Receive(buf) {
+			if string(buf[:n]) == word {
+				return true
+			}
+		}
+		return false
+	}, patience, glance)
+	for _, m := range from.Members(nil) {
+		if m.ID == to.Self() {
+			assert.Equal(t, rtc.Relayed, m.Route)
+		}
+	}
+}
+
+func get(t *testing.T, url string) (status int, body string) {
+	defer http.DefaultClient.CloseIdleConnections()
+	response, err := http.Get(url)
+	require.NoError(t, err)
+	defer response.Body.Close()
+	data, err := io.ReadAll(response.Body)
+	require.NoError(t, err)
+	return response.StatusCode, string(data)
+}
+
+func TestOnePeerCanInsistOnTheRelayAndMetricsShowIt(t *testing.T) {
+	d, _ := start(t, Config{Relay: localRelay, Metrics: "127.0.0.1:0"})
+	shy, other := join(t, d.URL, rtc.Config{RelayOnly: true}), join(t, d.URL, rtc.Config{})
+	hears(t, shy, other)
+	hears(t, other, shy)
+
+	_, metrics := get(t, d.MetricsURL)
+	assert.Contains(t, metrics, "\nbaton_signal_rooms 1\n")
+	assert.Contains(t, metrics, `baton_signal_refusals_total{code="full"} 0`)
+	assert.Regexp(t, `\nbaton_relay_bytes_total [1-9]`, metrics)
+	public := strings.Replace(d.URL, "ws", "http", 1)
+	status, _ := get(t, public+"/metrics")
+	assert.Equal(t, http.StatusNotFound, status)
+	status, _ = get(t, public+"/healthz")
+	assert.Equal(t, http.StatusOK, status)
+}
+
+func TestTLSComesFromFilesThatAreReread(t *testing.T) {
+	certFile, keyFile := filepath.Join(t.TempDir(), "cert"), filepath.Join(t.TempDir(), "key")
+	issue := func() []byte {
+		pair, err := selfsign.GenerateSelfSignedWithDNS("localhost")
+		require.NoError(t, err)
+		key, err := x509.MarshalPKCS8PrivateKey(pair.PrivateKey)
+		require.NoError(t, err)
+		cert := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: pair.Certificate[0]})
+		require.NoError(t, os.WriteFile(certFile, cert, 0o600))
+		require.NoError(t, os.WriteFile(keyFile, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}), 0o600))
+		return cert
+	}
+	root := issue()
+	d, _ := start(t, Config{CertFile: certFile, KeyFile: keyFile})
+	url := strings.Replace(d.URL, "127.0.0.1", "localhost", 1)
+	join(t, url, rtc.Config{RootCAs: root})
+	_, err := rtc.Join(t.Context(), url+"/rooms/a", rtc.Config{})
+	assert.ErrorIs(t, err, rtc.ErrUnreachable)
+	assert.ErrorContains(t, err, "certificate")
+
+	c, err := loadCertificate(certFile, keyFile, d.cfg.Logger)
+	require.NoError(t, err)
+	old := c.current
+	issue()
+	c.read = c.read.Add(-rereadEvery)
+	renewed, err := c.get(nil)
+	require.NoError(t, err)
+	assert.NotEqual(t, old.Certificate, renewed.Certificate)
+}
+
+func TestAnUnfinishedRequestIsDropped(t *testing.T) {
+	d, _ := start(t, Config{Signaling: signaling.Config{Limits: signaling.Limits{Timeout: 50 * time.Millisecond}}})
+	conn, err := net.Dial("tcp", strings.TrimPrefix(d.URL, "ws://"))
+	require.NoError(t, err)
+	defer conn.Close()
+	require.NoError(t, conn.SetDeadline(time.Now().Add(patience)))
+	_, _ = io.WriteString(conn, "GET /rooms/a HTTP/1.1\r\n")
+	_, err = io.ReadAll(conn)
+	assert.NotErrorIs(t, err, os.ErrDeadlineExceeded)
+}

@@ -1,0 +1,205 @@
+package signaling
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/batonphys/baton/internal/rendezvous"
+)
+
+// wires join taps as a message broker would, for one room.
+type wires struct {
+	mu   sync.Mutex
+	taps []*tap
+}
+
+// tap is one server's Bus.
+type tap struct {
+	wires   *wires
+	receive func([]byte)
+	inbox   chan []byte
+	down    bool
+}
+
+var errDown = errors.New("down")
+
+func (t *tap) Subscribe(_ string, receive func([]byte)) (func(), error) {
+	t.wires.mu.Lock()
+	defer t.wires.mu.Unlock()
+	t.receive = receive
+	return func() {
+		t.wires.mu.Lock()
+		defer t.wires.mu.Unlock()
+		t.receive = nil
+	}, nil
+}
+
+func (t *tap) listeners() (others []*tap, err error) {
+	t.wires.mu.Lock()
+	defer t.wires.mu.Unlock()
+	if t.down {
+		return nil, errDown
+	}
+	for _, other := range t.wires.taps {
+		if other != t && other.receive != nil && !other.down {
+			others = append(others, other)
+		}
+	}
+	return others, nil
+}
+
+func (t *tap) Publish(_ string, message []byte) error {
+	others, err := t.listeners()
+	for _, other := range others {
+		other.inbox <- message
+	}
+	return err
+}
+
+func (t *tap) Shared(context.Context, string) (bool, error) {
+	others, err := t.listeners()
+	return len(others) > 0, err
+}
+
+func (t *tap) setDown(down bool) {
+	t.wires.mu.Lock()
+	defer t.wires.mu.Unlock()
+	if t.down = down; !down {
+		t.inbox <- nil
+	}
+}
+
+func (t *tap) run(ctx context.Context, delay time.Duration) {
+	for {
+		var message []byte
+		select {
+		case message = <-t.inbox:
+		case <-ctx.Done():
+			return
+		}
+		select {
+		case <-time.After(delay):
+		case <-ctx.Done():
+		}
+		t.wires.mu.Lock()
+		receive := t.receive
+		t.wires.mu.Unlock()
+		if receive != nil {
+			receive(message)
+		}
+	}
+}
+
+// withCluster starts three servers, each slower to hear than the last.
+func withCluster(t *testing.T, test func(t *testing.T, servers []*harness, taps []*tap)) {
+	synctest.Test(t, func(t *testing.T) {
+		w := &wires{}
+		var servers []*harness
+		for i := range 3 {
+			bus := &tap{wires: w, inbox: make(chan []byte, 1000)}
+			w.taps = append(w.taps, bus)
+			go bus.run(t.Context(), time.Duration(1+3*i)*time.Millisecond)
+			servers = append(servers, start(t, Config{Bus: bus}))
+		}
+		test(t, servers, w.taps)
+	})
+}
+
+func TestAWelcomeListsThePeersOfEveryServer(t *testing.T) {
+	withCluster(t, func(t *testing.T, s []*harness, _ []*tap) {
+		began := time.Now()
+		ada := s[2].join("a", hello{})
+		assert.Zero(t, time.Since(began), "the first waits for nobody")
+		bob, cat := s[1].join("a", hello{}), s[0].join("a", hello{})
+		assert.Len(t, bob.Roster, 2)
+		assert.Len(t, cat.Roster, 3)
+		assert.Less(t, time.Since(began), 100*time.Millisecond)
+		passes(t, ada, cat)
+		passes(t, cat, bob)
+		require.NoError(t, bob.CloseNow())
+		require.NoError(t, cat.AwaitRoster(t.Context(), 2))
+		assert.Less(t, time.Since(began), time.Second)
+
+		_, err := s[1].try("a", hello{Protocol: "other"})
+		assert.Equal(t, rendezvous.CodeVersion, codeOf(t, err))
+	})
+}
+
+func TestARushThroughSeveralServersFillsARoomExactly(t *testing.T) {
+	withCluster(t, func(t *testing.T, s []*harness, _ []*tap) {
+		peers, errs := make([]*peer, 24), make([]error, 24)
+		var joining sync.WaitGroup
+		for i := range peers {
+			joining.Go(func() { peers[i], errs[i] = s[i%3].try("a", hello{}) })
+		}
+		joining.Wait()
+		admitted, alone := 0, 0
+		for i, p := range peers {
+			if errs[i] != nil {
+				assert.Equal(t, rendezvous.CodeFull, codeOf(t, errs[i]))
+				continue
+			}
+			admitted++
+			if len(p.Roster) == 1 {
+				alone++
+			}
+		}
+		assert.Equal(t, 16, admitted)
+		assert.LessOrEqual(t, alone, 1)
+	})
+}
+
+func TestADeadServersPeersMoveOrAreForgotten(t *testing.T) {
+	withCluster(t, func(t *testing.T, s []*harness, taps []*tap) {
+		bob := s[1].join("a", hello{})
+		s[1].join("a", hello{})
+		ada := s[0].join("a", hello{})
+		taps[1].setDown(true)
+
+		bob.Hello.Epoch++
+		bob = s[2].join("a", bob.Hello)
+		assert.Len(t, bob.Roster, 2)
+		passes(t, ada, bob)
+		began, roster := time.Now(), bob.Roster
+		go func() { _ = bob.AwaitRoster(t.Context(), -1) }()
+		require.NoError(t, ada.AwaitRoster(t.Context(), 3))
+		require.NoError(t, ada.AwaitRoster(t.Context(), 2))
+		assert.LessOrEqual(t, time.Since(began), forgetAfter+announceEvery)
+		assert.ElementsMatch(t, roster, ada.Roster)
+	})
+}
+
+func TestARoomSplitByTheBusMergesAtOnce(t *testing.T) {
+	withCluster(t, func(t *testing.T, s []*harness, taps []*tap) {
+		taps[0].setDown(true)
+		ada, bob := s[0].join("a", hello{}), s[1].join("a", hello{})
+		assert.Len(t, bob.Roster, 1)
+		assert.NotZero(t, s[0].Stats().BusErrors)
+		began := time.Now()
+		taps[0].setDown(false)
+		require.NoError(t, ada.AwaitRoster(t.Context(), 2))
+		require.NoError(t, bob.AwaitRoster(t.Context(), 2))
+		assert.Less(t, time.Since(began), 100*time.Millisecond)
+	})
+}
+
+func FuzzFrame(f *testing.F) {
+	f.Add(rendezvous.Encode(frame{Version: 1, Server: 2, Seats: []seat{{Since: 1}}, Question: 1}))
+	f.Add(rendezvous.Encode(frame{Version: 1, Server: 2, Signal: &rendezvous.Signal{Peer: 1}}))
+	f.Fuzz(func(t *testing.T, message []byte) {
+		s, err := New(Config{Bus: &tap{wires: &wires{}}})
+		require.NoError(t, err)
+		r := s.acquire("a")
+		r.share()
+		defer r.unshare()
+		r.receive(message)
+		assert.LessOrEqual(t, len(r.told), rendezvous.MaxMembers)
+	})
+}
