@@ -1,0 +1,150 @@
+package physics
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/physics/internal/collide"
+	"github.com/batonphys/baton/physics/internal/lin"
+)
+
+// Kind says what moves a body.
+type Kind uint8
+
+const (
+	// Dynamic bodies are moved by gravity, contacts, joints and grips.
+	Dynamic Kind = iota
+	// Kinematic bodies go where [World.MoveKinematic] says, pushing dynamic
+	// bodies aside, and otherwise stand still.
+	Kinematic
+	// Static bodies are the scenery.
+	Static
+)
+
+func (k Kind) String() string {
+	if k > Static {
+		return "Kind(" + strconv.Itoa(int(k)) + ")"
+	}
+	return [...]string{"dynamic", "kinematic", "static"}[k]
+}
+
+// Filter says which bodies pass through each other: two do if either ignores a
+// layer that the other is on. Each bit is a layer.
+type Filter struct {
+	// Layers are those that the body is on. Zero means 1, the first alone.
+	Layers uint32
+	Ignore uint32
+}
+
+func (f Filter) meets(g Filter) bool { return f.Ignore&g.Layers == 0 && g.Ignore&f.Layers == 0 }
+
+// BodyDef describes a body. It is plain data, and only Shape is needed.
+type BodyDef struct {
+	Kind  Kind
+	Shape Shape
+	Pose  geom.Pose
+	// Velocity is that of the pose's origin. Spin is about the world's axes.
+	Velocity, Spin geom.Vec3
+
+	// Mass, if zero, is the shape's volume times Density, which if zero is
+	// 1,000 kg/m³.
+	Mass, Density float32
+	// Friction, if zero, is 0.6; Frictionless asks for none. A pair has the
+	// geometric mean of its two.
+	Friction     float32
+	Frictionless bool
+	// Bounce is the share of its speed, from 0 to 1, that an impact gives back.
+	// A pair has the greater of its two.
+	Bounce float32
+	// RollingResistance is the slope on which the body would just begin to roll.
+	// A pair has the greater of its two.
+	RollingResistance float32
+	// LinearDamping and AngularDamping are rates of decay, for each second.
+	LinearDamping, AngularDamping float32
+	// GravityScale, if zero, is 1; Weightless asks for none.
+	GravityScale float32
+	Weightless   bool
+
+	Filter Filter
+	// Sensor makes a body that touches nothing, and reports the dynamic and
+	// kinematic bodies that enter and leave it.
+	Sensor bool
+	// OneWay is for debris: other bodies push it, and never feel it.
+	OneWay bool
+	// Asleep makes a dynamic body that waits, still, until something wakes it.
+	Asleep bool
+}
+
+// Validate returns an error if [World.AddBody] would refuse the body.
+func (d BodyDef) Validate() error {
+	if d.Shape.Kind == ShapeMesh {
+		return cmp.Or(d.check(), d.Shape.checkMesh())
+	}
+	_, err := newForm(&d)
+	return err
+}
+
+func (d *BodyDef) check() error {
+	c := checker{checkState(geom.State{Pose: d.Pose, Velocity: d.Velocity, Spin: d.Spin})}
+	c.kind(d.Kind, d.Shape.Kind)
+	c.optional("Mass", d.Mass, minMass, maxMass)
+	c.optional("Density", d.Density, 1e-3, 1e6)
+	c.between("Friction", d.Friction, 0, maxRatio)
+	c.between("Bounce", d.Bounce, 0, 1)
+	c.between("RollingResistance", d.RollingResistance, 0, maxRatio)
+	c.between("LinearDamping", d.LinearDamping, 0, maxRate)
+	c.between("AngularDamping", d.AngularDamping, 0, maxRate)
+	c.between("GravityScale", d.GravityScale, -maxRatio, maxRatio)
+	return c.err
+}
+
+func (c *checker) kind(k Kind, shape ShapeKind) {
+	if k > Static {
+		c.fail("the body's kind is %d; it must be Dynamic, Kinematic or Static", k)
+	} else if shape == ShapeMesh && k != Static {
+		c.fail("a mesh cannot be %v; make it Static, or use a Hull or a Compound", k)
+	}
+}
+
+// form is what never changes about a body, so snapshots share it.
+type form struct {
+	*collide.Geometry
+	// def has its defaults filled in. Its kind and state are only the first.
+	def BodyDef
+	// inertia and its inverse are about the centre of mass, in the body's axes.
+	inertia, invInertia lin.Sym
+	// even is set if the inertia is the same about every axis.
+	even bool
+}
+
+func newForm(d *BodyDef) (*form, error) {
+	if err := d.check(); err != nil {
+		return nil, err
+	}
+	g, err := d.Shape.geometry()
+	if err != nil {
+		return nil, err
+	}
+	f := &form{Geometry: g, def: *d}
+	def := &f.def
+	def.Shape = d.Shape.clone()
+	def.Filter.Layers = cmp.Or(d.Filter.Layers, 1)
+	if def.Friction = cmp.Or(d.Friction, 0.6); d.Frictionless {
+		def.Friction = 0
+	}
+	if def.GravityScale = cmp.Or(d.GravityScale, 1); d.Weightless {
+		def.GravityScale = 0
+	}
+	if g.IsMesh() {
+		return f, nil
+	}
+	def.Mass = cmp.Or(d.Mass, lin.Clamp(g.Volume*cmp.Or(d.Density, 1000), minMass, maxMass))
+	// A needle's inertia about its length is raised, or rounding would spin it.
+	unit := g.Inertia
+	trace := unit.XX + unit.YY + unit.ZZ
+	unit = unit.Add(lin.Sym{XX: 1, YY: 1, ZZ: 1}.Scale(trace * 2e-5))
+	f.inertia, f.invInertia = unit.Scale(def.Mass), unit.Inverse().Scale(1/def.Mass)
+	f.even = lin.Abs(unit.XX-unit.YY)+lin.Abs(unit.XX-unit.ZZ)+lin.Abs(unit.XY)+lin.Abs(unit.XZ)+lin.Abs(unit.YZ) < trace*1e-6
+	return f, nil
+}

@@ -1,0 +1,105 @@
+package physics
+
+import (
+	"github.com/batonphys/baton/physics/internal/lin"
+	"github.com/batonphys/baton/physics/internal/wide"
+)
+
+// A step slows anything faster than these. A sphere looks the same however it
+// turns, so it can spin fast enough to roll at any speed that a game needs.
+const (
+	maxSpeed    = 1000
+	maxSpin     = 200
+	maxBallSpin = 5000
+)
+
+func (b *body) maxSpin() float32 {
+	if b.swing == 0 {
+		return maxBallSpin
+	}
+	return maxSpin
+}
+
+// integrate moves the bodies as the solver found.
+func (w *World) integrate(dt float32) {
+	s := &w.solver
+	for _, i := range w.moving {
+		b := &w.bodies[i]
+		if b.kind == Kinematic {
+			b.setState(b.target)
+			w.tidyVelocity(i)
+			continue
+		}
+		w.moved = append(w.moved, w.id(i))
+		v, move := &s.Velocities[b.place], &s.Moves[b.place]
+		speed := lin.Max(b.pace(v), b.pace(move)/dt)
+		if !(speed < lin.Huge) {
+			w.calm(i)
+			continue
+		}
+		if b.still += dt; speed > stillSpeed {
+			b.still = 0
+		}
+		free := v.Angular == b.spin
+		b.velocity, b.spin = lin.Limit(v.Linear, maxSpeed), lin.Limit(v.Angular, b.maxSpin())
+		turn := move.Angular
+		if !b.form.even && b.grips == 0 {
+			turn = b.tumble(turn, dt, free)
+		}
+		b.center = b.center.Add(lin.Limit(move.Linear, 2*maxSpeed*dt))
+		b.pose.Rotation = lin.Normal(lin.Exp(turn).Mul(b.pose.Rotation))
+		b.axes.Set(b.pose.Rotation)
+		b.pose.Position = b.center.Sub(b.offset())
+		// Queries come between steps, so the bounds must hold even a body that
+		// went where it was not expected to.
+		if move.Linear.Sub(b.sweep).Len()+float32(turn.Len()*b.swing) > b.turn+margin/4 {
+			w.rebound(i)
+		}
+	}
+}
+
+// pace returns a bound on how fast any of the body's surface moves.
+func (b *body) pace(m *wide.Motion) float32 { return m.Linear.Len() + float32(m.Angular.Len()*b.reach) }
+
+// calm stops a body whose impulses overflowed, as those between masses that are
+// many powers of ten apart can, so that the world stays finite.
+func (w *World) calm(i int32) {
+	b := &w.bodies[i]
+	b.velocity, b.spin = vec{}, vec{}
+	w.solver.Moves[b.place] = wide.Motion{}
+	for p := b.pairs; p != 0; p = w.nextPair(p, i) {
+		w.dropManifolds(&w.pairs[p])
+		w.pairs[p].axis, w.pairs[p].gap = vec{}, 0
+	}
+	for j := b.joints; j != 0; j = w.nextJoint(j, i) {
+		clear(w.joints[j].impulses[:])
+	}
+	w.carryGrips(i)
+}
+
+// tumble changes the spin of a body with uneven inertia so that its angular
+// momentum survives a turn, and returns that turn: as given, or if nothing but
+// momentum is turning the body, by the spin half way through it.
+func (b *body) tumble(turn vec, dt float32, free bool) vec {
+	f := b.form
+	spin, local := b.axes.Undo(b.spin), b.axes.Undo(turn)
+	momentum := f.inertia.Mul(spin).Scale(1 / f.def.Mass)
+	spinAfter := func(turn vec) (after, carried vec) {
+		carried = lin.Exp(turn.Neg()).Rotate(momentum)
+		return f.invInertia.Mul(carried).Scale(f.def.Mass), carried
+	}
+	if free {
+		for range 2 {
+			half, _ := spinAfter(local.Scale(0.5))
+			local = lin.Limit(half, maxSpin).Scale(dt)
+		}
+		turn = b.axes.Mul(local)
+	}
+	after, carried := spinAfter(local)
+	// No error of a coarse step may add energy.
+	if before, now := spin.Dot(momentum), after.Dot(carried); now > before {
+		after = after.Scale(lin.Sqrt(lin.Max(before, 0) / lin.Max(now, 1e-30)))
+	}
+	b.spin = b.axes.Mul(lin.Exp(local).Rotate(after))
+	return turn
+}

@@ -1,0 +1,144 @@
+package collide
+
+import "github.com/batonphys/baton/physics/internal/lin"
+
+// hull is a convex polyhedron, or a triangle with a face on each side.
+type hull struct {
+	verts []vec
+	faces []face
+	edges []edge
+	// loops lists the corners of each face, anticlockwise from outside.
+	loops []uint16
+	// slop is how far a corner may lie from the plane of its face.
+	slop float32
+	flat bool
+}
+
+type face struct {
+	normal     vec
+	offset     float32
+	start, end uint16
+}
+
+type edge struct {
+	from, to, left, right uint16
+	// along is the unit direction. The wings lead from the edge into its two
+	// faces, so the edge is outermost along any axis that opposes both.
+	along vec
+	wings [2]vec
+}
+
+func (h *hull) loop(f *face) []uint16 { return h.loops[f.start:f.end] }
+
+// newEdge returns the edge that runs anticlockwise round the face left.
+func (h *hull) newEdge(from, to, left, right uint16) edge {
+	along := h.verts[to].Sub(h.verts[from]).Unit()
+	return edge{from, to, left, right, along, [2]vec{h.faces[left].normal.Cross(along), along.Cross(h.faces[right].normal)}}
+}
+
+// cube has the corners, faces and edge directions that all boxes share.
+var cube = func() *hull {
+	h := &hull{loops: []uint16{1, 3, 7, 5, 0, 4, 6, 2, 2, 6, 7, 3, 0, 1, 5, 4, 4, 5, 7, 6, 0, 2, 3, 1}}
+	for i := range 8 {
+		h.verts = append(h.verts, vec{X: float32(i&1*2 - 1), Y: float32(i&2 - 1), Z: float32(i&4/2 - 1)})
+	}
+	var owner [8][8]uint16
+	for i, normal := range []vec{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}, {Z: 1}, {Z: -1}} {
+		h.faces = append(h.faces, face{normal, 1, uint16(4 * i), uint16(4*i + 4)})
+		for k := range 4 {
+			owner[h.loops[4*i+k]][h.loops[4*i+(k+1)%4]] = uint16(i)
+		}
+	}
+	for from := range uint16(8) {
+		for _, bit := range []uint16{1, 2, 4} {
+			if to := from | bit; to != from {
+				h.edges = append(h.edges, h.newEdge(from, to, owner[from][to], owner[to][from]))
+			}
+		}
+	}
+	return h
+}()
+
+func boxHull(extent vec) *hull {
+	b := &struct {
+		hull
+		corners [8]vec
+		sides   [6]face
+	}{hull: *cube}
+	for i, v := range cube.verts {
+		b.corners[i] = vec{X: float32(v.X * extent.X), Y: float32(v.Y * extent.Y), Z: float32(v.Z * extent.Z)}
+	}
+	for i, f := range cube.faces {
+		f.offset = lin.Abs(f.normal.Dot(extent))
+		b.sides[i] = f
+	}
+	b.verts, b.faces = b.corners[:], b.sides[:]
+	return &b.hull
+}
+
+// triangle is a hull that is rebuilt in place for each triangle of a mesh.
+type triangle struct {
+	Convex
+	shape   hull
+	corners [3]vec
+	sides   [2]face
+	rims    [3]edge
+}
+
+var triangleLoops = []uint16{0, 1, 2, 2, 1, 0}
+
+func (t *triangle) set(a, b, c, normal vec) {
+	if t.hull == nil {
+		t.shape = hull{verts: t.corners[:], faces: t.sides[:], edges: t.rims[:], loops: triangleLoops, slop: lin.Huge, flat: true}
+		t.hull = &t.shape
+	}
+	t.corners = [3]vec{a, b, c}
+	offset := normal.Dot(a)
+	t.sides = [2]face{{normal, offset, 0, 3}, {normal.Neg(), -offset, 3, 6}}
+	for i := range uint16(3) {
+		t.rims[i] = t.shape.newEdge(i, (i+1)%3, 0, 1)
+	}
+}
+
+// lowest returns the vertex that is least far along axis, and how far that is.
+func lowest(verts []vec, axis vec) (index int, height float32) {
+	height = lin.Huge
+	for i, v := range verts {
+		if d := axis.Dot(v); d < height {
+			index, height = i, d
+		}
+	}
+	return index, height
+}
+
+// facing returns the face that best faces axis, of those at the vertex that is
+// furthest along it.
+func (h *hull) facing(axis vec) *face {
+	top, _ := lowest(h.verts, axis.Neg())
+	best, most := 0, float32(-lin.Huge)
+	for i := range h.faces {
+		f := &h.faces[i]
+		score := f.normal.Dot(axis)
+		if f.offset-f.normal.Dot(h.verts[top]) > h.slop {
+			score -= 2
+		}
+		if score > most {
+			best, most = i, score
+		}
+	}
+	return &h.faces[best]
+}
+
+// covers reports whether p lies straight above or below the face.
+func (h *hull) covers(f *face, p vec) bool {
+	loop := h.loop(f)
+	from := h.verts[loop[len(loop)-1]]
+	for _, i := range loop {
+		to := h.verts[i]
+		if to.Sub(from).Cross(f.normal).Dot(p.Sub(from)) > 0 {
+			return false
+		}
+		from = to
+	}
+	return true
+}

@@ -1,0 +1,147 @@
+package collide
+
+import "github.com/batonphys/baton/physics/internal/lin"
+
+// Point is a place on b's surface, and its height over a's along the normal.
+type Point struct {
+	At  vec
+	Gap float32
+}
+
+// Patch is where two shapes meet along one normal.
+type Patch struct {
+	Normal vec
+	// Gap is how far apart the shapes are along Normal, negative in overlap.
+	// It is known even when there are no points.
+	Gap    float32
+	Points [4]Point
+	Count  int
+	// Shift is how far b moves before it meets a here.
+	Shift vec
+	// Sharp is set where two edges cross, which a slight turn can change.
+	Sharp bool
+}
+
+func (p *Patch) begin(normal vec, gap float32) {
+	p.Normal, p.Gap, p.Count, p.Shift, p.Sharp = normal, gap, 0, vec{}, false
+}
+
+func (p *Patch) add(at vec, gap float32) {
+	p.Points[p.Count] = Point{at, gap}
+	p.Count++
+}
+
+// flip exchanges a and b.
+func (p *Patch) flip() {
+	p.Normal = p.Normal.Neg()
+	for i := range p.Points[:p.Count] {
+		q := &p.Points[i]
+		q.At = lin.MulAdd(q.At, p.Normal, q.Gap)
+	}
+}
+
+// out maps the patch out of a frame.
+func (p *Patch) out(f *lin.Frame) {
+	p.Normal = f.Mul(p.Normal)
+	for i := range p.Points[:p.Count] {
+		p.Points[i].At = f.Out(p.Points[i].At)
+	}
+}
+
+// keep makes the patch's points those within margin, or if there are over
+// four, the deepest and the three that best spread the load with it.
+func (p *Patch) keep(points []Point, margin float32) {
+	n := 0
+	for _, q := range points {
+		if q.Gap <= margin {
+			points[n] = q
+			n++
+		}
+	}
+	if n <= len(p.Points) {
+		p.Count = copy(p.Points[:], points[:n])
+		return
+	}
+	p.spread(points[:n])
+}
+
+func (p *Patch) spread(points []Point) {
+	// Among points equally deep but for noise, a corner is the best start.
+	side := lin.MulAdd(lin.Perpendicular(p.Normal), p.Normal.Cross(lin.Perpendicular(p.Normal)), 0.3).Scale(1e-3)
+	first, least := points[0], float32(lin.Huge)
+	for _, q := range points {
+		if depth := q.Gap + side.Dot(q.At.Sub(points[0].At)); depth < least {
+			first, least = q, depth
+		}
+	}
+	p.Points[0], p.Count = first, 1
+	// pick adds the point with the best score. One that is well clear of the
+	// surface carries no load, and counts for less.
+	pick := func(score func(at vec) float32) bool {
+		best, most := -1, float32(1e-8)
+		for i, q := range points {
+			if s := score(q.At) / (1 + float32(200*lin.Max(q.Gap-first.Gap, 0))); s > most {
+				best, most = i, s
+			}
+		}
+		if best >= 0 {
+			p.add(points[best].At, points[best].Gap)
+		}
+		return best >= 0
+	}
+	a := first.At
+	if !pick(func(at vec) float32 { return at.Sub(a).Dot(at.Sub(a)) }) {
+		return
+	}
+	b := p.Points[1].At
+	ab := b.Sub(a).Cross(p.Normal)
+	if !pick(func(at vec) float32 { return lin.Abs(at.Sub(a).Dot(ab)) }) {
+		return
+	}
+	c := p.Points[2].At
+	bc, ca := c.Sub(b).Cross(p.Normal), a.Sub(c).Cross(p.Normal)
+	if c.Sub(a).Dot(ab) > 0 {
+		ab, bc, ca = ab.Neg(), bc.Neg(), ca.Neg()
+	}
+	pick(func(at vec) float32 { return lin.Max(at.Sub(a).Dot(ab), lin.Max(at.Sub(b).Dot(bc), at.Sub(c).Dot(ca))) })
+}
+
+// clip appends the part of a polygon that lies behind the plane through origin.
+func clip(dst, polygon []Point, origin, normal vec) []Point {
+	if len(polygon) == 0 {
+		return dst
+	}
+	from := polygon[len(polygon)-1].At
+	before := normal.Dot(from.Sub(origin))
+	for _, p := range polygon {
+		after := normal.Dot(p.At.Sub(origin))
+		if before < 0 && after > 0 || before > 0 && after < 0 {
+			dst = append(dst, Point{At: from.Lerp(p.At, before/(before-after))})
+		}
+		if after <= 0 {
+			dst = append(dst, p)
+		}
+		from, before = p.At, after
+	}
+	return dst
+}
+
+// closest returns the nearest points of the segments from p by d and from q by
+// e, as shares of each.
+func closest(p, d, q, e vec) (s, t float32) {
+	const point = 1e-14
+	r := p.Sub(q)
+	dd, ee, de, dr, er := d.Dot(d), e.Dot(e), d.Dot(e), d.Dot(r), e.Dot(r)
+	if dd > point {
+		if n := d.Cross(e); n.Dot(n) > 1e-10*dd*ee {
+			s = lin.Clamp(e.Cross(r).Dot(n)/n.Dot(n), 0, 1)
+		}
+	}
+	if ee > point {
+		t = lin.Clamp((float32(de*s)+er)/ee, 0, 1)
+	}
+	if dd > point {
+		s = lin.Clamp((float32(de*t)-dr)/dd, 0, 1)
+	}
+	return s, t
+}

@@ -1,0 +1,134 @@
+package collide
+
+import "github.com/batonphys/baton/physics/internal/lin"
+
+// A face of a is preferred to one of b, and a face to two edges, by these
+// distances, so that rounding does not flip a resting contact between them.
+const (
+	faceBias = 2e-4
+	edgeBias = 5e-4
+)
+
+// hulls collides two hulls by separating axes, in a's frame, where b is at fb.
+func (c *Collider) hulls(out *Patch, a, b *hull, fb *lin.Frame, margin float32) {
+	c.placeHull(b, fb)
+	faceA, gapA := 0, float32(-lin.Huge)
+	for i := range a.faces {
+		f := &a.faces[i]
+		if _, low := lowest(c.verts, f.normal); low-f.offset > gapA {
+			faceA, gapA = i, low-f.offset
+		}
+	}
+	if out.begin(a.faces[faceA].normal, gapA); gapA > margin {
+		return
+	}
+	faceB, gapB := 0, float32(-lin.Huge)
+	c.normals = c.normals[:0]
+	for i := range b.faces {
+		normal := fb.Mul(b.faces[i].normal)
+		c.normals = append(c.normals, normal)
+		_, low := lowest(a.verts, normal)
+		if gap := low - normal.Dot(fb.Origin) - b.faces[i].offset; gap > gapB {
+			faceB, gapB = i, gap
+		}
+	}
+	if gapB > gapA+faceBias {
+		if out.begin(c.normals[faceB], gapB); gapB <= margin {
+			c.clipFace(out, c.verts, b.loop(&b.faces[faceB]), a.verts, a.loop(a.facing(out.Normal.Neg())), margin)
+		}
+		if out.flip(); gapB > margin {
+			return
+		}
+	} else {
+		c.onFace(out, a, &a.faces[faceA], b, fb, margin)
+	}
+	// If the deepest vertex lies over the face and is not far in, no pair of
+	// edges can do much better, and those are most of the work.
+	for _, p := range out.Points[:out.Count] {
+		if p.Gap < out.Gap+faceBias && out.Gap > -0.005 {
+			return
+		}
+	}
+	c.edges(out, a, b, margin)
+}
+
+// placeHull puts a hull's vertices in c.verts.
+func (c *Collider) placeHull(h *hull, f *lin.Frame) {
+	c.verts = c.verts[:0]
+	for _, v := range h.verts {
+		c.verts = append(c.verts, f.Out(v))
+	}
+}
+
+// onFace finds the points of b, which is in c.verts, over a face of a.
+func (c *Collider) onFace(out *Patch, a *hull, f *face, b *hull, fb *lin.Frame, margin float32) {
+	c.clipFace(out, a.verts, a.loop(f), c.verts, b.loop(b.facing(fb.Undo(f.normal.Neg()))), margin)
+}
+
+// clipFace finds the points of one polygon over another, whose normal is out's.
+func (c *Collider) clipFace(out *Patch, base []vec, baseLoop []uint16, top []vec, topLoop []uint16, margin float32) {
+	polygon, spare := c.polygon[:0], c.spare[:0]
+	for _, i := range topLoop {
+		polygon = append(polygon, Point{At: top[i]})
+	}
+	from := base[baseLoop[len(baseLoop)-1]]
+	for _, i := range baseLoop {
+		to := base[i]
+		polygon, spare = clip(spare[:0], polygon, from, to.Sub(from).Cross(out.Normal)), polygon
+		from = to
+	}
+	for i := range polygon {
+		polygon[i].Gap = out.Normal.Dot(polygon[i].At.Sub(from))
+	}
+	c.polygon, c.spare = polygon, spare
+	out.keep(polygon, margin)
+}
+
+// edges replaces out if a pair of edges parts the hulls better. An edge of b
+// can matter to one of a only if it is on b's outline as seen along that edge.
+func (c *Collider) edges(out *Patch, a, b *hull, margin float32) {
+	var edgeA, edgeB *edge
+	var normal vec
+	gap := out.Gap + edgeBias
+	if out.Count == 0 {
+		gap = out.Gap - edgeBias
+	}
+	for i := range a.edges {
+		ea := &a.edges[i]
+		slopes := c.slopes[:0]
+		for _, n := range c.normals {
+			slopes = append(slopes, n.Dot(ea.along))
+		}
+		c.slopes = slopes
+		for j := range b.edges {
+			eb := &b.edges[j]
+			left, right := slopes[eb.left], slopes[eb.right]
+			if left*right >= 0 || lin.Abs(left-right) < 1e-4 {
+				continue
+			}
+			axis := lin.MulAdd(c.normals[eb.left].Scale(-lin.Abs(right)), c.normals[eb.right], -lin.Abs(left))
+			if axis.Dot(ea.wings[0]) > 0 || axis.Dot(ea.wings[1]) > 0 {
+				continue
+			}
+			axis = axis.Unit()
+			if g := axis.Dot(c.verts[eb.from].Sub(a.verts[ea.from])); g > gap {
+				edgeA, edgeB, normal, gap = ea, eb, axis, g
+			}
+		}
+	}
+	if edgeA == nil {
+		return
+	}
+	out.begin(normal, gap)
+	if gap <= margin {
+		p, q := a.verts[edgeA.from], c.verts[edgeB.from]
+		out.cross(p, a.verts[edgeA.to].Sub(p), q, c.verts[edgeB.to].Sub(q))
+	}
+}
+
+// cross adds the point where b's edge, from q by e, passes a's, from p by d.
+func (p *Patch) cross(from, d, q, e vec) {
+	_, t := closest(from, d, q, e)
+	p.add(lin.MulAdd(q, e, t), p.Gap)
+	p.Sharp = true
+}

@@ -1,0 +1,5 @@
+// Package tree finds boxes by place: a bounding volume hierarchy in one flat
+// slice, so that a copy of it is one move of memory.
+//
+// It imports only lin.
+package tree

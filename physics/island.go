@@ -1,0 +1,234 @@
+package physics
+
+import (
+	"github.com/batonphys/baton/physics/internal/wide"
+)
+
+const (
+	// A body is still while none of it is faster than stillSpeed, and an island
+	// sleeps once all of it has been still for sleepTime.
+	stillSpeed = 0.02
+	sleepTime  = 0.5
+	// driftSpeed takes the place of stillSpeed for what floats free.
+	driftSpeed = 1e-4
+)
+
+// Asleep reports whether a body is dynamic and asleep.
+func (w *World) Asleep(id BodyID) bool {
+	_, b := w.find(id)
+	return b != nil && b.kind == Dynamic && !b.awake
+}
+
+// Wake wakes a body, what it touches or is jointed to, and so on through dynamic
+// bodies.
+func (w *World) Wake(id BodyID) error {
+	i, b := w.find(id)
+	if b == nil {
+		return id.notFound()
+	}
+	w.wake(i)
+	w.wakeAround(i)
+	return nil
+}
+
+// Sleep stops a dynamic body where it is. It acts on that body alone, which the
+// next step wakes again if it touches one that is awake or is in a grip.
+func (w *World) Sleep(id BodyID) error {
+	i, b := w.find(id)
+	if b == nil {
+		return id.notFound()
+	}
+	if b.kind == Dynamic && b.grips == 0 {
+		w.still(i)
+	}
+	if b.kind == Dynamic {
+		b.velocity, b.spin = vec{}, vec{}
+	}
+	return nil
+}
+
+// KeepAwake, while on, lets neither a body nor any dynamic body that touches it
+// fall asleep. It works on kinematic and static bodies too.
+func (w *World) KeepAwake(id BodyID, on bool) error {
+	_, b := w.find(id)
+	if b == nil {
+		return id.notFound()
+	}
+	was := b.keepAwake
+	if b.keepAwake = on; on && !was {
+		return w.Wake(id)
+	}
+	return nil
+}
+
+// rouse makes one body awake.
+func (w *World) rouse(i int32) {
+	b := &w.bodies[i]
+	if b.still = 0; b.awake {
+		return
+	}
+	b.awake, w.woke = true, true
+	w.awake.add(i)
+	for p := b.pairs; p != 0; p = w.nextPair(p, i) {
+		w.active.add(p)
+	}
+}
+
+// still is the inverse of rouse.
+func (w *World) still(i int32) {
+	b := &w.bodies[i]
+	b.awake, b.sweep, b.turn = false, vec{}, 0
+	w.awake.remove(i)
+}
+
+// wake wakes a dynamic body, and all that its contacts and joints lead to.
+func (w *World) wake(first int32) {
+	b := &w.bodies[first]
+	if b.kind != Dynamic {
+		return
+	}
+	was := b.awake
+	if w.rouse(first); was {
+		return
+	}
+	spread := func(from *body, i int32) {
+		if b := &w.bodies[i]; i != 0 && !b.awake && b.feels(from) {
+			w.rouse(i)
+			w.stack = append(w.stack, i)
+		}
+	}
+	for w.stack = append(w.stack[:0], first); len(w.stack) > 0; {
+		i := w.stack[len(w.stack)-1]
+		w.stack = w.stack[:len(w.stack)-1]
+		b := &w.bodies[i]
+		for p := b.pairs; p != 0; p = w.nextPair(p, i) {
+			if w.pairs[p].manifolds != 0 {
+				spread(b, w.pairs[p].other(i))
+			}
+		}
+		for j := b.joints; j != 0; j = w.nextJoint(j, i) {
+			spread(b, w.joints[j].other(i))
+		}
+	}
+}
+
+// wakeAround wakes what a body touches or is jointed to. It goes by the shapes,
+// since bodies that were made asleep have no contacts yet.
+func (w *World) wakeAround(i int32) {
+	b := &w.bodies[i]
+	w.wakeJointedTo(i)
+	if b.form.def.Sensor {
+		return
+	}
+	box := b.box().Grow(margin)
+	w.found = w.movers.Query(&box, w.found[:0])
+	for _, j := range w.found {
+		if other := &w.bodies[j]; j != i && !other.awake && other.feels(b) && !other.form.def.Sensor && b.meets(other) && w.near(i, j, vec{}, margin) {
+			w.wake(j)
+		}
+	}
+}
+
+func (w *World) wakeJointedTo(i int32) {
+	for j := w.bodies[i].joints; j != 0; j = w.nextJoint(j, i) {
+		if k := w.joints[j].other(i); k != 0 && !w.bodies[k].awake && w.bodies[k].feels(&w.bodies[i]) {
+			w.wake(k)
+		}
+	}
+}
+
+func (w *World) wakeJointed() {
+	for i := w.awake.next(0); i >= 0; i = w.awake.next(i + 1) {
+		w.wakeJointedTo(i)
+	}
+}
+
+// island is a node in a union-find of the awake bodies, by their places. The
+// flags count only at a root.
+type island struct {
+	parent int32
+	// restless islands stay awake, and so do those that are falling and not held.
+	restless, falling, held bool
+}
+
+func (w *World) root(place int32) int32 {
+	for w.islands[place].parent != place {
+		up := &w.islands[place].parent
+		*up = w.islands[*up].parent
+		place = *up
+	}
+	return place
+}
+
+// join records a contact or a joint, which bears a load or not.
+func (w *World) join(e ends, bodies [2]int32, bears bool) {
+	k := 0
+	if e.write[0] == wide.Discard {
+		k = 1
+	}
+	if e.write[k] == wide.Discard {
+		return
+	}
+	r := w.root(e.write[k])
+	here := &w.islands[r]
+	if e.write[1-k] == wide.Discard {
+		other := &w.bodies[bodies[1-k]]
+		here.restless, here.held = here.restless || other.awake || other.keepAwake, here.held || bears
+	} else if q := w.root(e.write[1]); q != r {
+		there := &w.islands[q]
+		*here = island{r, here.restless || there.restless, here.falling || there.falling, here.held || there.held}
+		there.parent = r
+	}
+}
+
+// rest ends a step, and puts to sleep the islands that are ready.
+func (w *World) rest() {
+	ready := false
+	for _, i := range w.moving {
+		ready = ready || w.bodies[i].still >= sleepTime
+	}
+	if ready = ready && !w.noSleep; ready {
+		w.findIslands()
+	}
+	for _, i := range w.moving {
+		b := &w.bodies[i]
+		if b.kind == Kinematic {
+			w.still(i)
+		} else if ready {
+			if is := &w.islands[w.root(b.place)]; !is.restless && (is.held || !is.falling) {
+				b.velocity, b.spin = vec{}, vec{}
+				w.still(i)
+				w.rebound(i)
+			}
+		}
+		b.place = wide.Still
+	}
+}
+
+func (w *World) findIslands() {
+	w.islands = zeroed(w.islands, firstPlace+len(w.moving))
+	for _, i := range w.moving {
+		b := &w.bodies[i]
+		w.islands[b.place] = island{
+			parent:   b.place,
+			restless: b.still < sleepTime || b.keepAwake || b.grips > 0,
+			falling:  w.forces[b.place].Linear != vec{} || b.pace(&w.solver.Velocities[b.place]) > driftSpeed,
+		}
+	}
+	for i := range w.contacts {
+		c := &w.contacts[i]
+		fixed := c.Write[0] == wide.Discard || c.Write[1] == wide.Discard
+		w.join(ends{c.Read, c.Write}, w.touches[i].bodies, fixed && w.manifolds[c.Manifold].Total > 0)
+	}
+	for i := range w.links {
+		l := &w.links[i]
+		w.join(l.ends, l.bodies, l.impulses != [len(l.impulses)]float32{})
+		if l.def.MotorForce > 0 && l.def.MotorSpeed != 0 && !l.stalled() {
+			for _, place := range l.write {
+				if place != wide.Discard {
+					w.islands[w.root(place)].restless = true
+				}
+			}
+		}
+	}
+}

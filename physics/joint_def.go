@@ -1,0 +1,124 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/physics/internal/lin"
+)
+
+// JointKind says how a joint lets its two frames move.
+type JointKind uint8
+
+const (
+	// JointFixed keeps the frames together.
+	JointFixed JointKind = iota + 1
+	// JointBall keeps their origins together.
+	JointBall
+	// JointHinge lets B turn about their common x axis.
+	JointHinge
+	// JointSlider lets B move along their common x axis.
+	JointSlider
+	// JointDistance keeps their origins from Min to Max apart.
+	JointDistance
+)
+
+// JointDef describes a joint. It is plain data. [Fixed], [Ball], [Hinge],
+// [Slider] and [Distance] work the frames out from the world's points.
+type JointDef struct {
+	Kind JointKind
+	// FrameA and FrameB are fixed in each body. For the world, that is a pose in
+	// the world.
+	FrameA, FrameB geom.Pose
+	// Limit keeps a hinge's angle, within ±π, or a slider's travel from Min to
+	// Max. A distance joint always uses the two: equal for a rod, with Min zero
+	// for a rope, or both zero for a rod of the length that it starts with.
+	Limit    bool
+	Min, Max float32
+	// MotorForce, if not zero, is the most force or torque with which a hinge or
+	// slider is driven at MotorSpeed. At a speed of zero it is friction.
+	MotorSpeed, MotorForce float32
+	// Collide lets the two bodies collide with each other too.
+	Collide bool
+}
+
+// jointAt returns the joint whose frames are both at a pose of the world.
+func jointAt(kind JointKind, a, b geom.Pose, point, axis vec) JointDef {
+	at := geom.Pose{Position: point}
+	// Without an axis there is no joint, which Validate must be able to see.
+	if at.Rotation = lin.Arc(vec{X: 1}, axis.Unit()); axis.Unit() == (vec{}) {
+		at.Rotation.W = float32(math.NaN())
+	}
+	return JointDef{Kind: kind, FrameA: normal(a).Inverse().Mul(at), FrameB: normal(b).Inverse().Mul(at)}
+}
+
+// Fixed returns the joint that welds two bodies as they are at poses a and b.
+// Here and in the other constructors, the world's pose is the zero Pose.
+func Fixed(a, b geom.Pose) JointDef { return jointAt(JointFixed, a, b, between(a, b), vec{X: 1}) }
+
+// between returns a point near both bodies, or near the one that is not the world.
+func between(a, b geom.Pose) vec {
+	if b == (geom.Pose{}) {
+		return a.Position
+	}
+	return b.Position
+}
+
+// Ball returns the joint that pins two bodies together at a point of the world.
+func Ball(a, b geom.Pose, point geom.Vec3) JointDef {
+	return jointAt(JointBall, a, b, point, vec{X: 1})
+}
+
+// Hinge returns the joint that lets b turn about an axis through a point of the
+// world. Its angle is zero at these poses, and grows anticlockwise.
+func Hinge(a, b geom.Pose, point, axis geom.Vec3) JointDef {
+	return jointAt(JointHinge, a, b, point, axis)
+}
+
+// Slider returns the joint that lets b move along an axis of the world. Its
+// travel is zero at these poses.
+func Slider(a, b geom.Pose, axis geom.Vec3) JointDef {
+	return jointAt(JointSlider, a, b, between(a, b), axis)
+}
+
+// Distance returns a rod between two points of the world, one on each body. Set
+// its Min to zero for a rope.
+func Distance(a, b geom.Pose, pointA, pointB geom.Vec3) JointDef {
+	length := pointA.Distance(pointB)
+	return JointDef{
+		Kind: JointDistance, Min: length, Max: length,
+		FrameA: geom.Pose{Position: normal(a).Inverse().Apply(pointA)},
+		FrameB: geom.Pose{Position: normal(b).Inverse().Apply(pointB)},
+	}
+}
+
+// Validate returns an error if [World.AddJoint] would refuse the joint between
+// any two bodies.
+func (d JointDef) Validate() error {
+	var c checker
+	if d.Kind < JointFixed || d.Kind > JointDistance {
+		c.fail("the joint's kind is %d; make it with Fixed, Ball, Hinge, Slider or Distance", d.Kind)
+	}
+	if !d.FrameA.Finite() || !d.FrameB.Finite() {
+		c.fail("the joint's frames are not finite; was its axis zero?")
+	}
+	c.pose("FrameA", d.FrameA, maxPosition)
+	c.pose("FrameB", d.FrameB, maxPosition)
+	switch d.Kind {
+	case JointHinge:
+		c.between("Min", d.Min, -math.Pi, math.Pi)
+		c.between("Max", d.Max, d.Min, math.Pi)
+	case JointDistance:
+		c.between("Min", d.Min, 0, maxPosition)
+		c.between("Max", d.Max, d.Min, maxPosition)
+	default:
+		c.between("Min", d.Min, -maxSize, maxSize)
+		c.between("Max", d.Max, d.Min, maxSize)
+	}
+	c.between("MotorSpeed", d.MotorSpeed, -maxSpeed, maxSpeed)
+	c.between("MotorForce", d.MotorForce, 0, maxForce)
+	if d.Kind != JointHinge && d.Kind != JointSlider && (d.MotorForce != 0 || d.Limit && d.Kind != JointDistance) {
+		c.fail("only a hinge or a slider can have a limit or a motor")
+	}
+	return c.err
+}

@@ -1,0 +1,247 @@
+package physics
+
+import (
+	"slices"
+
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/physics/internal/collide"
+)
+
+// ShapeKind says which fields of a [Shape] count.
+type ShapeKind uint8
+
+// The kinds of shape. Zero is none of them.
+const (
+	ShapeSphere ShapeKind = iota + 1
+	ShapeBox
+	ShapeCapsule
+	ShapeHull
+	ShapeCompound
+	ShapeMesh
+)
+
+// The most that one [Shape] can hold.
+const (
+	MaxHullPoints = 256
+	// MaxParts counts the parts at every depth of a compound.
+	MaxParts = 256
+	// MaxCompoundDepth is how deep compounds can be nested.
+	MaxCompoundDepth = 4
+	// MaxTriangles bounds a mesh, which may have three times as many points.
+	MaxTriangles = 1 << 20
+)
+
+// Shape describes the form of a body, in the body's own frame. It is plain data,
+// and a [World] keeps its own copy. Sizes are from 1 mm to 100 km.
+type Shape struct {
+	Kind ShapeKind
+	// Size is a box's whole width, height and depth.
+	Size geom.Vec3
+	// Radius is a sphere's or a capsule's.
+	Radius float32
+	// Height is a capsule's, along y and with both caps.
+	Height float32
+	// Points are a hull's or a mesh's.
+	Points []geom.Vec3
+	// Indices has three places in Points for each triangle of a mesh.
+	Indices []uint32
+	// Parts are a compound's.
+	Parts []Part
+}
+
+// Part is a shape's place in a compound.
+type Part struct {
+	Pose  geom.Pose
+	Shape Shape
+}
+
+// Sphere returns a sphere round the origin.
+func Sphere(radius float32) Shape { return Shape{Kind: ShapeSphere, Radius: radius} }
+
+// Box returns a box round the origin, of the given whole size.
+func Box(size geom.Vec3) Shape { return Shape{Kind: ShapeBox, Size: size} }
+
+// Capsule returns an upright capsule round the origin. Its height takes in both
+// caps, and so is at least twice its radius.
+func Capsule(radius, height float32) Shape {
+	return Shape{Kind: ShapeCapsule, Radius: radius, Height: height}
+}
+
+// Hull returns the least convex shape that holds the points.
+func Hull(points []geom.Vec3) Shape { return Shape{Kind: ShapeHull, Points: points} }
+
+// Compound returns several shapes, other than meshes, as one. Where parts
+// overlap, their mass counts twice.
+func Compound(parts ...Part) Shape { return Shape{Kind: ShapeCompound, Parts: parts} }
+
+// Mesh returns a surface of triangles, for a [Static] body. Both sides of it are
+// solid, and triangles are joined wherever their corners are equal.
+func Mesh(points []geom.Vec3, indices []uint32) Shape {
+	return Shape{Kind: ShapeMesh, Points: points, Indices: indices}
+}
+
+// Validate returns an error if a [World] would refuse the shape.
+func (s Shape) Validate() error {
+	if s.Kind == ShapeMesh {
+		return s.checkMesh()
+	}
+	_, err := s.geometry()
+	return err
+}
+
+// Reach returns the radius of a sphere round the origin that holds a valid
+// shape.
+func (s Shape) Reach() float32 { return s.reach(0) }
+
+func (s *Shape) reach(depth int) (far float32) {
+	switch s.Kind {
+	case ShapeSphere:
+		return s.Radius
+	case ShapeBox:
+		return float32(s.Size.Len() * 0.5)
+	case ShapeCapsule:
+		return float32(s.Height * 0.5)
+	case ShapeHull, ShapeMesh:
+		for _, p := range s.Points {
+			far = max(far, p.Len())
+		}
+	case ShapeCompound:
+		for i := 0; i < len(s.Parts) && depth < MaxCompoundDepth; i++ {
+			far = max(far, s.Parts[i].Pose.Position.Len()+s.Parts[i].Shape.reach(depth+1))
+		}
+	}
+	return far
+}
+
+func (s *Shape) geometry() (*collide.Geometry, error) {
+	if s.Kind == ShapeMesh {
+		if err := s.checkMesh(); err != nil {
+			return nil, err
+		}
+		return collide.Mesh(s.Points, s.Indices), nil
+	}
+	var f flattener
+	if err := f.add(s, geom.At(0, 0, 0), 0); err != nil {
+		return nil, err
+	}
+	return collide.Solid(f.parts), nil
+}
+
+// flattener turns nested compounds into one list of convex parts.
+type flattener struct {
+	parts []collide.Convex
+	seen  int
+}
+
+func (f *flattener) add(s *Shape, at geom.Pose, depth int) error {
+	if s.Kind != ShapeCompound {
+		part, err := s.convex()
+		if err != nil {
+			return err
+		}
+		if at != geom.At(0, 0, 0) {
+			part.Place(at)
+		}
+		f.parts = append(f.parts, part)
+		return nil
+	}
+	switch f.seen += len(s.Parts); {
+	case len(s.Parts) == 0:
+		return invalid("the compound has no parts")
+	case f.seen > MaxParts:
+		return invalid("the compound has over %d parts", MaxParts)
+	case depth == MaxCompoundDepth:
+		return invalid("compounds are nested over %d deep", MaxCompoundDepth)
+	}
+	for i := range s.Parts {
+		var c checker
+		if c.pose("a part's position", s.Parts[i].Pose, maxSize); c.err != nil {
+			return c.err
+		}
+		if err := f.add(&s.Parts[i].Shape, normal(at.Mul(normal(s.Parts[i].Pose))), depth+1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Shape) convex() (collide.Convex, error) {
+	var c checker
+	switch s.Kind {
+	case ShapeSphere:
+		c.between("the sphere's radius", s.Radius, minSize, maxSize)
+		return collide.Sphere(s.Radius), c.err
+	case ShapeBox:
+		c.between("the box's width", s.Size.X, minSize, maxSize)
+		c.between("the box's height", s.Size.Y, minSize, maxSize)
+		c.between("the box's depth", s.Size.Z, minSize, maxSize)
+		return collide.Box(s.Size.Scale(0.5)), c.err
+	case ShapeCapsule:
+		c.between("the capsule's radius", s.Radius, minSize, maxSize)
+		c.between("the capsule's height, caps included,", s.Height, s.Radius+s.Radius, maxSize)
+		return collide.Capsule(s.Radius, float32(s.Height*0.5)-s.Radius), c.err
+	case ShapeHull:
+		return s.hull()
+	case ShapeMesh:
+		return collide.Convex{}, invalid("a mesh cannot be part of a compound, or be cast or overlapped")
+	}
+	return collide.Convex{}, invalid("the shape's kind is %d; make it with Box, Sphere, Capsule, Hull, Compound or Mesh", s.Kind)
+}
+
+func (s *Shape) hull() (collide.Convex, error) {
+	var c checker
+	if len(s.Points) < 4 || len(s.Points) > MaxHullPoints {
+		c.fail("the hull has %d points; it needs from 4 to %d", len(s.Points), MaxHullPoints)
+	}
+	for i := 0; i < len(s.Points) && c.err == nil; i++ {
+		c.vector("a point of the hull", s.Points[i], maxSize)
+	}
+	if c.err != nil {
+		return collide.Convex{}, c.err
+	}
+	part, err := collide.Hull(s.Points, minSize/2)
+	if err != nil {
+		return part, invalid("%v", err)
+	}
+	return part, nil
+}
+
+func (s *Shape) checkMesh() error {
+	var c checker
+	if n := len(s.Indices); n == 0 || n%3 != 0 || n > 3*MaxTriangles || len(s.Points) > 3*MaxTriangles {
+		return invalid("the mesh has %d indices and %d points; it needs three indices for each of 1 to %d triangles", n, len(s.Points), MaxTriangles)
+	}
+	for _, p := range s.Points {
+		if c.vector("a point of the mesh", p, maxSize); c.err != nil {
+			return c.err
+		}
+	}
+	for i := 0; i < len(s.Indices); i += 3 {
+		t := s.Indices[i : i+3]
+		if slices.Max(t) >= uint32(len(s.Points)) {
+			return invalid("triangle %d of the mesh uses point %d, and there are only %d", i/3, slices.Max(t), len(s.Points))
+		}
+		u, v := s.Points[t[1]].Sub(s.Points[t[0]]), s.Points[t[2]].Sub(s.Points[t[0]])
+		longest := max(u.Len(), v.Len(), u.Distance(v))
+		if !(u.Cross(v).Len() > longest*1e-6*max(longest, 1)) {
+			return invalid("triangle %d of the mesh is degenerate: its corners lie on one line", i/3)
+		}
+	}
+	return nil
+}
+
+// clone returns the fields that count in a valid shape, sharing no memory.
+func (s *Shape) clone() Shape {
+	c := Shape{Kind: s.Kind, Size: s.Size, Radius: s.Radius, Height: s.Height}
+	switch s.Kind {
+	case ShapeHull:
+		c.Points = slices.Clone(s.Points)
+	case ShapeMesh:
+		c.Points, c.Indices = slices.Clone(s.Points), slices.Clone(s.Indices)
+	case ShapeCompound:
+		for i := range s.Parts {
+			c.Parts = append(c.Parts, Part{s.Parts[i].Pose, s.Parts[i].Shape.clone()})
+		}
+	}
+	return c
+}

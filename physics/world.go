@@ -1,0 +1,173 @@
+package physics
+
+import (
+	"cmp"
+
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/physics/internal/collide"
+	"github.com/batonphys/baton/physics/internal/lin"
+	"github.com/batonphys/baton/physics/internal/tree"
+	"github.com/batonphys/baton/physics/internal/wide"
+)
+
+type vec = geom.Vec3
+
+// Config sets up a [World]. The zero Config works.
+type Config struct {
+	// Gravity, if zero, is 9.81 m/s² down; NoGravity asks for none.
+	Gravity   geom.Vec3
+	NoGravity bool
+	// Substeps is how many parts a step is solved in, from 1 to 64; zero means
+	// 4. More make stacks and joints stiffer, and cost more.
+	Substeps int
+	// NoSleep keeps bodies from falling asleep by themselves.
+	NoSleep bool
+	// NoSIMD solves contacts without AVX2. The results are the same.
+	NoSIMD bool
+}
+
+const maxSubsteps = 64
+
+// World is a set of bodies that can touch each other.
+type World struct {
+	state
+
+	// The rest lasts no longer than from one step to the next.
+	collider collide.Collider
+	solver   wide.Solver
+	// moving lists the awake bodies; moving[i] has place firstPlace+i in the
+	// solver, and forces holds each one's acceleration.
+	moving   []int32
+	forces   []wide.Motion
+	touches  []touch
+	debris   []touch
+	contacts []wide.Contact
+	impacts  []impact
+	rollers  []roller
+	links    []link
+	drives   []drive
+	islands  []island
+	watched  []int32
+	sensing  bitset
+	linking  bitset
+	moved    []BodyID
+	events   []Event
+	// woke is set whenever a body is woken.
+	woke bool
+	// marks holds a stamp for each body, and seen one for each pair.
+	marks, seen []uint32
+	stamp       uint32
+	found       []int32
+	stack       []int32
+	old         []wide.Manifold
+	probe       probe
+}
+
+// state is all that a [Snapshot] holds.
+type state struct {
+	gravity  vec
+	substeps int32
+	noSleep  bool
+	// substep is the length of the last one, to which stored impulses belong.
+	substep float32
+
+	bodies    []body
+	pairs     []pair
+	joints    []joint
+	grips     []grip
+	manifolds []wide.Manifold
+
+	freeBodies, freePairs, freeJoints vacancies
+	freeGrips                         bitset
+	freeManifold                      int32
+
+	// awake holds the dynamic bodies that are, and kinematic bodies with a move
+	// to make. active holds at least the pairs of those.
+	awake, active bitset
+	// strayed bodies have new bounds and need their pairs found. placed bodies
+	// were added or jumped, which sensors must hear of. coasting bodies are
+	// kinematic, and report a velocity until the next step.
+	strayed, placed, coasting bitset
+
+	scenery, movers tree.Tree
+	// pending events go out with the next step's.
+	pending []Event
+}
+
+// NewWorld returns an empty world.
+func NewWorld(cfg Config) (*World, error) {
+	var c checker
+	c.vector("Gravity", cfg.Gravity, maxRate)
+	c.between("Substeps", float32(cfg.Substeps), 0, maxSubsteps)
+	if c.err != nil {
+		return nil, c.err
+	}
+	w := &World{}
+	if !cfg.NoGravity {
+		w.gravity = cmp.Or(cfg.Gravity, vec{Y: -9.81})
+	}
+	w.substeps, w.noSleep, w.solver.Portable = int32(cmp.Or(cfg.Substeps, 4)), cfg.NoSleep, cfg.NoSIMD
+	return w, nil
+}
+
+// Gravity returns the acceleration of a falling body.
+func (w *World) Gravity() geom.Vec3 { return w.gravity }
+
+// Steps are from a microsecond to a second long.
+const minStep, maxStep = 1e-6, 1
+
+// Step moves the world on by dt seconds, which should be the same every time and
+// no more than 1/30. It does nothing if dt is NaN or under a microsecond, and
+// takes anything over a second as one.
+func (w *World) Step(dt float32) {
+	if !(dt >= minStep) {
+		return
+	}
+	dt = lin.Min(dt, maxStep)
+	w.moved, w.events, w.pending = w.moved[:0], append(w.events[:0], w.pending...), w.pending[:0]
+	for i := w.coasting.pop(); i >= 0; i = w.coasting.pop() {
+		w.bodies[i].velocity, w.bodies[i].spin = vec{}, vec{}
+	}
+	if w.awake.count == 0 && w.placed.count == 0 && w.strayed.count == 0 {
+		w.sortEvents()
+		return
+	}
+	w.predict(dt)
+	w.findPairs()
+	w.events, w.pending = append(w.events, w.pending...), w.pending[:0]
+	w.collide()
+	w.solve(dt)
+	w.reportContacts()
+	w.integrate(dt)
+	w.stopTunnelling()
+	w.sense()
+	w.rest()
+	w.sortEvents()
+}
+
+// Moved appends the dynamic bodies that the last step simulated, including those
+// that fell asleep in it.
+func (w *World) Moved(dst []BodyID) []BodyID {
+	for _, id := range w.moved {
+		if w.Has(id) {
+			dst = append(dst, id)
+		}
+	}
+	return dst
+}
+
+// newStamp returns a number that no body or pair is marked with.
+func (w *World) newStamp() uint32 {
+	for len(w.marks) < len(w.bodies) {
+		w.marks = append(w.marks, 0)
+	}
+	for len(w.seen) < len(w.pairs) {
+		w.seen = append(w.seen, 0)
+	}
+	if w.stamp++; w.stamp == 0 {
+		clear(w.marks)
+		clear(w.seen)
+		w.stamp = 1
+	}
+	return w.stamp
+}
