@@ -19,6 +19,8 @@ type packer struct {
 	misses            int // records that did not
 	inFlight          int // items that are only backlog
 	turn              uint8
+	more              bool
+	leaving           []int16 // handles to park
 
 	spans   []wire.Span // the header, then the named records
 	call    roll
@@ -44,14 +46,14 @@ func (p *packer) shed(peak int) {
 		*h = trimmed((*h)[:0], peak)
 	}
 	if peak == 0 && cap(p.spans) > spare {
-		p.coder, p.spans, p.answers, q.marks, q.late = wire.Coder{}, nil, nil, nil, nil
+		p.coder, p.spans, p.answers, p.leaving = wire.Coder{}, nil, nil, nil
 	}
 }
 
 // Append appends to dst the section of the packet numbered seq: at most limit
 // bytes, and none if there is nothing to say. Call it for every packet.
 func (s *Sender) Append(dst []byte, limit int, seq, tick uint64, src Source) []byte {
-	s.src, s.n, s.tick = src, seq+1, tick
+	s.src, s.n, s.tick, s.more = src, seq+1, tick, false
 	s.advance(s.n)
 	s.tidy(tick)
 	if limit < 1 || len(s.items) == 0 && s.owed == 0 && !s.announce {
@@ -71,7 +73,6 @@ func (s *Sender) Append(dst []byte, limit int, seq, tick uint64, src Source) []b
 	if len(s.spans) == 1 && s.call.answering == 0 && !s.announce {
 		return dst
 	}
-	s.parkIdle()
 
 	s.end(&f.effect, &s.context)
 	f.slots.to = s.carried.tail
@@ -80,6 +81,10 @@ func (s *Sender) Append(dst []byte, limit int, seq, tick uint64, src Source) []b
 	s.stalled++
 	return s.close(dst)
 }
+
+// More reports whether the last Append left out, for lack of room, something
+// that another packet in the same tick could carry.
+func (s *Sender) More() bool { return s.more }
 
 // open writes the header.
 func (s *Sender) open(limit int) {
@@ -126,45 +131,43 @@ func (s *Sender) close(dst []byte) []byte {
 	return c.Finish(dst, s.spans)
 }
 
-// parkIdle takes off the roll the bodies that are no longer being sent.
-func (s *Sender) parkIdle() {
-	for handle := 0; handle < len(s.entries) && s.call.answering < s.call.left; handle++ {
-		if s.entries[handle].listed && s.slots[s.holders[handle]].item == 0 && !s.answer(mark{int16(handle), wire.Parked}) {
-			return
+// park takes off the roll the bodies that are no longer being sent, until the
+// packet costs goal.
+func (s *Sender) park(goal int) {
+	for handle := range s.entries {
+		if s.entries[handle].listed && s.slots[s.holders[handle]].item == 0 {
+			s.leaving = append(s.leaving, int16(handle))
+		}
+	}
+	for _, handle := range s.leaving {
+		if s.spent() < goal && s.answer(int(handle), wire.Parked) {
+			*s.changes.push() = change{entry{Baseline: s.entries[handle].Baseline}, int32(handle)}
 		}
 	}
 }
 
-// answer adds a status to the roll call, and reports whether there was room.
-func (s *Sender) answer(m mark) bool {
-	a, base := &s.answers[m.handle], &s.entries[m.handle]
+// answer adds a bare status to the roll call, and reports whether it could.
+func (s *Sender) answer(handle int, status wire.Status) bool {
+	a := &s.answers[handle]
 	if a.given || a.named {
-		return true
+		return false
 	}
 	start := s.coder.Mark()
-	s.model.Status(&s.coder, m.status, &base.Baseline, s.tick)
+	s.model.Status(&s.coder, status, &s.entries[handle].Baseline, s.tick)
 	if s.call.answering++; s.spent() > s.room {
 		s.call.answering--
 		s.coder.Rewind(start)
 		return false
 	}
 	a.span, a.given = s.coder.Since(start), true
-	if m.status == wire.Parked {
-		*s.changes.push() = change{entry{Baseline: base.Baseline}, int32(m.handle)}
-		return true
-	}
-	it := &s.items[s.slots[s.holders[m.handle]].item-1]
-	it.seen, it.shown = true, s.tick
-	if s.view.Radius > 0 {
-		it.place = s.model.Position(&s.src.Record(it.slot).State)
-	}
 	return true
 }
 
-// send adds a slot's record to the section, if there is room.
+// send accounts for a slot if there is room: by a status if it is on course, and
+// otherwise by its record.
 func (s *Sender) send(slot int32) {
 	it := &s.items[s.slots[slot].item-1]
-	if it.packet == s.n {
+	if it.seen && it.shown == s.tick && it.class != Backlog || it.packet == s.n {
 		return
 	}
 	r := s.src.Record(slot)
@@ -177,10 +180,23 @@ func (s *Sender) send(slot int32) {
 		return
 	}
 
+	follows := base != nil && base.listed && r.Tick() == s.tick && r.SameStanding(&base.Record)
+	if follows && it.skippable {
+		pose := s.src.Pose(slot)
+		if mode, ok := s.model.OnCourse(&base.Baseline, r, &pose); ok {
+			if s.answer(handle, wire.Status(mode)) {
+				s.show(it, r)
+			} else {
+				s.misses++
+			}
+			return
+		}
+	}
+
 	start, call := s.coder.Mark(), s.call
 	out := s.changes.push()
 	out.Record, out.listed, out.handle = *r, movesAt(r, s.self), int32(handle)
-	if base != nil && base.listed && r.Tick() == s.tick && r.SameStanding(&base.Record) {
+	if follows {
 		mode := s.model.BestMode(&base.Baseline, r)
 		s.model.Status(&s.coder, wire.Sent+wire.Status(mode), &base.Baseline, s.tick)
 		s.model.Follow(&s.coder, &base.Baseline, mode, s.tick, &out.Baseline)
@@ -230,16 +246,20 @@ func (s *Sender) name(base *entry, out *change) bool {
 	return true
 }
 
+// show notes that the packet says where the body is.
+func (s *Sender) show(it *item, r *wire.Record) {
+	it.seen, it.priority, it.shown, it.state = true, 0, s.tick, r.State
+}
+
 // sent notes that the packet carries r.
 func (s *Sender) sent(it *item, r *wire.Record) {
 	if standing := r.Standing(); !it.sent || standing != it.standing {
 		it.standing, it.standingSince, it.settled, it.repeats = standing, s.n, false, 0
 	}
 	it.repeats = min(it.repeats+1, eagerRepeats)
-	it.sent, it.seen, it.lost, it.priority = true, true, false, 0
+	it.sent, it.lost, it.packet, it.tick = true, false, s.n, s.tick
+	s.show(it, r)
 	it.moving = it.class != Backlog && movesAt(r, s.self)
-	it.state, it.place = r.State, s.model.Position(&r.State)
-	it.packet, it.tick, it.shown = s.n, s.tick, s.tick
 	it.recordSince = min(it.recordSince, s.n)
 	if s.slots[it.slot].owed {
 		it.owedSince = min(it.owedSince, s.n)

@@ -32,26 +32,18 @@ type queues struct {
 	vital   ranking // hands, heads and held objects
 	news    ranking // changes of standing, and what was lost
 	owed    ranking // backlog that has left the heap
-	live    ranking // bodies off course, by accumulated priority
+	live    ranking // moving bodies, by accumulated priority
 	repeats ranking // in flight, and worth sending again if there is room
-	marks   []mark  // bodies on course
-	late    []mark  // bodies on course that are also due a refresh
 	starved int32   // the slot that has waited longest, or -1
-}
-
-// mark is an answer to the roll call that is only a status.
-type mark struct {
-	handle int16
-	status wire.Status
 }
 
 // triage puts every item in the queue where it belongs, if any.
 func (s *Sender) triage() {
 	q := &s.queues
-	*q = queues{q.vital[:0], q.news[:0], q.owed[:0], q.live[:0], q.repeats[:0], q.marks[:0], q.late[:0], -1}
+	*q = queues{q.vital[:0], q.news[:0], q.owed[:0], q.live[:0], q.repeats[:0], -1}
 	refresh, resend, longest := s.model.Ticks(refreshAfter), s.model.Ticks(resendAfter), s.model.Ticks(starvedAfter)
 	elapsed := float32(min(s.tick-s.lastTick, refresh))
-	s.inFlight = 0
+	s.inFlight, s.leaving = 0, s.leaving[:0]
 
 	// Backwards, because removing an item moves the last one into its place.
 	for i := len(s.items) - 1; i >= 0; i-- {
@@ -72,13 +64,11 @@ func (s *Sender) triage() {
 			continue // an earlier packet of this tick had it
 		}
 		r := s.src.Record(it.slot)
-		base := s.baseline(it.slot)
 		live := r.Tick() == s.tick && movesAt(r, s.self)
-		follows := live && base != nil && base.listed && r.SameStanding(&base.Record)
 		news := !it.sent || it.standing != r.Standing()
 		if !news && s.dormant(it, r) {
-			if base != nil && base.listed {
-				q.marks = append(q.marks, mark{s.slots[it.slot].handle - 1, wire.Parked})
+			if base := s.baseline(it.slot); base != nil && base.listed {
+				s.leaving = append(s.leaving, s.slots[it.slot].handle-1)
 			}
 			continue
 		}
@@ -92,24 +82,9 @@ func (s *Sender) triage() {
 			distance := float32(math.Sqrt(float64(s.remoteness(s.model.Position(&r.State)))))
 			weight = max(nearby/(nearby+distance), 1.0/32)
 		}
-		if follows && !news && it.settled && !s.slots[it.slot].owed {
-			pose := s.src.Pose(it.slot)
-			if mode, ok := s.model.OnCourse(&base.Baseline, r, &pose); ok {
-				m := mark{s.slots[it.slot].handle - 1, wire.Status(mode)}
-				switch {
-				case s.tick-it.tick >= refresh:
-					q.late = append(q.late, m)
-				case it.class == Vital:
-					s.answer(m)
-					continue
-				default:
-					q.marks = append(q.marks, m)
-					continue
-				}
-			}
-		}
+		it.skippable = live && !news && it.settled && s.tick-it.tick < refresh && !s.slots[it.slot].owed
 		if it.sent {
-			weight *= 1 + min(s.model.Drift(&it.state, &r.State, s.tick-it.tick), maxDrift)
+			weight *= 1 + min(s.model.Drift(&it.state, &r.State, waited), maxDrift)
 		}
 		it.priority += float32(weight * max(elapsed, 1))
 
@@ -156,13 +131,11 @@ func (s *Sender) fill() {
 	s.drain(&q.vital, s.room)
 	s.drain(&q.news, s.share(3, 4))
 	s.sendOwed(min(s.credit, s.room-s.spent()))
-	marks := s.answerAll(q.marks, s.share(1, 2))
-	s.drain(&q.live, s.share(15, 16))
-	s.answerAll(marks, s.room)
-	s.drain(&q.news, s.room)
+	s.park(s.share(1, 8))
 	s.drain(&q.live, s.room)
-	s.answerAll(q.late, s.room)
+	s.drain(&q.news, s.room)
 	s.sendOwed(s.room)
+	s.more = s.misses > 0 || len(q.vital)+len(q.news)+len(q.live) > 0 || s.unsent() && s.inFlight < maxInFlight
 	s.drain(&q.repeats, s.room)
 }
 
@@ -177,14 +150,6 @@ func (s *Sender) drain(h *ranking, goal int) {
 	for len(*h) > 0 && s.misses < maxMisses && s.spent() < goal {
 		s.send(h.pop())
 	}
-}
-
-// answerAll gives answers until the packet costs goal, and returns the rest.
-func (s *Sender) answerAll(marks []mark, goal int) []mark {
-	for len(marks) > 0 && s.spent() < goal && s.answer(marks[0]) {
-		marks = marks[1:]
-	}
-	return marks
 }
 
 // sendOwed sends backlog until it has spent the given amount.

@@ -55,19 +55,20 @@ type item struct {
 	done, moving bool
 	// settled means that the receiver has acknowledged standing.
 	settled bool
+	// skippable means that, in this tick, being on course would do for a record.
+	skippable bool
 	// repeats counts the packets that carried standing.
 	repeats  uint8
 	priority float32
 
 	// What was last sent, if anything has been.
 	sent         bool
-	state        wire.State
 	standing     uint64
 	packet, tick uint64
 	// shown is the tick at which the receiver was last told where the body is,
-	// and place is where that was.
+	// and state is what it was told.
 	shown uint64
-	place geom.Vec3
+	state wire.State
 
 	// The first packets that carried the newest record, its standing, and any
 	// record since the slot became owed.
@@ -189,7 +190,7 @@ func (s *Sender) dormant(it *item, r *wire.Record) bool {
 		return false
 	}
 	reach := s.view.Radius * s.view.Radius
-	return s.remoteness(it.place) > reach && s.remoteness(s.model.Position(&r.State)) > reach
+	return s.remoteness(s.model.Position(&it.state)) > reach && s.remoteness(s.model.Position(&r.State)) > reach
 }
 
 // remoteness returns the square of p's distance from the viewpoint.

@@ -51,6 +51,7 @@ type Grid struct {
 	precision Precision
 
 	perMetre     float64 // fine steps of position
+	step         float64 // the inverse
 	coarse       int64   // fine steps of position in a coarse one
 	velocityUnit int64   // fine steps a second
 	velocityStep float64 // the same in m/s
@@ -85,7 +86,7 @@ func NewGrid(p Precision, gravity geom.Vec3) (*Grid, error) {
 	// Whole micrometres and microradians keep round positions exact.
 	micrometres := int64(math.Round(float64(p.Position) * 1e6))
 	fine := min(micrometres/4, 500)
-	g.perMetre = 1e6 / float64(fine)
+	g.perMetre, g.step = 1e6/float64(fine), float64(fine)/1e6
 	g.coarse = micrometres / fine
 	g.velocityUnit = min(g.coarse, 8) * stepsPerSecond
 	g.velocityStep = float64(g.velocityUnit) / g.perMetre
@@ -155,8 +156,7 @@ func (g *Grid) Restore(s State) geom.State {
 
 // Position restores the position alone.
 func (g *Grid) Position(s *State) geom.Vec3 {
-	p := &s.position
-	return geom.V(float32(float64(p[0])/g.perMetre), float32(float64(p[1])/g.perMetre), float32(float64(p[2])/g.perMetre))
+	return scaled(&s.position, g.step)
 }
 
 func scaled(v *[3]int32, step float64) geom.Vec3 {

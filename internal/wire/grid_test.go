@@ -3,6 +3,7 @@ package wire
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -104,4 +105,20 @@ func TestNewGridNamesWhatIsWrong(t *testing.T) {
 	}
 	_, err := NewGrid(DefaultPrecision, geom.V(0, -1e6, 0))
 	assert.ErrorContains(t, err, "gravity is")
+}
+
+func TestNearestChartAgreesWithASearch(t *testing.T) {
+	r := rand.New(rand.NewPCG(11, 12))
+	for range 5000 {
+		f := randomState(r).Rotation
+		q := quat{int64(f.X * one), int64(f.Y * one), int64(f.Z * one), int64(f.W * one)}
+		var all []int64
+		for c := range uint8(chartCount) {
+			all = append(all, q.nearness(c))
+		}
+		chart, most, next := q.nearestChart()
+		require.Equal(t, most, all[chart])
+		slices.Sort(all)
+		require.Equal(t, []int64{next, most}, all[chartCount-2:])
+	}
 }

@@ -32,6 +32,13 @@ const (
 // from coding it.
 type Baseline struct {
 	Record
+	course
+}
+
+type course struct {
+	// facing is the state's rotation, unfolded once for the many times that it
+	// is predicted from.
+	facing [4]int32
 	// trend is how fast velocity and spin were changing, in steps a second.
 	trend [2][3]int16
 	// unrest is the magnitude of the residuals in each group of fields.
@@ -39,12 +46,22 @@ type Baseline struct {
 	mode   Mode
 }
 
+func (g *Grid) facing(s *State) [4]int32 {
+	q := g.unfold(s.rotation)
+	return [4]int32{int32(q[0]), int32(q[1]), int32(q[2]), int32(q[3])}
+}
+
+func (c *course) quat() quat {
+	return quat{int64(c.facing[0]), int64(c.facing[1]), int64(c.facing[2]), int64(c.facing[3])}
+}
+
 // Model predicts and codes the states of one sender.
 type Model struct {
 	*Grid
 	tickMicros uint64
-	// The squares of what OnCourse tolerates.
-	distance, sine float32
+	// The squares of what OnCourse tolerates: a distance, and the tangent of half
+	// an angle. Between surely and perhaps, rounding to the grid decides.
+	distance, tangent, surely, perhaps float32
 }
 
 // NewModel returns the model for a sender that ticks so many times a second.
@@ -53,8 +70,13 @@ func NewModel(g *Grid, tickRate float64) Model {
 		tickRate = 1
 	}
 	// Kept just inside the precision, for the rounding of whoever measures it.
-	distance, sine := g.precision.Position*0.995, g.precision.Rotation*0.995/2
-	return Model{g, uint64(max(1, math.Round(1e6/tickRate))), distance * distance, sine * sine}
+	distance, half := float32(g.precision.Position*0.995), float32(g.precision.Rotation*(0.995/2))
+	rounding := float32(float32(g.turnStep) * (1.75 / one))
+	square := func(x float32) float32 { return x * x }
+	return Model{
+		Grid: g, tickMicros: uint64(max(1, math.Round(1e6/tickRate))),
+		distance: square(distance), tangent: square(half), surely: square(half - rounding), perhaps: square(half + rounding),
+	}
 }
 
 // Ticks returns how many ticks there are in so many milliseconds, and at least 1.
@@ -137,7 +159,9 @@ func (m *Model) Extrapolate(b *Baseline, mode Mode, tick uint64, out *Record) bo
 	}
 	s, after := &out.State, m.motionAfter(b, mode, t)
 	s.position = m.placeAfter(b, &after, mode, t)
-	s.rotation = m.rotationAfter(b, &after, t)
+	if h := m.halfTurn(&b.State, &after[1], t); h != [3]int64{} {
+		s.rotation = m.snapFine(b.quat().turned(h))
+	}
 	for i := range 3 {
 		s.velocity[i], s.spin[i] = int32((after[0][i]+128)>>8), int32((after[1][i]+128)>>8)
 	}
@@ -151,13 +175,9 @@ func (m *Model) placeAfter(b *Baseline, after *motion, mode Mode, t int64) (p [3
 	return p
 }
 
-func (m *Model) rotationAfter(b *Baseline, after *motion, t int64) rotation {
-	r, h := b.State.rotation, m.halfTurn(&b.State, &after[1], t)
-	if h == [3]int64{} {
-		return r
-	}
-	q := m.unfold(r).turned(h)
-	return m.snap(q, q.nearestChart(r.chart), 1)
+func (g *Grid) snapFine(q quat) rotation {
+	chart, _, _ := q.nearestChart()
+	return g.snap(q, chart, 1)
 }
 
 // How far the velocity and the spin of a body on course may be off on each
@@ -188,23 +208,38 @@ modes:
 				continue modes
 			}
 		}
-		s := b.State
+		place, h := b.State.position, [3]int64{}
 		if mode != still {
-			s.position = m.placeAfter(b, &after, mode, t)
+			place = m.placeAfter(b, &after, mode, t)
 		}
-		if d := m.Position(&s).Sub(pose.Position); !(d.Dot(d) <= m.distance) {
+		if d := scaled(&place, m.step).Sub(pose.Position); !(d.Dot(d) <= m.distance) {
 			continue
 		}
 		if mode != still {
-			s.rotation = m.rotationAfter(b, &after, t)
+			h = m.halfTurn(&b.State, &after[1], t)
 		}
-		d := m.unfold(s.rotation).float().Mul(pose.Rotation.Inverse())
-		if v := geom.V(d.X, d.Y, d.Z); v.Dot(v) <= float32(d.W*d.W)*m.sine && d.W != 0 {
+		if m.faces(b, h, pose.Rotation) {
 			return mode, true
 		}
 		coastingFails = coastingFails || coasting
 	}
 	return 0, false
+}
+
+// faces reports whether b, extrapolated by a half turn, is within the precision
+// of a rotation.
+func (m *Model) faces(b *Baseline, h [3]int64, truth geom.Quat) bool {
+	miss := func(q quat) float32 {
+		d := q.float().Mul(truth.Inverse())
+		v := geom.V(d.X, d.Y, d.Z)
+		return v.Dot(v) / (d.W * d.W)
+	}
+	q := b.quat().turned(h)
+	off := miss(q)
+	if h != [3]int64{} && off > m.surely && off < m.perhaps {
+		off = miss(m.unfold(m.snapFine(q)))
+	}
+	return off <= m.tangent
 }
 
 // modeOrder is the order in which modes are tried, by the baseline's own.

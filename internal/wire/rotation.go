@@ -23,9 +23,6 @@ const (
 	one        = 1 << 30
 	rootHalf   = 759250125 // √½
 	chartCount = 24
-	// chartCore is the cosine of 22.5°. A quaternion that near to a chart's
-	// centre is nearer to it than to any other.
-	chartCore = 992008095
 	// chartReach bounds each coordinate of a turn, with room for the overlap.
 	chartReach = one * 5 / 16
 )
@@ -71,18 +68,27 @@ func (q *quat) nearness(chart uint8) int64 {
 	return abs(q[0]*c[0]+q[1]*c[1]+q[2]*c[2]+q[3]*c[3]) >> 30
 }
 
-// nearestChart returns the chart that q lies in, trying guess first.
-func (q *quat) nearestChart(guess uint8) uint8 {
-	if q.nearness(guess) > chartCore {
-		return guess
+// nearestChart returns the chart that q lies in, with q's nearness to it and to
+// the next nearest. All three follow from the order of q's components by size.
+func (q *quat) nearestChart() (chart uint8, most, next int64) {
+	// Each size carries its index in its low bits through the sorting network.
+	a, b, c, d := abs(q[0])<<2, abs(q[1])<<2|1, abs(q[2])<<2|2, abs(q[3])<<2|3
+	a, b, c, d = max(a, b), min(a, b), max(c, d), min(c, d)
+	a, c, b, d = max(a, c), min(a, c), max(b, d), min(b, d)
+	b, c = max(b, c), min(b, c)
+	i, j := a&3, b&3
+	a, b, c, d = a>>2, b>>2, c>>2, d>>2
+
+	differ := func(i, j int64) int64 { return (q[i] ^ q[j]) >> 63 & 1 }
+	switch edge, corner := (a+b)*rootHalf>>30, (a+b+c+d)>>1; {
+	case a >= edge && a >= corner:
+		return uint8(i+1) & 3, a, max(edge, corner)
+	case edge >= corner:
+		i, j = max(i, j), min(i, j)
+		return uint8(4 + i*(i-1) + 2*j + differ(i, j)), edge, max(a, corner, (a+c)*rootHalf>>30)
+	default:
+		return uint8(16 + differ(0, 3) + 2*differ(1, 3) + 4*differ(2, 3)), corner, max(a, edge, corner-d)
 	}
-	best, most := uint8(0), int64(-1)
-	for c := range uint8(chartCount) {
-		if n := q.nearness(c); n > most {
-			best, most = c, n
-		}
-	}
-	return best
 }
 
 func (q quat) float() geom.Quat {
@@ -137,34 +143,18 @@ func (g *Grid) quantiseRotation(f geom.Quat, pitch int64) rotation {
 	q := quat{int64(x * k), int64(y * k), int64(z * k), int64(w * k)}
 
 	margin := 2 * g.turnStep * g.turnCoarse
-	if q.nearness(0) > chartCore+2*margin {
-		return g.snap(q, 0, pitch)
-	}
-	var near [chartCount]int64
-	var most int64
-	home := uint8(0)
-	for c := range uint8(chartCount) {
-		if near[c] = q.nearness(c); near[c] > most {
-			home, most = c, near[c]
-		}
-	}
-	rivals := 0
-	for _, n := range near {
-		if n >= most-2*margin {
-			rivals++
-		}
-	}
-	if rivals == 1 {
+	home, most, next := q.nearestChart()
+	if next < most-2*margin {
 		return g.snap(q, home, pitch)
 	}
 	best, least := rotation{}, int64(math.MaxInt64)
 	for c := range uint8(chartCount) {
-		if near[c] < most-2*margin {
+		if q.nearness(c) < most-2*margin {
 			continue
 		}
 		r := g.snap(q, c, pitch)
 		p := g.unfold(r)
-		if c != home && p.nearness(c) < p.nearness(p.nearestChart(c))-margin {
+		if _, most, _ := p.nearestChart(); c != home && p.nearness(c) < most-margin {
 			continue
 		}
 		// The slack is float32's rounding: of two equal points, the first wins.

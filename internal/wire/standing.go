@@ -130,6 +130,7 @@ func (x *Context) First(out *Baseline) {
 	}
 	x.standing(r, before)
 	x.absolute(&r.State, &before.State, r.Resting)
+	out.facing = x.model.facing(&r.State)
 	out.trend, out.unrest, out.mode = [2][3]int16{}, [Groups]uint8{32, 32, 16, 16}, coast
 	x.previous, x.any = *r, true
 }
@@ -140,8 +141,7 @@ func (x *Context) Change(b *Baseline, out *Baseline) {
 	r.ID = b.ID
 	x.standing(r, &b.Record)
 	if x.ask(qSameState, r.State == b.State) {
-		r.State = b.State
-		out.trend, out.unrest, out.mode = b.trend, b.unrest, b.mode
+		r.State, out.course = b.State, b.course
 	} else {
 		mode := still
 		if !r.Resting {

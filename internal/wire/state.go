@@ -135,9 +135,12 @@ func (m *Model) delta(c *Coder, b *Baseline, mode Mode, out *Baseline) {
 		s.position[i] = c.within(pitch*r.code(2, k, int64(s.position[i])/pitch, guess[i]/pitch, lever/pitch), maxCoordinate)
 	}
 
-	start := m.unfold(old.rotation)
+	start := b.quat()
 	q := start.turned(m.halfTurn(old, &now[1], t))
-	chart := q.nearestChart(old.rotation.chart)
+	chart, _, _ := q.nearestChart()
+	if old.spin == s.spin && s.spin == [3]int32{} {
+		chart = old.rotation.chart // it may lie in the overlap
+	}
 	if !c.flag(s.rotation.chart == chart, total-total/32) {
 		chart = uint8(c.Uniform(int(s.rotation.chart), chartCount))
 	}
@@ -153,7 +156,7 @@ func (m *Model) delta(c *Coder, b *Baseline, mode Mode, out *Baseline) {
 		s.rotation.turn[i] = int16(c.within(turn*turnPitch, m.turnMax))
 	}
 
-	out.mode = mode
+	out.mode, out.facing = mode, m.facing(s)
 	for group := range out.unrest {
 		out.unrest[group] = uint8(r.features[fSoFar+group])
 	}
