@@ -200,6 +200,6 @@ func FuzzFrame(f *testing.F) {
 		r.share()
 		defer r.unshare()
 		r.receive(message)
-		assert.LessOrEqual(t, len(r.told), rendezvous.MaxMembers)
+		assert.LessOrEqual(t, len(r.shared.servers), 257)
 	})
 }

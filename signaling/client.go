@@ -35,9 +35,7 @@ type client struct {
 	budget   *rate.Limiter
 	idle     *time.Timer // asks a silent client for a pong
 
-	// Once the client is in a room, that room's lock guards writes to these.
-	seat     seat
-	welcomed bool
+	seat seat // once the client is in a room, written under that room's lock
 }
 
 func newClient(s *Server, room string, addr netip.Addr) *client {

@@ -14,6 +14,8 @@ import (
 type seat struct {
 	rendezvous.Member
 	Since int64 `cbor:"since"`
+	// Admitted outranks any Since, since the servers' clocks may differ.
+	Admitted bool `cbor:"admitted,omitempty"`
 }
 
 // room is one server's view of a room.
@@ -51,7 +53,7 @@ func (r *room) join(c *client) *rendezvous.Refusal {
 	if r.find(c.seat.ID) != c {
 		return nil // replaced meanwhile, and refused already
 	}
-	c.welcomed = true
+	c.seat.Admitted = true
 	r.tell(c)
 	c.welcome(rendezvous.Encode(rendezvous.Message{Welcome: &rendezvous.Welcome{
 		Roster: r.told, Access: r.server.access(r.name, c.seat.Member),
@@ -135,6 +137,12 @@ func (r *room) localSeats() []seat {
 }
 
 func compareSeats(a, b seat) int {
+	if a.Admitted != b.Admitted {
+		if a.Admitted {
+			return -1
+		}
+		return 1
+	}
 	return cmp.Or(cmp.Compare(a.Since, b.Since), cmp.Compare(a.ID, b.ID))
 }
 
@@ -144,7 +152,7 @@ func (r *room) tell(newcomer *client) {
 	for _, s := range r.seats() {
 		// Peers beyond the limit, or of another protocol, are about to be refused.
 		fits := len(roster) == 0 || len(roster) < r.server.cfg.Limits.RoomSize && s.Protocol == roster[0].Protocol
-		if c := r.find(s.ID); fits || c != nil && c.welcomed {
+		if fits || s.Admitted {
 			roster = append(roster, s.Member)
 		}
 	}
@@ -154,7 +162,7 @@ func (r *room) tell(newcomer *client) {
 	r.told = roster
 	message := rendezvous.Encode(rendezvous.Message{Roster: roster})
 	for _, c := range r.clients {
-		if c.welcomed && c != newcomer {
+		if c.seat.Admitted && c != newcomer {
 			c.send(message)
 		}
 	}

@@ -45,7 +45,7 @@ func TestAFullRoomTakesBackOnlyItsOwn(t *testing.T) {
 		assert.Equal(t, rendezvous.CodeFull, codeOf(t, err))
 
 		again := h.join("a", ada.Hello)
-		assert.Equal(t, bob.Roster, again.Roster)
+		assert.ElementsMatch(t, bob.Roster, again.Roster)
 		assert.Equal(t, rendezvous.CodeReplaced, end(t, ada))
 		passes(t, bob, again)
 	})

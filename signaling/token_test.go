@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
+	"github.com/pion/logging"
 	"github.com/pion/turn/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -78,7 +79,7 @@ func TestOnlyAGoodTokenGetsInAndNoneIsLogged(t *testing.T) {
 func TestTURNCredentialsExpireAndAreRenewedInTime(t *testing.T) {
 	cfg := Config{ICEServers: []ICEServer{{URL: "turn:a.example", Secret: "shared"}}}
 	withServer(t, cfg, func(t *testing.T, h *harness) {
-		check := turn.LongTermTURNRESTAuthHandler("shared", nil)
+		check := turn.LongTermTURNRESTAuthHandler("shared", logging.NewDefaultLeveledLoggerForScope("", logging.LogLevelDisabled, nil))
 		valid := func(s rendezvous.ICEServer) bool {
 			_, key, ok := check(&turn.RequestAttributes{Username: s.Username})
 			return ok && bytes.Equal(key, turn.GenerateAuthKey(s.Username, "", s.Password))

@@ -44,8 +44,9 @@ func (p *platform) settings(plan plan) (webrtc.SettingEngine, error) {
 	// since it costs somebody money.
 	s.SetSrflxAcceptanceMinWait(0)
 	s.SetPrflxAcceptanceMinWait(0)
-	if !plan.relayOnly {
-		s.SetRelayAcceptanceMinWait(time.Second)
+	s.SetRelayAcceptanceMinWait(time.Second)
+	if plan.relayOnly {
+		s.SetRelayAcceptanceMinWait(0)
 	}
 
 	// ICE has proved the other end's address, so DTLS need not. With SCTP's

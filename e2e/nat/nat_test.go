@@ -1,0 +1,110 @@
+//go:build e2e && linux
+
+package nat
+
+import (
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/batonphys/baton/e2e/internal/process"
+	"github.com/batonphys/baton/internal/rtc"
+)
+
+const embedded = "--turn-listen :3478 --turn-ip " + serverIP
+
+func startCoturn(t *testing.T, n *internet) (flags string) {
+	dir := t.TempDir()
+	n.start("turnserver", "-n", "--no-cli", "--no-tls", "--no-dtls", "--listening-ip", serverIP, "--relay-ip", serverIP,
+		"--realm", "coturn", "--use-auth-secret", "--static-auth-secret", "shared",
+		"--log-file", "stdout", "--pidfile", filepath.Join(dir, "pid"), "--db", filepath.Join(dir, "db"))
+	process.Until(t, "coturn", func() bool {
+		sockets := n.shell("ss -Hlntu sport = :3478")
+		return strings.Contains(sockets, "tcp") && strings.Contains(sockets, "udp")
+	})
+	return "--ice-secret shared --ice-server turn:" + serverIP + ":3478,turn:" + serverIP + ":3478?transport=tcp"
+}
+
+func TestPeersConnectFromBehindAnyNAT(t *testing.T) {
+	for _, relay := range []string{"embedded", "coturn"} {
+		for name, c := range map[string]struct {
+			a, b router
+			want rtc.Route
+		}{
+			"ordinary":               {ordinary, ordinary, rtc.Direct},
+			"symmetric":              {symmetric, symmetric, rtc.Relayed},
+			"UDP blocked":            {noUDP, noUDP, rtc.Relayed},
+			"UDP blocked at one end": {noUDP, ordinary, rtc.Relayed},
+		} {
+			t.Run(relay+"/"+name, func(t *testing.T) {
+				n, flags := newInternet(t), embedded
+				if relay == "coturn" {
+					flags = startCoturn(t, n)
+				}
+				n.signal(flags)
+				a, b := n.newHome(c.a), n.newHome(c.b)
+				talk(t, c.want, a.play(""), b.play(""))
+			})
+		}
+	}
+}
+
+func TestRelayOnlyPeersSendNothingToEachOther(t *testing.T) {
+	n := newInternet(t)
+	n.signal(embedded + " --relay-only")
+	a, b := n.newHome(ordinary), n.newHome(ordinary)
+	talk(t, rtc.Relayed, a.play(""), b.play(""))
+	assert.False(t, a.sentDirectly())
+	assert.False(t, b.sentDirectly())
+}
+
+func TestOnePeerHidesItsAddress(t *testing.T) {
+	n := newInternet(t)
+	n.signal(embedded)
+	shy, other := n.newHome(ordinary), n.newHome(ordinary)
+	talk(t, rtc.Relayed, shy.play("relay-only"), other.play(""))
+	assert.False(t, shy.sentDirectly())
+	assert.False(t, other.sentDirectly(), "it would try any address that it had learned")
+}
+
+func TestAPeerWhoseAddressChangesKeepsItsPlace(t *testing.T) {
+	n := newInternet(t)
+	n.signal(embedded + " --room-size 2")
+	mover := n.newHome(ordinary)
+	a, b := mover.play(""), n.newHome(ordinary).play("")
+	talk(t, rtc.Direct, a, b)
+	assert.True(t, mover.sentDirectly())
+	id := a.report().Self
+
+	mover.router.shell("ip -4 addr flush dev wan; ip addr add 203.0.113.99/24 dev wan; ip route add default via %s", serverIP)
+	mover.setAddress(77)
+	talk(t, rtc.Direct, a, b)
+	assert.Equal(t, id, b.report().Other)
+}
+
+func TestLinksAndAKilledServer(t *testing.T) {
+	t.Run("a direct link does not notice", func(t *testing.T) {
+		n := newInternet(t)
+		server := n.signal(embedded)
+		a, b := n.newHome(ordinary).play(""), n.newHome(ordinary).play("")
+		talk(t, rtc.Direct, a, b)
+		server.Stop(syscall.SIGKILL)
+		talk(t, rtc.Direct, a, b)
+		n.signal(embedded)
+		a.Await("back with the signaling server")
+		b.Await("back with the signaling server")
+		talk(t, rtc.Direct, a, b)
+	})
+	t.Run("a relayed link comes back with it", func(t *testing.T) {
+		n := newInternet(t)
+		server := n.signal(embedded)
+		a, b := n.newHome(symmetric).play(""), n.newHome(noUDP).play("")
+		talk(t, rtc.Relayed, a, b)
+		server.Stop(syscall.SIGKILL)
+		n.signal(embedded)
+		talk(t, rtc.Relayed, a, b)
+	})
+}
