@@ -1,0 +1,210 @@
+package interp
+
+import (
+	"time"
+
+	"github.com/batonphys/baton/geom"
+)
+
+const (
+	// fadeTime is the time constant with which a drawing error fades, and
+	// fadeFloor the least speed, which makes it end at exactly zero.
+	fadeTime  = 0.08
+	fadeFloor = 0.02
+	// maxGlide is the largest error that is faded. Beyond it, a cut is less
+	// misleading than a flight through the scenery.
+	maxGlide = 4
+	// maxHeadStart bounds how far ahead of a new owner's stream drawing may start.
+	maxHeadStart = 450 * time.Millisecond
+	// underWay is the least speed at which an object has a direction to keep.
+	underWay = 0.15
+)
+
+// Follower draws one object without jumps, through changes of owner and
+// guesses that prove wrong. Each tick, call Aim and then Show. The zero
+// Follower is ready to use.
+type Follower struct {
+	track Track
+	// lead is how far ahead of the playhead the object is drawn, and rate how
+	// fast its time runs while it gives that back.
+	lead time.Duration
+	rate float32
+	// shift and twist are the error that is fading, in drawing only.
+	shift, twist geom.Vec3
+
+	at           time.Duration // the track's time at the last Aim
+	dt           float32
+	aimed, given geom.State // what Aim returned, and what Show was given
+	shown        geom.State
+	revised      geom.Pose // where new samples put the object at the Aim before
+
+	handoff  bool // the track is new, and continues from shown
+	open     bool // the last Aim was past the newest sample
+	fresh    bool // samples came since then
+	mending  bool // revised is set
+	deviated bool // the last Show was not given what was aimed
+}
+
+// Reset empties the follower. The next sample is drawn as it is, as after a
+// teleport.
+func (f *Follower) Reset() {
+	f.track.Reset()
+	*f = Follower{track: f.track}
+}
+
+// Handoff empties the follower for a new owner's samples, which will take over
+// smoothly from the state that is being drawn.
+func (f *Follower) Handoff(drawn geom.State) {
+	f.Reset()
+	f.shown, f.handoff = drawn, true
+}
+
+// Rebase says that the playhead given to Aim is about to jump.
+func (f *Follower) Rebase(drawn geom.State) { f.shown, f.handoff, f.lead = drawn, true, 0 }
+
+// Add takes a sample, in any order.
+func (f *Follower) Add(s Sample) {
+	f.track.Add(s)
+	f.fresh = true
+}
+
+// Track returns the samples, for reading.
+func (f *Follower) Track() *Track { return &f.track }
+
+// Time returns the moment of the track that the last Aim chose.
+func (f *Follower) Time() time.Duration { return f.at }
+
+// Aim moves on by dt to a playhead, and returns where the samples put the
+// object, and whether that is a guess.
+//
+// A new owner starts from the past that it was drawing, so everyone else is
+// ahead of its stream. With mayLead, the follower stays ahead and gives the
+// lead back by slowing down, which never draws the object backwards.
+func (f *Follower) Aim(playhead, dt time.Duration, mayLead bool) (s geom.State, guessed bool) {
+	f.dt, f.rate = float32(dt.Seconds()), 1
+	if f.mending = f.open && f.fresh && !f.handoff; f.mending {
+		before, _ := f.track.At(f.at)
+		f.revised = before.Pose
+	}
+	switch {
+	case f.handoff && mayLead:
+		f.lead = f.findLead(playhead)
+	case f.lead > 0:
+		slowing := min(max(4*f.lead.Seconds(), 0.05), 0.5)
+		f.lead = max(0, f.lead-time.Duration(slowing*float64(dt)))
+		f.rate = float32(1 - slowing)
+	}
+	f.at = playhead + f.lead
+	f.aimed, guessed = f.track.At(f.at)
+	last, _ := f.track.Last()
+	f.open, f.fresh = f.at > last.Time, false
+	f.track.Trim(playhead - 100*time.Millisecond)
+	return f.aimed, guessed
+}
+
+// findLead returns how far past the playhead the track passes the drawn object.
+func (f *Follower) findLead(playhead time.Duration) time.Duration {
+	first, ok := f.track.First()
+	if !ok || f.shown.Velocity.Len() < underWay || first.State.Velocity.Dot(f.shown.Velocity) <= 0 {
+		return 0
+	}
+	const step = 10 * time.Millisecond
+	target := f.shown.Position.Add(f.shown.Velocity.Scale(f.dt))
+	at := max(playhead, first.Time)
+	for ; at-playhead < maxHeadStart; at += step {
+		s, _ := f.track.At(at)
+		speed := s.Velocity.Len()
+		if speed < underWay {
+			break
+		}
+		if ahead := target.Sub(s.Position).Dot(s.Velocity) / (speed * speed); ahead < float32(step.Seconds()) {
+			at += time.Duration(float64(max(ahead, 0)) * float64(time.Second))
+			break
+		}
+	}
+	return min(at-playhead, maxHeadStart)
+}
+
+// Show returns the state to draw. Give it what Aim returned, or a better
+// guess, such as one that a wall has stopped.
+func (f *Follower) Show(s geom.State) geom.State {
+	deviated := s.Position != f.aimed.Position
+	switch {
+	case f.handoff:
+		f.shift, f.twist = geom.Vec3{}, geom.Vec3{}
+		f.absorb(coast(f.shown.Pose, f.shown.Velocity, f.shown.Spin, f.dt), s.Pose)
+	case f.mending && (deviated || f.deviated):
+		// The track cannot say where a wall would have stopped the revised guess.
+		f.absorb(coast(f.given.Pose, f.given.Velocity.Lerp(s.Velocity, 0.5), f.given.Spin, f.dt*f.rate), s.Pose)
+	case f.mending:
+		f.absorb(f.given.Pose, f.revised)
+	}
+	f.fade(s.Velocity)
+	f.given, f.deviated, f.handoff = s, deviated, false
+	f.shown = f.withError(s)
+	return f.shown
+}
+
+// Between returns the state to draw a little before or after the last Show.
+func (f *Follower) Between(since time.Duration) geom.State {
+	if since == 0 || f.deviated || f.handoff || f.rate == 0 {
+		return f.shown
+	}
+	s, _ := f.track.At(f.at + time.Duration(float64(since)*float64(f.rate)))
+	return f.withError(s)
+}
+
+// Done reports whether the object has been drawn exactly at its resting pose,
+// with nothing left to play.
+func (f *Follower) Done() bool {
+	last, ok := f.track.Last()
+	return ok && last.Resting && !f.fresh && f.shown == last.State
+}
+
+func coast(p geom.Pose, velocity, spin geom.Vec3, dt float32) geom.Pose {
+	return geom.Pose{Position: p.Position.Add(velocity.Scale(dt)), Rotation: geom.Turn(spin.Scale(dt)).Mul(p.Rotation)}
+}
+
+// absorb adds to the error what it takes to draw is where was would have been.
+func (f *Follower) absorb(was, is geom.Pose) {
+	f.shift = f.shift.Add(was.Position.Sub(is.Position))
+	if was.Rotation != is.Rotation {
+		f.twist = geom.Turn(f.twist).Mul(was.Rotation).Mul(is.Rotation.Inverse()).Vector()
+	}
+	if f.shift.Len() > maxGlide {
+		f.shift, f.twist = geom.Vec3{}, geom.Vec3{}
+	}
+}
+
+func (f *Follower) fade(velocity geom.Vec3) {
+	f.twist = f.twist.Sub(f.fading(f.twist))
+	gone := f.fading(f.shift)
+	if speed := velocity.Len(); speed > underWay {
+		// Fading may slow the object down, but not turn it round.
+		forward := velocity.Scale(1 / speed)
+		if excess := gone.Dot(forward) - 0.8*speed*f.rate*f.dt; excess > 0 {
+			gone = gone.Sub(forward.Scale(excess))
+		}
+	}
+	f.shift = f.shift.Sub(gone)
+}
+
+// fading returns the part of an error that goes in this tick.
+func (f *Follower) fading(e geom.Vec3) geom.Vec3 {
+	size := e.Len()
+	gone := size*f.dt/(fadeTime+f.dt) + fadeFloor*f.dt
+	if gone >= size {
+		return e
+	}
+	return e.Scale(gone / size)
+}
+
+func (f *Follower) withError(s geom.State) geom.State {
+	if f.shift != (geom.Vec3{}) {
+		s.Position = s.Position.Add(f.shift)
+	}
+	if f.twist != (geom.Vec3{}) {
+		s.Rotation = geom.Turn(f.twist).Mul(s.Rotation).Unit()
+	}
+	return s
+}
