@@ -1,0 +1,257 @@
+package replica
+
+import (
+	"fmt"
+
+	"github.com/batonphys/baton/authority"
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/wire"
+)
+
+// writeTick returns the tick at which what we write now will be sent.
+func (r *Replica) writeTick() uint64 {
+	if r.committed {
+		return r.tick + 1
+	}
+	return r.tick
+}
+
+func (r *Replica) mayWrite() error {
+	switch {
+	case r.closed:
+		return ErrClosed
+	case !r.ready:
+		return ErrNotReady
+	}
+	return nil
+}
+
+// reach returns an object that the game wants to act on.
+func (r *Replica) reach(id objectID) (*object, error) {
+	if err := r.mayWrite(); err != nil {
+		return nil, err
+	}
+	r.show()
+	o, err := r.find(id)
+	if err == nil && o.is(Personal) && !o.mine {
+		return nil, fmt.Errorf("%w: %v is personal to %v", ErrNotOwner, id, o.rec.Owner())
+	}
+	return o, err
+}
+
+// reachFree is reach for an object that no other hand may be holding.
+func (r *Replica) reachFree(id objectID) (*object, error) {
+	o, err := r.reach(id)
+	if err == nil && o.rec.Held && !o.mine {
+		return nil, fmt.Errorf("%w: %v holds %v", ErrHeld, o.rec.Owner(), id)
+	}
+	return o, err
+}
+
+// Sound returns s with a unit rotation, or an error if it cannot be sent.
+func (r *Replica) Sound(s geom.State) (geom.State, error) {
+	if !s.Finite() {
+		return s, fmt.Errorf("%w: a NaN or an infinity in %+v", ErrInvalid, s)
+	}
+	s.Rotation = s.Rotation.Unit()
+	if !r.grid.Contains(s) {
+		return s, fmt.Errorf("%w: %v is over %v m from the origin", ErrInvalid, s.Position, r.grid.Extent())
+	}
+	return s, nil
+}
+
+// admit checks that there is room for a new object, and stores its spec.
+func (r *Replica) admit(data []byte) (*spec, error) {
+	if r.count >= MaxObjects {
+		return nil, fmt.Errorf("%w: the room has %d objects; despawn some first", ErrLimit, MaxObjects)
+	}
+	return r.intern(data)
+}
+
+func specData(policy Policy, data []byte) []byte { return append([]byte{byte(policy)}, data...) }
+
+// Declare enters a scene object at the zero version, unless the room knows it.
+func (r *Replica) Declare(id objectID, policy Policy, data []byte, pose geom.Pose) error {
+	if r.closed {
+		return ErrClosed
+	}
+	state, err := r.Sound(geom.State{Pose: pose})
+	if err != nil || r.tombstones.Contains(id) {
+		return err
+	}
+	data = specData(policy, data)
+	rec := wire.Record{ID: id, Record: authority.Record{Resting: true}, Spec: hashBytes(data), State: r.grid.Rest(state.Pose)}
+	o := r.index[id]
+	if o != nil {
+		if o.rec.Spec != rec.Spec || o.rec.Claim == (authority.Claim{}) && o.rec.State != rec.State {
+			return fmt.Errorf("%w: the room has another definition of it", ErrConflict)
+		}
+		if o.spec != nil {
+			return nil
+		}
+	}
+	if _, err := r.admit(data); err != nil {
+		return err
+	}
+	if o == nil {
+		o = r.create(rec)
+	}
+	r.describe(o)
+	r.settle(o)
+	return nil
+}
+
+// Spawn makes an object of our own.
+func (r *Replica) Spawn(policy Policy, data []byte, state geom.State, asleep bool) (objectID, error) {
+	if err := r.mayWrite(); err != nil {
+		return objectID{}, err
+	}
+	state, err := r.Sound(state)
+	if err != nil {
+		return objectID{}, err
+	}
+	s, err := r.admit(specData(policy, data))
+	if err != nil {
+		return objectID{}, err
+	}
+	r.spawned++
+	o := r.create(wire.Record{
+		ID:     objectID{Spawner: r.self, Counter: r.spawned},
+		Record: authority.Record{}.Touch(r.self, r.at(), r.writeTick()),
+		Spec:   s.hash,
+		State:  r.grid.Quantise(state),
+	})
+	o.shown, o.asleep = state, asleep
+	r.activate(o)
+	r.settle(o)
+	return o.rec.ID, nil
+}
+
+// Despawn removes an object for good.
+func (r *Replica) Despawn(id objectID) error {
+	if _, err := r.reachFree(id); err != nil {
+		return err
+	}
+	span := authority.Range{Spawner: id.Spawner, First: id.Counter, Last: id.Counter}
+	r.bury(span)
+	r.post(parcel{kind: msgGrave, span: span})
+	return nil
+}
+
+// Grab takes an object in hand. anchor is the counter of the Personal object
+// of ours that it is drawn locked to, or zero.
+func (r *Replica) Grab(id objectID, anchor uint64) error {
+	o, err := r.reach(id)
+	switch {
+	case err != nil:
+		return err
+	case o.rec.Held && !o.mine && !o.is(Stealable):
+		return fmt.Errorf("%w: %v holds %v", ErrHeld, o.rec.Owner(), id)
+	case !o.inHand:
+		r.claim(o, o.rec.Grab(r.self, r.at(), r.writeTick()))
+		o.inHand, o.push = true, push{}
+		r.wake(o)
+	}
+	o.rec.Anchor = anchor
+	return nil
+}
+
+// Release lets go of an object, which leaves at these velocities.
+func (r *Replica) Release(id objectID, velocity, spin geom.Vec3) error {
+	o, err := r.reach(id)
+	if err != nil {
+		return err
+	}
+	if !o.inHand {
+		return fmt.Errorf("%w: %v", ErrNotHeld, id)
+	}
+	state := geom.State{Pose: o.shown.Pose, Velocity: velocity, Spin: spin}
+	if _, err := r.Sound(state); err != nil {
+		return err
+	}
+	o.inHand, o.rec.Held, o.rec.Anchor = false, false, 0
+	r.set(o, state)
+	return nil
+}
+
+// Holds reports whether an object is in our hand.
+func (r *Replica) Holds(id objectID) bool {
+	o := r.index[id]
+	return o != nil && o.inHand
+}
+
+// Push takes an object and adds to its velocities.
+func (r *Replica) Push(id objectID, velocity, spin geom.Vec3) error {
+	o, err := r.reachFree(id)
+	if err != nil {
+		return err
+	}
+	state := o.shown
+	state.Velocity, state.Spin = state.Velocity.Add(velocity), state.Spin.Add(spin)
+	if _, err := r.Sound(state); err != nil {
+		return err
+	}
+	if !o.inHand {
+		at := r.pushTime(&o.push, o)
+		if o.rec.Yields(r.self, at) {
+			r.claim(o, o.rec.Touch(r.self, at, r.writeTick()))
+		} else if !o.mine {
+			return fmt.Errorf("%w: %v began pushing %v after we did", ErrNotOwner, o.rec.Owner(), id)
+		}
+	}
+	r.set(o, state)
+	return nil
+}
+
+// Teleport takes an object and puts it elsewhere, with no velocity.
+func (r *Replica) Teleport(id objectID, pose geom.Pose) error {
+	o, err := r.reachFree(id)
+	if err != nil {
+		return err
+	}
+	state, err := r.Sound(geom.State{Pose: pose})
+	if err != nil {
+		return err
+	}
+	if !o.inHand {
+		r.claim(o, o.rec.Touch(r.self, max(r.at(), o.rec.Claim.At+1), r.writeTick()))
+	}
+	o.rec.Teleports++
+	r.set(o, state)
+	return nil
+}
+
+// claim makes an object ours, from the state in which we were drawing it: what
+// the player sees is what the player hits.
+func (r *Replica) claim(o *object, rec authority.Record) {
+	if !o.mine {
+		if was := o.rec.Owner(); was != 0 && was != r.self {
+			r.counters.Transfers++
+		}
+		o.asleep = o.rec.Resting && o.follow == nil
+	}
+	o.rec.Record, o.rec.Anchor = rec, 0
+	o.taken, o.stirred = r.writeTick(), r.writeTick()
+	r.activate(o)
+	r.settle(o)
+}
+
+// set gives an object of ours a state that the engine must take up.
+func (r *Replica) set(o *object, state geom.State) {
+	o.shown, o.asleep = state, false
+	r.activate(o)
+	r.markChanged(o)
+}
+
+func (r *Replica) wake(o *object) {
+	if o.asleep {
+		r.set(o, o.shown)
+	}
+}
+
+func (r *Replica) activate(o *object) {
+	if !o.isActive {
+		o.isActive = true
+		r.active = append(r.active, o)
+	}
+}

@@ -1,0 +1,54 @@
+package replica
+
+import "github.com/batonphys/baton/authority"
+
+// maxRanges bounds the tombstones. Ranges are split only by living objects and
+// by spawners, so it allows for some hundred thousand players who spawned.
+const maxRanges = 1 << 18
+
+type graves struct {
+	tombstones authority.Tombstones
+	unreaped   bool // a long range may cover objects in the table
+}
+
+// bury records despawns and removes the objects.
+func (r *Replica) bury(span authority.Range) {
+	if !r.tombstones.Add(span) {
+		return
+	}
+	r.digest.gravesStale = true
+	r.digest.changed = r.now
+	if span.Last-span.First >= 64 {
+		r.unreaped = true
+		return
+	}
+	for i := range span.Last - span.First + 1 {
+		if o := r.index[objectID{Spawner: span.Spawner, Counter: span.First + i}]; o != nil {
+			r.remove(o)
+		}
+	}
+}
+
+// reap removes what long ranges cover, in one pass however many came.
+func (r *Replica) reap() {
+	if !r.unreaped {
+		return
+	}
+	r.unreaped = false
+	for _, o := range r.slots {
+		if o != nil && r.tombstones.Contains(o.rec.ID) {
+			r.remove(o)
+		}
+	}
+}
+
+func (r *Replica) receiveGrave(c *cursor) {
+	span := authority.Range{Spawner: peerID(c.u64()), First: c.uvarint()}
+	span.Last = span.First + c.uvarint()
+	ours := span.Spawner == r.self && span.Last > r.spawned
+	if c.bad || ours || span.Last < span.First || len(r.tombstones.Ranges()) >= maxRanges {
+		r.counters.Refused++
+		return
+	}
+	r.bury(span)
+}

@@ -1,0 +1,174 @@
+package replica
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/batonphys/baton/authority"
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/link"
+	"github.com/batonphys/baton/internal/stream"
+	"github.com/batonphys/baton/internal/wire"
+)
+
+type (
+	peerID   = authority.PeerID
+	objectID = authority.ObjectID
+)
+
+// Network moves packets and never blocks.
+type Network interface {
+	Send(to authority.PeerID, packet []byte) error
+	Receive(buf []byte) (from authority.PeerID, n int, ok bool)
+}
+
+// Member is a peer that the transport believes to be in the room.
+type Member struct {
+	ID         authority.PeerID
+	Backlogged bool
+	WireBytes  uint64
+}
+
+// Config has no defaults: package peer fills them in.
+type Config struct {
+	Self               authority.PeerID
+	TickRate, SendRate int
+	// LinkBudget and TotalBudget are in bits a second; negative is unlimited.
+	LinkBudget, TotalBudget int
+	Precision               wire.Precision
+	Gravity                 geom.Vec3
+}
+
+// Counters count since the replica was made. Package peer documents them.
+type Counters struct {
+	Ticks, Transfers, ContestedClaims, ContestedGrabs, Damaged, Refused uint64
+}
+
+// Replica is one peer's copy of the room. Times given to it count from its
+// first tick.
+type Replica struct {
+	cfg    Config
+	self   peerID
+	net    Network
+	grid   *wire.Grid
+	period time.Duration
+
+	now, elapsed time.Duration // of this tick, and since the one before
+	tick         uint64
+	committed    bool // this tick's state has gone out
+	closed       bool
+	roomOffset   time.Duration
+	viewpoint    stream.Viewpoint
+
+	joining
+	roster
+	table
+	specs    specStore
+	digest   digest
+	entries  entryStore
+	facts    []pendingFact
+	orphans  []orphan
+	playback playback
+	events   eventQueue
+	counters Counters
+
+	// Scratch space, so that a steady tick allocates nothing.
+	inbound, outbound [link.MaxPacket]byte
+	updates           []stream.Update
+	outcomes          []link.Outcome
+	touching          [][2]*object
+	message           []byte
+}
+
+// New returns a replica that has yet to tick.
+func New(net Network, cfg Config) (*Replica, error) {
+	grid, err := wire.NewGrid(cfg.Precision, cfg.Gravity)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrInvalid, err)
+	}
+	r := &Replica{cfg: cfg, self: cfg.Self, net: net, grid: grid, period: time.Second / time.Duration(cfg.TickRate), committed: true}
+	r.index = map[objectID]*object{}
+	r.specs.byHash = map[uint64]*spec{}
+	r.entries.byKey = map[Key]*entry{}
+	return r, nil
+}
+
+// Tick takes in what has arrived, applies the rules, and moves playback on.
+func (r *Replica) Tick(now time.Duration, members []Member) {
+	if r.closed {
+		return
+	}
+	if !r.committed {
+		r.flush()
+	}
+	r.show()
+	r.advance(now)
+	thawed := r.elapsed > missingAfter
+	if thawed {
+		r.thaw()
+	}
+	r.enrol(members)
+	r.receive(thawed)
+	r.watch()
+	r.steerClock()
+	r.join()
+	r.tidy()
+	r.aim()
+	r.adopt()
+	r.repair()
+	r.announceFacts()
+}
+
+// advance starts the next tick. Ticks are numbered by the clock, so those that
+// a game skipped are skipped here too, and receivers can read them as times.
+func (r *Replica) advance(now time.Duration) {
+	now = max(now, r.now)
+	r.elapsed, r.now = now-r.now, now
+	r.tick++
+	if due := ticksIn(now, r.cfg.TickRate) + 1; due > r.tick+uint64(r.cfg.TickRate/10) {
+		r.tick = due
+	}
+	r.committed = false
+	r.counters.Ticks++
+}
+
+func ticksIn(d time.Duration, rate int) uint64 { return uint64(d.Seconds()*float64(rate) + 0.5) }
+
+// tickTime returns the time of a tick on its peer's own clock.
+func tickTime(tick uint64, rate int) time.Duration {
+	n := uint64(rate)
+	return time.Duration(tick/n)*time.Second + time.Duration(tick%n)*time.Second/time.Duration(n)
+}
+
+// Close sends what is unsent, once, and says goodbye.
+func (r *Replica) Close() {
+	if r.closed {
+		return
+	}
+	r.advance(r.now + r.period)
+	r.closed = true
+	r.flush()
+	for _, p := range r.remotes {
+		// Nothing will repeat it, and without it the others wait a second.
+		for range 3 {
+			r.sendHello(p, p.via)
+		}
+	}
+}
+
+// Counters returns the counters.
+func (r *Replica) Counters() Counters { return r.counters }
+
+// SetViewpoint tells the other peers what we care about most.
+func (r *Replica) SetViewpoint(position geom.Vec3, radius float32) error {
+	v := stream.Viewpoint{Position: position, Radius: radius, Known: true}
+	if !soundViewpoint(v) {
+		return fmt.Errorf("%w: viewpoint %v with radius %v; both must be finite, and the radius not negative", ErrInvalid, position, radius)
+	}
+	r.viewpoint = v
+	return nil
+}
+
+func soundViewpoint(v stream.Viewpoint) bool {
+	return v.Position.Finite() && v.Radius >= 0 && geom.V(v.Radius, 0, 0).Finite()
+}

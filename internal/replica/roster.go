@@ -1,0 +1,250 @@
+package replica
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+	"time"
+
+	"github.com/batonphys/baton/authority"
+	"github.com/batonphys/baton/internal/link"
+	"github.com/batonphys/baton/internal/stream"
+	"github.com/batonphys/baton/interp"
+)
+
+const (
+	// missingAfter is how long a peer's tick may stand still, by anyone's report.
+	missingAfter = time.Second
+	// unheardAfter is how long a direct link may be silent. It leaves time to
+	// hear of the peer from others before it would count as missing.
+	unheardAfter = 450 * time.Millisecond
+	// forgetAfter is how long a missing peer's link, and so its unsent
+	// messages, is kept.
+	forgetAfter = time.Minute
+
+	// maxRemotes lets a set of peers be one word, with selfBit for ourselves.
+	// It leaves room beside a full room for those who have lately gone.
+	maxRemotes        = 63
+	selfBit    uint64 = 1 << maxRemotes
+	never             = -time.Hour
+)
+
+// remote is all that we know of another peer.
+type remote struct {
+	id      peerID
+	bit     uint64
+	created time.Duration
+
+	listed, backlogged bool // by the transport, at this tick
+	// Of the bytes that the transport has sent it, some were carried for others.
+	wireBytes, carried uint64
+
+	live, ready        bool
+	heir               bool // live and ready, when orphans were last shared out
+	gone, incompatible bool
+
+	tick     uint64        // the newest, by anyone's report
+	advanced time.Duration // when it was new
+	direct   time.Duration // when a packet last came straight from it
+	gossip
+	via *remote // the next hop to it
+
+	connection
+	repairState
+	clockSamples
+	spareBytes, undescribed int
+}
+
+// connection is our link to a peer, direct or not.
+type connection struct {
+	// A birth tells one life of a link from the next. Both seed the checksum.
+	birth, theirBirth uint64
+	confirmed         bool // it knows our birth
+	owedHello         bool
+	rate              int
+
+	link     *link.Link // nil until its first hello
+	sender   *stream.Sender
+	receiver *stream.Receiver
+	outbox   outbox
+
+	// stamp is the newest tick that it put on a packet, which came at stampAt.
+	stamp                     uint64
+	stampAt                   time.Duration
+	lastData, helloAt, sentAt time.Duration
+	packets                   int // received in this tick
+
+	buffer            interp.Buffer
+	observed          bool
+	playhead, present time.Duration
+}
+
+func (p *remote) oneWay() time.Duration {
+	if p.link == nil {
+		return 0
+	}
+	return p.link.Stats().RTT / 2
+}
+
+type roster struct {
+	remotes []*remote // in order of id
+	used    uint64    // their bits
+	// heard is the set that we hear directly, with ourselves, and heardHash
+	// names it the same way on every peer.
+	heard     uint64
+	heardHash uint32
+	heardAt   time.Duration // when it last changed
+}
+
+func (r *roster) remote(id peerID) *remote {
+	for _, p := range r.remotes {
+		if p.id == id {
+			return p
+		}
+	}
+	return nil
+}
+
+func (r *Replica) isLive(id peerID) bool {
+	p := r.remote(id)
+	return id == r.self || p != nil && p.live
+}
+
+// know returns the remote with this id, making it if there is room.
+func (r *Replica) know(id peerID) *remote {
+	if p := r.remote(id); p != nil || id == 0 || id == r.self {
+		return p
+	}
+	if len(r.remotes) == maxRemotes {
+		var oldest *remote
+		for _, p := range r.remotes {
+			if !p.live && !p.listed && (oldest == nil || p.advanced < oldest.advanced) {
+				oldest = p
+			}
+		}
+		if oldest == nil {
+			return nil
+		}
+		r.forget(oldest)
+	}
+	p := &remote{id: id, bit: 1 << bits.TrailingZeros64(^r.used), created: r.now, advanced: never, direct: never}
+	p.via, p.birth, p.rate = p, r.tick, r.cfg.TickRate
+	p.lastData, p.helloAt, p.sentAt, p.hearsAt, p.statusAt = never, never, never, never, never
+	r.used |= p.bit
+	at, _ := slices.BinarySearchFunc(r.remotes, id, func(q *remote, id peerID) int { return cmp.Compare(q.id, id) })
+	r.remotes = slices.Insert(r.remotes, at, p)
+	return p
+}
+
+func (r *Replica) forget(p *remote) {
+	r.disconnect(p)
+	r.used &^= p.bit
+	r.remotes = slices.DeleteFunc(r.remotes, func(q *remote) bool { return q == p })
+	for _, q := range r.remotes {
+		q.hears &^= p.bit
+		if q.via == p {
+			q.via = q
+		}
+	}
+}
+
+// connect starts a link afresh.
+func (r *Replica) connect(p *remote, theirBirth uint64, rate int) {
+	r.disconnect(p)
+	p.theirBirth, p.rate, p.confirmed = theirBirth, rate, false
+	p.link = link.New()
+	p.sender = stream.NewSender(r.grid, r.self, p.id, float64(r.cfg.TickRate))
+	p.receiver = stream.NewReceiver(r.grid, p.id, r.self, float64(rate))
+	p.mustAsk = true
+}
+
+func (r *Replica) disconnect(p *remote) {
+	if p.link == nil {
+		return
+	}
+	p.link, p.sender, p.receiver, p.outbox, p.repairState = nil, nil, nil, outbox{}, repairState{}
+	for _, s := range r.specs.byHash {
+		s.sent &^= p.bit
+	}
+}
+
+func (r *Replica) enrol(members []Member) {
+	for _, p := range r.remotes {
+		p.listed, p.backlogged, p.packets = false, false, 0
+	}
+	for _, m := range members {
+		if p := r.know(m.ID); p != nil {
+			p.listed, p.backlogged, p.wireBytes = true, m.Backlogged, m.WireBytes
+		}
+	}
+}
+
+// advance notes a report of a peer's tick, made at the given time.
+func (p *remote) advance(tick uint64, ready bool, at time.Duration) {
+	if tick > p.tick {
+		p.tick, p.ready, p.advanced = tick, ready, max(p.advanced, at)
+	}
+}
+
+// watch decides who is alive, and how to reach them.
+func (r *Replica) watch() {
+	heard, hash, changed := selfBit, mix(uint64(r.self)), false
+	for i := len(r.remotes) - 1; i >= 0; i-- {
+		if p := r.remotes[i]; !p.live && r.now-max(p.advanced, p.created) > forgetAfter && (!p.listed || !p.gone && !p.incompatible) {
+			r.forget(p)
+		}
+	}
+	for _, p := range r.remotes {
+		live := !p.gone && !p.incompatible && r.now-p.advanced <= missingAfter
+		if live != p.live {
+			p.live, p.mustAsk, changed = live, live, true
+			kind := Left
+			if live {
+				kind = Joined
+			}
+			r.Emit(Event{Kind: kind, Peer: p.id})
+		}
+		if heir := live && p.ready; heir != p.heir {
+			p.heir, changed = heir, true
+		}
+		if p.gone {
+			r.disconnect(p)
+		}
+		if live && r.now-p.direct <= unheardAfter {
+			heard, hash = heard|p.bit, hash^mix(uint64(p.id))
+		}
+	}
+	if heard != r.heard {
+		r.heardAt = r.now
+	}
+	r.heard, r.heardHash = heard, uint32(hash)
+	if changed {
+		r.settleAll()
+	}
+	r.route()
+}
+
+// Link describes our link to a live peer.
+type Link struct {
+	Peer authority.PeerID
+	link.Stats
+	Forwarded bool
+	Buffer    time.Duration
+	// Drawn is the room time at which its objects are being drawn.
+	Drawn   time.Duration
+	Backlog int
+}
+
+// Links yields the link to each live peer, in order of id.
+func (r *Replica) Links(yield func(Link)) {
+	for _, p := range r.remotes {
+		if !p.live {
+			continue
+		}
+		l := Link{Peer: p.id, Forwarded: p.via != p, Buffer: p.buffer.Delay(), Drawn: p.playhead + p.roomOffset}
+		if p.link != nil {
+			l.Stats, l.Backlog = p.link.Stats(), p.sender.Backlog()
+		}
+		yield(l)
+	}
+}

@@ -1,0 +1,201 @@
+package replica
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/wire"
+)
+
+// MaxObjects is the most objects in a room.
+const MaxObjects = 1 << 16
+
+// Policy is fixed when an object is made. Package peer documents the flags.
+type Policy uint8
+
+// The flags of a policy.
+const (
+	Stealable Policy = 1 << iota
+	Forecast
+	Personal
+)
+
+// object is a record with what this peer derives from it.
+type object struct {
+	rec  wire.Record
+	spec *spec // nil until it arrives
+	slot int32
+	// shown is what is drawn at this tick: ours as simulated, others' as played.
+	shown  geom.State
+	follow *follow // nil unless another peer's motion is being played
+	hash   uint64  // what it adds to the digest
+
+	// settle keeps these three, each of which implies the one before.
+	exists  bool // described, and not the Personal object of a missing player
+	visible bool // the game has been told of it
+	mine    bool // we simulate it
+
+	dead       bool
+	inHand     bool
+	asleep     bool // ours, and left out of the last Commit
+	inEngine   bool // Changes has added it
+	jumped     bool // its next change is no journey
+	conflicted bool // a conflicting declaration has been reported
+
+	// Whether it is in the list of that name.
+	isActive, isChanged, isOrphan, isHidden bool
+
+	simulated, stirred, taken uint64 // the ticks at which these last happened
+	push                      push
+	hiddenAt                  time.Duration
+	sponsor                   *remote // who named it, until its spec arrives
+}
+
+func (o *object) is(p Policy) bool { return o.spec != nil && o.spec.policy()&p != 0 }
+
+// table holds the objects. Its lists drop dead objects when next walked.
+type table struct {
+	slots   []*object // nil where free
+	free    []int32
+	index   map[objectID]*object
+	count   int       // of those that exist
+	spawned uint64    // our last counter
+	active  []*object // ours, and to be written at the next Commit
+	changed []*object // for Changes
+	hidden  []*object // those that do not exist yet, or for now
+	graves
+}
+
+// Record implements stream.Source.
+func (t *table) Record(slot int32) *wire.Record { return &t.slots[slot].rec }
+
+// Pose implements stream.Source.
+func (t *table) Pose(slot int32) geom.Pose { return t.slots[slot].shown.Pose }
+
+// Len returns the number of objects.
+func (r *Replica) Len() int { return r.count }
+
+// create enters a record in the table. The caller settles it.
+func (r *Replica) create(rec wire.Record) *object {
+	o := &object{rec: rec, slot: int32(len(r.slots)), shown: r.grid.Restore(rec.State)}
+	if n := len(r.free); n > 0 {
+		o.slot, r.free = r.free[n-1], r.free[:n-1]
+		r.slots[o.slot] = o
+	} else {
+		r.slots = append(r.slots, o)
+	}
+	r.index[rec.ID] = o
+	r.describe(o)
+	return o
+}
+
+func (r *Replica) remove(o *object) {
+	o.dead = true
+	r.settle(o)
+	r.stopSending(o)
+	r.undescribe(o)
+	delete(r.index, o.rec.ID)
+	r.slots[o.slot] = nil
+	r.free = append(r.free, o.slot)
+}
+
+// find returns an object that the game can see.
+func (r *Replica) find(id objectID) (*object, error) {
+	if o := r.index[id]; o != nil && o.visible {
+		return o, nil
+	}
+	if r.tombstones.Contains(id) {
+		return nil, fmt.Errorf("%w: %v was despawned", ErrUnknown, id)
+	}
+	return nil, fmt.Errorf("%w: %v", ErrUnknown, id)
+}
+
+// settle brings all that follows from an object's record, and from who is
+// alive, up to date. Events come from the difference, so they always alternate.
+func (r *Replica) settle(o *object) {
+	owner := o.rec.Owner()
+	live := r.isLive(owner)
+	exists := !o.dead && o.spec != nil && (live || !o.is(Personal))
+	visible := exists && r.started
+	mine := visible && r.ready && owner == r.self
+
+	if exists != o.exists {
+		o.exists = exists
+		if exists {
+			r.count++
+		} else {
+			r.count--
+		}
+	}
+	if !exists && !o.dead && !o.isHidden {
+		o.isHidden, o.hiddenAt = true, r.now
+		r.hidden = append(r.hidden, o)
+	}
+	r.rehash(o)
+	if exists && !live && !o.isOrphan {
+		o.isOrphan = true
+		r.orphans = append(r.orphans, orphan{o, r.now})
+	}
+
+	if o.mine && !mine {
+		r.openHand(o, owner)
+		o.mine = false
+		r.Emit(Event{Kind: Lost, Object: o.rec.ID, Peer: owner})
+		r.markChanged(o)
+		if owner != r.self {
+			r.stopSending(o)
+		}
+	}
+	if visible != o.visible {
+		o.visible, o.jumped = visible, true
+		r.markChanged(o)
+		kind := Spawned
+		if !visible {
+			kind = Despawned
+			r.unfollow(o)
+		}
+		r.Emit(Event{Kind: kind, Object: o.rec.ID, Peer: owner})
+	}
+	if mine && !o.mine {
+		o.mine = true
+		r.unfollow(o)
+		r.markChanged(o)
+		r.Emit(Event{Kind: Gained, Object: o.rec.ID, Peer: owner})
+	}
+}
+
+func (r *Replica) settleAll() {
+	for _, o := range r.slots {
+		if o != nil {
+			r.settle(o)
+		}
+	}
+}
+
+// openHand empties our hand against the player's will.
+func (r *Replica) openHand(o *object, taker peerID) {
+	if o.inHand {
+		o.inHand = false
+		r.Emit(Event{Kind: Dropped, Object: o.rec.ID, Peer: taker})
+	}
+}
+
+// tidy lets go, about once a second, of what has been waited for too long.
+func (r *Replica) tidy() {
+	r.reap()
+	if r.now/time.Second == (r.now-r.elapsed)/time.Second {
+		return
+	}
+	r.hidden = slices.DeleteFunc(r.hidden, func(o *object) bool {
+		if !o.dead && !o.exists && r.now-o.hiddenAt > forgetAfter {
+			r.remove(o)
+		}
+		o.isHidden = !o.dead && !o.exists
+		return !o.isHidden
+	})
+	r.tidySpecs()
+	// A game with no engine never asks for these.
+	r.changed = slices.DeleteFunc(r.changed, func(o *object) bool { return o.dead && !o.inEngine })
+}
