@@ -1,0 +1,77 @@
+package peer
+
+import (
+	"fmt"
+
+	"github.com/batonphys/baton/authority"
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/replica"
+	"github.com/batonphys/baton/physics"
+)
+
+// Object names a shared object. It is the same on every peer, and is never
+// reused. The zero value names none.
+type Object = authority.ObjectID
+
+// Policy changes the rules for one object. By default, touch takes it and a
+// hand locks it. Combine flags with |.
+type Policy uint8
+
+const (
+	// Stealable lets a grab take the object from another player's hand.
+	Stealable = Policy(replica.Stealable)
+	// Forecast draws the object at the present, not the past: for a fast ball.
+	Forecast = Policy(replica.Forecast)
+	// Personal objects never change owner, and come and go with their player.
+	// They are spawned, not declared.
+	Personal = Policy(replica.Personal)
+
+	allPolicies = Stealable | Forecast | Personal
+)
+
+// Def defines an object. Apart from how the body starts, it is fixed for the
+// object's life, takes at most 64 KiB encoded, and reaches every peer.
+type Def struct {
+	// Prefab and Data tell the game what to create.
+	Prefab string
+	Data   []byte
+	Policy Policy
+	// Body is the object's physics. Its Pose, Velocity, Spin and Asleep say how
+	// it starts. With no Shape, the object has a pose, but no body in a World.
+	Body physics.BodyDef
+	// Joint makes the object a joint between two others.
+	Joint *Joint
+}
+
+// Joint joins two objects' bodies, or A's to the world if B is zero. What is
+// joined has one owner at a time.
+type Joint struct {
+	A, B Object
+	Def  physics.JointDef
+}
+
+func (d *Def) hasBody() bool { return d.Body.Shape.Kind != 0 }
+
+func (d *Def) start() geom.State {
+	return geom.State{Pose: d.Body.Pose, Velocity: d.Body.Velocity, Spin: d.Body.Spin}
+}
+
+func (d *Def) validate() error {
+	var err error
+	switch j := d.Joint; {
+	case d.Policy&^allPolicies != 0:
+		return fmt.Errorf("%w: unknown policy %#x", ErrInvalid, uint8(d.Policy))
+	case d.Body.OneWay:
+		return fmt.Errorf("%w: a OneWay body is local; add it to the physics world instead", ErrInvalid)
+	case j != nil && (d.hasBody() || j.A == Object{} || j.A == j.B):
+		return fmt.Errorf("%w: a joint has no Shape, and needs an object A that is not B", ErrInvalid)
+	case j != nil:
+		err = j.Def.Validate()
+	case d.hasBody():
+		err = d.Body.Validate()
+	}
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrInvalid, err)
+	}
+	return nil
+}

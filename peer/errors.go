@@ -1,0 +1,28 @@
+package peer
+
+import "github.com/batonphys/baton/internal/replica"
+
+// Errors wrap these with their cause; test for them with errors.Is. A call that
+// fails has changed nothing, unless it says otherwise.
+var (
+	// ErrUnknown means that the object was despawned, or has not arrived.
+	ErrUnknown = replica.ErrUnknown
+	// ErrHeld means that the object is in another player's hand.
+	ErrHeld = replica.ErrHeld
+	// ErrNotHeld means that our hand is empty. It may have been emptied: see [Dropped].
+	ErrNotHeld = replica.ErrNotHeld
+	// ErrNotOwner means that another peer has the object, and we may not take it.
+	ErrNotOwner = replica.ErrNotOwner
+	// ErrNotReady means that we are joining, or catching up after a freeze.
+	ErrNotReady = replica.ErrNotReady
+	// ErrInvalid means that an argument makes no sense, such as a NaN.
+	ErrInvalid = replica.ErrInvalid
+	// ErrLimit means that a documented limit was reached.
+	ErrLimit = replica.ErrLimit
+	// ErrClosed means that Close has been called.
+	ErrClosed = replica.ErrClosed
+	// ErrConflict means that one name was declared in two ways.
+	ErrConflict = replica.ErrConflict
+	// ErrIncompatible means that a peer has another protocol, precision or gravity.
+	ErrIncompatible = replica.ErrIncompatible
+)

@@ -1,0 +1,37 @@
+package peer
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/batonphys/baton/internal/replica"
+)
+
+// Fact is something that happened once, such as "goal/round-7". Every peer ends
+// with the same set, so a score computed from it is the same everywhere.
+type Fact struct {
+	Key   string
+	Value []byte
+	// Peer announced it, at the room time At. Of two with one Key, the earlier stands.
+	Peer ID
+	At   time.Duration
+}
+
+// Announce states a fact, with a key of up to 256 bytes and a value of up to
+// 16 KiB. It does nothing if the room has that key, so it may be called every frame.
+//
+// If the fact is about an object, such as a ball that crossed a line, name it as
+// the witness. Only its owner may then announce, and the fact waits a round trip:
+// if another player turns out to have got there first, it is dropped.
+func (s *Session) Announce(key string, value []byte, witness Object) error {
+	return s.replica.Announce(key, value, witness)
+}
+
+// Facts appends the room's facts, earliest first. Do not change their values.
+func (s *Session) Facts(dst []Fact) []Fact {
+	from := len(dst)
+	s.replica.Facts(func(f replica.Fact) { dst = append(dst, Fact(f)) })
+	slices.SortFunc(dst[from:], func(a, b Fact) int { return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.Key, b.Key)) })
+	return dst
+}

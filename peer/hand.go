@@ -1,0 +1,192 @@
+package peer
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/replica"
+	"github.com/batonphys/baton/physics"
+)
+
+// throwWindow is how far back a throw looks for the hand's velocity: long
+// enough to smooth tracking noise, and short enough to catch a flick.
+const throwWindow = 40 * time.Millisecond
+
+// Hand holds one object at a time, with limited force: what it holds stops at
+// walls and pushes what is lighter. A player may have several, and may hold one
+// object with more than one.
+type Hand struct {
+	world  *World
+	pose   geom.Pose // as last moved
+	driven geom.Pose // as at the last tick
+	placed bool
+	trail  []handPose // the frames of the last throwWindow, and one more
+
+	force, torque float32
+	body          *body // nil when empty
+	grip          physics.GripID
+}
+
+type handPose struct {
+	at   time.Time
+	pose geom.Pose
+}
+
+// NewHand returns an empty hand.
+func (w *World) NewHand() *Hand {
+	h := &Hand{world: w, pose: geom.At(0, 0, 0)}
+	w.hands = append(w.hands, h)
+	return h
+}
+
+// Move says where the hand is. Call it every frame, before Update.
+func (h *Hand) Move(pose geom.Pose) error {
+	s, err := h.world.replica.Sound(geom.State{Pose: pose})
+	if err != nil {
+		return fmt.Errorf("moving a hand: %w", err)
+	}
+	h.pose, h.placed = s.Pose, true
+	return nil
+}
+
+// SetStrength limits the hand from its next grab, in newtons and newton metres.
+// Zero gives the engine's default.
+func (h *Hand) SetStrength(force, torque float32) error {
+	if force < 0 || torque < 0 || !geom.V(force, torque, 0).Finite() {
+		return fmt.Errorf("%w: a hand's force (%v) and torque (%v) are finite, and not negative", ErrInvalid, force, torque)
+	}
+	h.force, h.torque = force, torque
+	return nil
+}
+
+// Grab takes an object in hand, at once, keeping the offset between the two. A
+// hand that has never been moved is put at the object. It returns [ErrHeld] if
+// another player holds the object or anything joined to it.
+func (h *Hand) Grab(o Object) error {
+	w := h.world
+	held, full := h.Holding()
+	b := w.bodies[o]
+	switch _, exists := w.Inspect(o); {
+	case !slices.Contains(w.hands, h):
+		return fmt.Errorf("%w: the hand is closed", ErrInvalid)
+	case full && held == o:
+		return nil
+	case full:
+		return fmt.Errorf("%w: the hand holds %v; release that first", ErrInvalid, held)
+	case exists && (b == nil || b.kind != physics.Dynamic):
+		return fmt.Errorf("%w: %v has no dynamic body to hold", ErrInvalid, o)
+	case exists:
+		if claim, taken := w.rival(b); taken {
+			return fmt.Errorf("%w: %v holds something joined to %v", ErrHeld, claim.Peer, o)
+		}
+	}
+	if err := w.Grab(o); err != nil {
+		return err
+	}
+	w.sync()
+	at := w.physics.State(b.id).Pose
+	if !h.placed {
+		h.pose, h.placed = at, true
+	}
+	grip, err := w.physics.Grip(b.id, physics.GripDef{Anchor: at.Inverse().Mul(h.pose), MaxForce: h.force, MaxTorque: h.torque})
+	if err != nil {
+		_ = h.letGo(b, geom.Vec3{}, geom.Vec3{})
+		return fmt.Errorf("%w: %w", ErrInvalid, err)
+	}
+	// How the hand got here is no part of a throw.
+	h.body, h.grip, h.driven, h.trail = b, grip, h.pose, h.trail[:0]
+	return nil
+}
+
+// Holding returns the object in the hand, if there is one.
+func (h *Hand) Holding() (Object, bool) {
+	h.world.sync()
+	if h.body != nil && !h.world.Holds(h.body.object) {
+		h.open()
+	}
+	if h.body == nil {
+		return Object{}, false
+	}
+	return h.body.object, true
+}
+
+// Release lets go. The object is thrown with the hand's velocity and spin.
+func (h *Hand) Release() error {
+	if _, full := h.Holding(); !full || len(h.trail) < 2 {
+		return h.Throw(geom.Vec3{}, geom.Vec3{})
+	}
+	from, to := h.trail[0], h.trail[len(h.trail)-1]
+	perSecond := float32(1 / to.at.Sub(from.at).Seconds())
+	spin := to.pose.Rotation.Mul(from.pose.Rotation.Inverse()).Vector().Scale(perSecond)
+	arm := h.world.physics.State(h.body.id).Position.Sub(to.pose.Position)
+	return h.Throw(to.pose.Position.Sub(from.pose.Position).Scale(perSecond).Add(spin.Cross(arm)), spin)
+}
+
+// Throw lets go, and gives the object this velocity and spin. If another hand of
+// ours holds it too, it stays there.
+func (h *Hand) Throw(velocity, spin geom.Vec3) error {
+	if _, full := h.Holding(); !full {
+		return ErrNotHeld
+	}
+	if err := h.letGo(h.body, velocity, spin); err != nil {
+		return err
+	}
+	h.open()
+	h.world.sync()
+	return nil
+}
+
+// Close lets go, and takes the hand out of the world.
+func (h *Hand) Close() {
+	_ = h.Release() // it may well be empty
+	h.world.hands = slices.DeleteFunc(h.world.hands, func(g *Hand) bool { return g == h })
+}
+
+func (h *Hand) letGo(b *body, velocity, spin geom.Vec3) error {
+	if slices.ContainsFunc(h.world.hands, func(g *Hand) bool { return g != h && g.body == b }) {
+		return nil
+	}
+	return h.world.Release(b.object, velocity, spin)
+}
+
+func (h *Hand) open() {
+	_ = h.world.physics.ReleaseGrip(h.grip) // it goes with a despawned body
+	h.body, h.grip = nil, 0
+}
+
+// note remembers this frame's pose.
+func (h *Hand) note(now time.Time) {
+	if n := len(h.trail); n > 0 && !now.After(h.trail[n-1].at) {
+		h.trail = slices.DeleteFunc(h.trail, func(p handPose) bool { return !now.After(p.at) })
+	}
+	h.trail = append(h.trail, handPose{now, h.pose})
+	old := 0
+	for now.Sub(h.trail[old].at) > throwWindow && old+2 < len(h.trail) {
+		old++
+	}
+	h.trail = slices.Delete(h.trail, 0, old)
+}
+
+// drive moves the grip for one tick. A slow frame's motion is spread over its ticks.
+func (h *Hand) drive(ticksLeft int) {
+	w := h.world
+	o, full := h.Holding()
+	if !full {
+		return
+	}
+	// Two players took hold of one assembly before either could hear of the other.
+	if claim, ok := w.rival(h.body); ok {
+		if ours, _ := w.Inspect(o); earlier(claim, ours.Record.Claim) && h.Throw(geom.Vec3{}, geom.Vec3{}) == nil {
+			w.replica.Emit(replica.Event{Kind: replica.Dropped, Object: o, Peer: claim.Peer})
+			return
+		}
+	}
+	if share := 1 / float32(ticksLeft); ticksLeft > 1 {
+		h.driven = geom.Pose{Position: h.driven.Position.Lerp(h.pose.Position, share), Rotation: h.driven.Rotation.Slerp(h.pose.Rotation, share)}
+	} else {
+		h.driven = h.pose
+	}
+	w.report(o, w.physics.MoveGrip(h.grip, h.driven))
+}

@@ -1,0 +1,73 @@
+package peer
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/fxamacker/cbor/v2"
+
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/replica"
+)
+
+// A Def travels as a CBOR map by field name. The policy goes apart, and how the
+// body starts goes in its record, so that like objects share one spec.
+var (
+	specEncoding = must(cbor.CoreDetEncOptions().EncMode())
+	specDecoding = must(cbor.DecOptions{
+		MaxNestedLevels: 32, MaxArrayElements: replica.MaxSpec, MaxMapPairs: 64, UTF8: cbor.UTF8DecodeInvalid,
+	}.DecMode())
+)
+
+// must is for values that are fixed in the source.
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func encodeSpec(def Def) ([]byte, error) {
+	if err := def.validate(); err != nil {
+		return nil, err
+	}
+	def.Policy = 0
+	def.Body.Pose, def.Body.Velocity, def.Body.Spin, def.Body.Asleep = geom.Pose{}, geom.Vec3{}, geom.Vec3{}, false
+	return specEncoding.Marshal(sparse(reflect.ValueOf(def)))
+}
+
+// sparse returns v with its structs as maps of the fields that are set. So a
+// field added in a later release leaves the hash of an older definition alone.
+func sparse(v reflect.Value) any {
+	switch {
+	case v.Kind() == reflect.Pointer:
+		return sparse(v.Elem())
+	case v.Kind() == reflect.Struct:
+		fields := map[string]any{}
+		for i := range v.NumField() {
+			if f := v.Field(i); !f.IsZero() && (f.Kind() != reflect.Slice || f.Len() > 0) {
+				fields[v.Type().Field(i).Name] = sparse(f)
+			}
+		}
+		return fields
+	case v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Struct:
+		items := make([]any, v.Len())
+		for i := range items {
+			items[i] = sparse(v.Index(i))
+		}
+		return items
+	}
+	return v.Interface()
+}
+
+func decodeSpec(policy replica.Policy, data []byte) (Def, error) {
+	var def Def
+	if err := specDecoding.Unmarshal(data, &def); err != nil {
+		return Def{}, fmt.Errorf("%w: unreadable definition: %w", ErrInvalid, err)
+	}
+	def.Policy = Policy(policy) & allPolicies
+	if err := def.validate(); err != nil {
+		return Def{}, err
+	}
+	return def, nil
+}

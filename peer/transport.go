@@ -1,0 +1,75 @@
+package peer
+
+import (
+	"fmt"
+
+	"github.com/batonphys/baton/authority"
+)
+
+// ID names one run of one peer. It is random and new on every start: a player's
+// identity belongs to the game. Zero is nobody.
+type ID = authority.PeerID
+
+const (
+	// MaxPacket is the most bytes that a Session sends in one packet.
+	MaxPacket = 1100
+	// MaxPeers is the most peers in a room.
+	MaxPeers = 16
+)
+
+// Transport moves packets between the peers of a room. It may lose, repeat and
+// reorder them. A Session calls it from the game's goroutine, so no method may
+// wait on the network.
+type Transport interface {
+	// Self returns our id, which must be random, not zero, and never used before.
+	Self() ID
+	// Members appends the peers believed to be in the room, ourselves included,
+	// linked yet or not. A joiner that finds no other starts the room alone.
+	Members(dst []Member) []Member
+	// Send sends a packet, which is valid only during the call.
+	Send(to ID, packet []byte) error
+	// Receive copies a waiting packet into buf, which holds MaxPacket bytes.
+	Receive(buf []byte) (from ID, n int, ok bool)
+	// Close lets what was sent go out, if it can, and frees the transport.
+	Close() error
+}
+
+// Member is a peer as a Transport knows it.
+type Member struct {
+	ID ID
+	// Name and Referee come from the player's room token, if there is one.
+	Name    string
+	Referee bool
+	Route   Route
+	// Backlogged says that the transport's own buffer for this peer is full.
+	Backlogged bool
+	// WireBytes counts all that has been sent to this peer, with every header
+	// and repeat, so that budgets hold. If it is zero, the cost is estimated.
+	WireBytes uint64
+}
+
+// Route says how packets reach a peer.
+type Route uint8
+
+// The routes.
+const (
+	// Unlinked is no route, or none yet.
+	Unlinked Route = iota
+	// Direct goes straight to the peer.
+	Direct
+	// Relayed goes through a TURN server.
+	Relayed
+	// Forwarded goes through another player. Only a Session reports it.
+	Forwarded
+)
+
+// String returns the route's name in lower case.
+func (r Route) String() string { return nameOf(r, "unlinked", "direct", "relayed", "forwarded") }
+
+// nameOf returns the name of an enumerated value, counting from zero.
+func nameOf[T ~uint8](v T, names ...string) string {
+	if int(v) < len(names) {
+		return names[v]
+	}
+	return fmt.Sprintf("%T(%d)", v, uint8(v))
+}

@@ -1,0 +1,205 @@
+package peer
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/replica"
+	"github.com/batonphys/baton/physics"
+)
+
+const (
+	// maxCatchUp is the most time that one Update simulates. A longer hitch is
+	// skipped, or a slow machine would fall ever further behind.
+	maxCatchUp = 250 * time.Millisecond
+	// tickSlack lets a tick run that rounding has put just after now.
+	tickSlack = 5 * time.Microsecond
+)
+
+// World is a Session that drives the built-in physics engine. It does so through
+// the Session's public calls, from Tick to Commit, so a game must not make
+// those itself.
+type World struct {
+	*Session
+	physics *physics.World
+	dt      float32
+
+	origin time.Time // when tick 0 was due
+	next   int64     // the next tick
+	now    time.Time // given to the last Update
+
+	bodies  map[Object]*body
+	byIndex []*body // by physics.BodyID.Index
+	joints  map[Object]*joint
+	waiting []*joint // for a body to arrive
+	hands   []*Hand
+	held    []*body // in other players' hands, at this tick
+	settled []*body // gained at rest by the changes being applied
+
+	// Scratch space, so that a steady tick allocates nothing.
+	changes []Change
+	sweeps  []Sweep
+	near    []physics.Pair
+	pairs   []Pair
+	taken   []Object
+	ids     []physics.BodyID
+	motions []Motion
+	parts   []*body
+}
+
+// NewWorld returns a world with nothing in it, not even a floor: add static
+// scenery to [World.Physics].
+func NewWorld(s *Session, cfg physics.Config) (*World, error) {
+	if s == nil || s.ticking {
+		return nil, fmt.Errorf("%w: NewWorld needs a session that has not ticked", ErrInvalid)
+	}
+	engine, err := physics.NewWorld(cfg)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrInvalid, err)
+	}
+	return &World{
+		Session: s, physics: engine, dt: 1 / float32(s.TickRate()),
+		bodies: map[Object]*body{}, joints: map[Object]*joint{},
+	}, nil
+}
+
+// Physics returns the engine, for queries and for bodies that are not shared:
+// static scenery, which every peer must add alike, and local props. Act on
+// shared objects through the World, and leave stepping to it.
+func (w *World) Physics() *physics.World { return w.physics }
+
+// Body returns an object's body, or zero if it has none.
+func (w *World) Body(o Object) physics.BodyID {
+	w.sync()
+	if b := w.bodies[o]; b != nil {
+		return b.id
+	}
+	return 0
+}
+
+// Object returns the shared object that a body belongs to, if there is one.
+func (w *World) Object(id physics.BodyID) (Object, bool) {
+	if b := w.shared(id); b != nil {
+		return b.object, true
+	}
+	return Object{}, false
+}
+
+// Update runs the ticks that are due. Call it every frame, at any frame rate. If
+// it is not called for over a second, the other peers adopt our objects, and
+// our hands open.
+func (w *World) Update(now time.Time) {
+	if w.closed {
+		return
+	}
+	if w.next == 0 || now.Sub(w.due(w.next)) > maxCatchUp {
+		w.origin, w.next = now, 0
+	} else if now.Before(w.now.Add(-maxCatchUp)) {
+		// The game's clock was set back. Ours carries on from where it was.
+		back := now.Sub(w.now)
+		w.origin, w.start = w.origin.Add(back), w.start.Add(back)
+	}
+	w.now = now
+	for _, h := range w.hands {
+		h.note(now)
+	}
+	ticks := 0
+	for !w.due(w.next + int64(ticks)).After(now.Add(tickSlack)) {
+		ticks++
+	}
+	for ; ticks > 0; ticks-- {
+		w.step(w.due(w.next), ticks)
+		w.next++
+	}
+}
+
+func (w *World) due(tick int64) time.Time {
+	rate := int64(w.TickRate())
+	return w.origin.Add(time.Duration(tick/rate)*time.Second + time.Duration(tick%rate*int64(time.Second)/rate))
+}
+
+// step runs one tick, of the given number left in this frame.
+func (w *World) step(now time.Time, left int) {
+	w.sync()
+	w.held = w.held[:0]
+	w.Tick(now)
+	w.stopSweeps()
+	w.sync()
+	for _, h := range w.hands {
+		h.drive(left)
+	}
+	w.claimContacts()
+	w.physics.Step(w.dt)
+	w.commit()
+	w.sync()
+}
+
+// claimContacts takes what our bodies are about to touch, and all that leans on it.
+func (w *World) claimContacts() {
+	w.near, w.pairs = w.physics.NearPairs(w.dt, w.near[:0]), w.pairs[:0]
+	for _, p := range w.near {
+		if a, b := w.shared(p.A), w.shared(p.B); a != nil && b != nil && (a.ours || b.ours) {
+			w.pairs = append(w.pairs, Pair{a.object, b.object})
+		}
+	}
+	// A held body counts even while it is still.
+	for _, b := range w.held {
+		w.pairWithNeighbours(b)
+	}
+	for _, h := range w.hands {
+		w.pairWithNeighbours(h.body)
+	}
+	for len(w.pairs) > 0 {
+		w.taken, w.pairs = w.Contacts(w.pairs, w.taken[:0]), w.pairs[:0]
+		for _, o := range w.taken {
+			w.pairWithNeighbours(w.bodies[o])
+		}
+	}
+	w.sync()
+}
+
+func (w *World) pairWithNeighbours(b *body) {
+	if b == nil {
+		return
+	}
+	w.ids = w.physics.Near(b.id, w.ids[:0])
+	for _, id := range w.ids {
+		if other := w.shared(id); other != nil {
+			w.pairs = append(w.pairs, Pair{b.object, other.object})
+		}
+	}
+}
+
+func (w *World) commit() {
+	w.ids, w.motions = w.physics.Moved(w.ids[:0]), w.motions[:0]
+	for _, id := range w.ids {
+		if b := w.shared(id); b != nil {
+			w.motions = append(w.motions, Motion{b.object, w.physics.State(id)})
+		}
+	}
+	if err := w.Commit(w.motions); err != nil {
+		w.stopStrays()
+	}
+}
+
+// stopStrays halts the bodies that have left the space that can be sent, as one
+// that falls off the floor does in the end.
+func (w *World) stopStrays() {
+	for _, m := range w.motions {
+		if _, err := w.replica.Sound(m.State); err != nil {
+			last, _ := w.Inspect(m.Object)
+			id := w.bodies[m.Object].id
+			w.report(m.Object, err, w.physics.Nudge(id, geom.State{Pose: last.State.Pose}), w.physics.Sleep(id))
+		}
+	}
+}
+
+// report tells the game of errors that no call of its own could return.
+func (w *World) report(o Object, errs ...error) {
+	for _, err := range errs {
+		if err != nil {
+			w.replica.Emit(replica.Event{Kind: replica.Problem, Object: o, Err: fmt.Errorf("%v: %w", o, err)})
+		}
+	}
+}

@@ -1,0 +1,187 @@
+package peer
+
+import (
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/physics"
+)
+
+// jolt is how far a body must jump before what leant on it needs waking. It is
+// more than a body moves when it snaps to its resting pose.
+const jolt = 0.003
+
+// body is a shared object in the engine.
+type body struct {
+	object Object
+	id     physics.BodyID
+	kind   physics.Kind // as defined; while it is another peer's, it is never dynamic
+	bounce float32
+	floats bool // gravity does not move it
+	ours   bool
+	joints []*joint
+	seen   bool // by the walk of an assembly
+}
+
+func (w *World) shared(id physics.BodyID) *body {
+	if i := id.Index(); id != 0 && i < len(w.byIndex) && w.byIndex[i] != nil && w.byIndex[i].id == id {
+		return w.byIndex[i]
+	}
+	return nil
+}
+
+// sync makes the engine match the room.
+func (w *World) sync() {
+	w.changes = w.Changes(w.changes[:0])
+	added := false
+	for i := range w.changes {
+		c := &w.changes[i]
+		switch b := w.bodies[c.Object]; {
+		case c.Action == Add:
+			w.report(c.Object, w.add(c))
+			added = true
+		case c.Action == Remove:
+			w.remove(c.Object)
+		case b != nil:
+			w.apply(b, c)
+		}
+	}
+	if cap(w.changes) > 4096 && len(w.changes) < 256 {
+		w.changes = nil // a join's worth is not kept for good
+	}
+	if added {
+		w.connectJoints()
+	}
+	for _, b := range w.settled {
+		w.checkSupport(b)
+		w.unite(b)
+	}
+	w.settled = w.settled[:0]
+}
+
+func (w *World) add(c *Change) error {
+	def, err := w.Describe(c.Object)
+	if err != nil {
+		return err
+	}
+	if def.Joint != nil {
+		w.addJoint(c.Object, *def.Joint)
+	}
+	if !def.hasBody() {
+		return nil
+	}
+	b := &body{object: c.Object, kind: def.Body.Kind, bounce: def.Body.Bounce, floats: def.Body.Weightless || def.Body.GravityScale < 0}
+	def.Body.Pose = c.State.Pose
+	if b.kind == physics.Dynamic {
+		def.Body.Kind = physics.Kinematic
+	}
+	if b.id, err = w.physics.AddBody(def.Body); err != nil {
+		return err
+	}
+	for len(w.byIndex) <= b.id.Index() {
+		w.byIndex = append(w.byIndex, nil)
+	}
+	w.bodies[c.Object], w.byIndex[b.id.Index()] = b, b
+	return nil
+}
+
+func (w *World) remove(o Object) {
+	w.removeJoint(o)
+	b := w.bodies[o]
+	if b == nil {
+		return
+	}
+	w.wakeNeighbours(b)
+	w.loosenJoints(b)
+	w.report(o, w.physics.RemoveBody(b.id))
+	delete(w.bodies, o)
+	w.byIndex[b.id.Index()] = nil
+}
+
+func (w *World) apply(b *body, c *Change) {
+	engine, gained := w.physics, !b.ours
+	b.ours = c.Action == Simulate || c.Action == Rest
+	if b.kind == physics.Dynamic {
+		kind := physics.Kinematic
+		if b.ours {
+			kind = physics.Dynamic
+		}
+		if engine.Kind(b.id) != kind {
+			w.report(b.object, engine.SetKind(b.id, kind))
+		}
+	}
+	if c.Action == Follow && b.kind != physics.Static {
+		w.report(b.object, engine.MoveKinematic(b.id, c.State))
+		if c.Held {
+			w.held = append(w.held, b)
+		}
+		return
+	}
+	if was := engine.State(b.id); was.Position.Distance(c.State.Position) > jolt || was.Rotation.Angle(c.State.Rotation) > 10*jolt {
+		w.wakeNeighbours(b)
+	}
+	switch {
+	case b.kind != physics.Dynamic || c.Action == Place:
+		w.report(b.object, engine.Nudge(b.id, geom.State{Pose: c.State.Pose}))
+	case c.Action == Simulate:
+		w.report(b.object, engine.SetState(b.id, c.State))
+	default:
+		w.report(b.object, engine.Nudge(b.id, c.State), engine.Sleep(b.id))
+		if gained {
+			w.settled = append(w.settled, b)
+		}
+	}
+}
+
+// wakeNeighbours wakes our bodies that may be leaning on b, before it goes.
+func (w *World) wakeNeighbours(b *body) {
+	w.ids = w.physics.Near(b.id, w.ids[:0])
+	for _, id := range w.ids {
+		if w.physics.Kind(id) == physics.Dynamic {
+			w.report(b.object, w.physics.Wake(id))
+		}
+	}
+}
+
+// checkSupport wakes a body that came to us resting on nothing: it was declared
+// in mid-air, or its support went while nobody owned it.
+func (w *World) checkSupport(b *body) {
+	down := w.physics.Gravity().Unit().Scale(0.01)
+	if b.floats || down == (geom.Vec3{}) || !w.physics.Asleep(b.id) {
+		return
+	}
+	if hit, err := w.physics.CastBody(b.id, w.physics.State(b.id).Pose, down, physics.QueryFilter{}); err == nil && hit.Body == 0 {
+		w.report(b.object, w.physics.Wake(b.id))
+	}
+}
+
+// stopSweeps keeps guessed objects out of the static world.
+func (w *World) stopSweeps() {
+	w.sweeps = w.Sweeps(w.sweeps[:0])
+	for i := range w.sweeps {
+		if b := w.bodies[w.sweeps[i].Object]; b != nil && b.kind == physics.Dynamic {
+			w.deflect(b, &w.sweeps[i])
+		}
+	}
+	_ = w.Stop(w.sweeps) // a guess too far out to send is left as it is
+}
+
+// deflect slides or bounces a sweep along what it meets. Three surfaces make a corner.
+func (w *World) deflect(b *body, s *Sweep) {
+	at, way := s.From, s.To.Position.Sub(s.From.Position)
+	for turn := range 3 {
+		hit, err := w.physics.CastBody(b.id, at, way, physics.QueryFilter{StaticOnly: true})
+		if err != nil || hit.Body == 0 {
+			if turn > 0 {
+				s.To.Position = at.Position.Add(way)
+			}
+			return
+		}
+		at.Position = at.Position.Add(way.Scale(hit.Fraction))
+		way = rebound(way.Scale(1-hit.Fraction), hit.Normal, b.bounce)
+		s.To.Velocity = rebound(s.To.Velocity, hit.Normal, b.bounce)
+	}
+	s.To.Position = at.Position
+}
+
+func rebound(v, normal geom.Vec3, bounce float32) geom.Vec3 {
+	return v.Sub(normal.Scale((1 + bounce) * min(v.Dot(normal), 0)))
+}
