@@ -54,8 +54,8 @@ const (
 // Update is what a packet says of one object.
 type Update struct {
 	Record wire.Record
-	// Predicted marks a body that was on course. Its state is extrapolated to
-	// the packet's tick, and is within the precision of the owner's pose, but is
+	// Predicted marks a body that was on course, or was only nudged. Its state is
+	// for the packet's tick, and within the precision of the owner's pose, but is
 	// not the state that its version names.
 	Predicted bool
 }

@@ -89,8 +89,8 @@ func TestSteadyMotionAllocatesNothing(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	assert.Zero(t, testing.AllocsPerRun(1, func() {
-		for range 1000 {
+	assert.Zero(t, testing.AllocsPerRun(5, func() {
+		for range 300 {
 			tick()
 		}
 	}))

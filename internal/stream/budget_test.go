@@ -62,9 +62,7 @@ func TestNearBodiesAreSentMoreOften(t *testing.T) {
 	var sent [2]int
 	r.onPacket = func(_ packet, updates []Update) {
 		for _, u := range updates {
-			if !u.Predicted {
-				sent[(u.Record.ID.Counter-1)/40]++
-			}
+			sent[(u.Record.ID.Counter-1)/40]++
 		}
 	}
 	r.run(300)

@@ -148,18 +148,23 @@ func (s *Sender) park(goal int) {
 
 // answer adds a bare status to the roll call, and reports whether it could.
 func (s *Sender) answer(handle int, status wire.Status) bool {
-	a := &s.answers[handle]
-	if a.given || a.named {
+	if a := &s.answers[handle]; a.given || a.named {
 		return false
 	}
 	start := s.coder.Mark()
 	s.model.Status(&s.coder, status, &s.entries[handle].Baseline, s.tick)
+	return s.give(handle, start)
+}
+
+// give makes what was written since start a handle's answer, or takes it back
+// if there is no room.
+func (s *Sender) give(handle int, start wire.Mark) bool {
 	if s.call.answering++; s.spent() > s.room {
 		s.call.answering--
 		s.coder.Rewind(start)
 		return false
 	}
-	a.span, a.given = s.coder.Since(start), true
+	s.answers[handle] = answer{span: s.coder.Since(start), given: true}
 	return true
 }
 
@@ -181,16 +186,8 @@ func (s *Sender) send(slot int32) {
 	}
 
 	follows := base != nil && base.listed && r.Tick() == s.tick && r.SameStanding(&base.Record)
-	if follows && it.skippable {
-		pose := s.src.Pose(slot)
-		if mode, ok := s.model.OnCourse(&base.Baseline, r, &pose); ok {
-			if s.answer(handle, wire.Status(mode)) {
-				s.show(it, r)
-			} else {
-				s.misses++
-			}
-			return
-		}
+	if follows && it.skippable && s.skip(it, r, handle) {
+		return
 	}
 
 	start, call := s.coder.Mark(), s.call
@@ -217,6 +214,32 @@ func (s *Sender) send(slot int32) {
 	s.call = call
 	s.changes.tail--
 	s.misses++
+}
+
+// skip tries to account for a body without its record, and reports whether that
+// is the end of the matter.
+func (s *Sender) skip(it *item, r *wire.Record, handle int) bool {
+	base, pose, start := &s.entries[handle].Baseline, s.src.Pose(it.slot), s.coder.Mark()
+	if mode, ok := s.model.OnCourse(base, r, &pose); ok {
+		s.model.Status(&s.coder, wire.Status(mode), base, s.tick)
+	} else {
+		// A nudge only bridges the time until a newer baseline is acknowledged.
+		if it.class == Vital || it.lost || it.tick <= base.Tick() || s.tick-it.tick > s.model.Ticks(nudgeFor) {
+			return false
+		}
+		mode = s.model.BestMode(base, r)
+		s.model.Status(&s.coder, wire.Nudged+wire.Status(mode), base, s.tick)
+		if !s.model.Nudge(&s.coder, base, mode, s.tick, &pose, r) {
+			s.coder.Rewind(start)
+			return false
+		}
+	}
+	if s.give(handle, start) {
+		s.show(it, r)
+	} else {
+		s.misses++
+	}
+	return true
 }
 
 // name writes a record that names its object, and reports whether it fits.

@@ -11,6 +11,8 @@ const (
 	// refreshAfter is how long a body on course goes without its real record,
 	// which an heir would start from.
 	refreshAfter = 1000
+	// nudgeFor is how long after its record a body off course is only nudged.
+	nudgeFor = 50
 	// starvedAfter is how long a record waits before it may jump every queue.
 	starvedAfter = 1000
 	// resendAfter is how long backlog waits for a report of its loss.

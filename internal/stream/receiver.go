@@ -170,6 +170,11 @@ func (r *Receiver) records(dst []Update, entries []entry, tick uint64) []Update 
 		switch status := r.model.Status(c, 0, &base.Baseline, tick); {
 		case status == wire.Parked:
 			*r.changes.push() = change{entry{Baseline: base.Baseline}, int32(handle)}
+		case status >= wire.Nudged:
+			dst = append(dst, Update{Predicted: true})
+			if !r.model.Nudge(c, &base.Baseline, wire.Mode(status-wire.Nudged), tick, nil, &dst[len(dst)-1].Record) {
+				c.Fail()
+			}
 		case status >= wire.Sent:
 			out := r.changes.push()
 			out.handle, out.listed = int32(handle), true

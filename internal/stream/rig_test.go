@@ -226,6 +226,9 @@ func (r *rig) check(u Update, truth object) {
 		if s.Position.Distance(truth.state.Position) > p.Position || s.Rotation.Angle(truth.state.Rotation) > p.Rotation {
 			r.tb.Fatalf("predicted %v, but it was %v", s, truth.state)
 		}
+		if s.Velocity.Distance(truth.state.Velocity) > 0.33 || s.Spin.Distance(truth.state.Spin) > 2.1 {
+			r.tb.Fatalf("predicted %v, but it moved as %v", s, truth.state)
+		}
 		u.Record.State = truth.record.State
 	}
 	if u.Record != truth.record {

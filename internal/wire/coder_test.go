@@ -32,7 +32,7 @@ func script(c *Coder, seed uint64) (values []uint64) {
 		case 3:
 			v = c.Number(v, usual)
 		case 4:
-			v, _ = c.residual(v%(1<<40), residualTables[n%Groups][usual%Levels][:])
+			v, _ = c.residual(v%(1<<40), residualTables[0][n%Groups][usual%Levels][:])
 		}
 		values = append(values, v)
 	}
@@ -69,7 +69,7 @@ func TestEverySymbolOfEveryTableCanBeCoded(t *testing.T) {
 		assert.IsIncreasing(t, table)
 		assert.Equal(t, []uint16{0, total}, []uint16{table[0], table[len(table)-1]})
 	}
-	for _, group := range residualTables {
+	for _, group := range append(residualTables[0][:], residualTables[1][:]...) {
 		for _, table := range group {
 			check(table[:])
 		}

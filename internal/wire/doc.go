@@ -4,3 +4,5 @@
 //
 // It may import authority and geom.
 package wire
+
+//go:generate go run ./train

@@ -6,8 +6,9 @@ const (
 	Groups = 4
 	// Fields counts the numbers of a state.
 	Fields = 3 * Groups
-	// Regimes counts the sets of weights: in contact, and in free fall.
-	Regimes = 2
+	// Regimes counts the sets of weights: for a state in contact and in free fall,
+	// and then the same for a nudge. States and nudges have their own tables.
+	Regimes = 4
 	// Features counts the clues to the size of a residual.
 	Features = 20
 	// Levels counts the sizes of residual that have a table each.

@@ -48,7 +48,7 @@ type course struct {
 
 func (g *Grid) facing(s *State) [4]int32 {
 	q := g.unfold(s.rotation)
-	return [4]int32{int32(q[0]), int32(q[1]), int32(q[2]), int32(q[3])}
+	return [4]int32{int32(q.x), int32(q.y), int32(q.z), int32(q.w)}
 }
 
 func (c *course) quat() quat {
@@ -229,17 +229,19 @@ modes:
 // faces reports whether b, extrapolated by a half turn, is within the precision
 // of a rotation.
 func (m *Model) faces(b *Baseline, h [3]int64, truth geom.Quat) bool {
-	miss := func(q quat) float32 {
-		d := q.float().Mul(truth.Inverse())
-		v := geom.V(d.X, d.Y, d.Z)
-		return v.Dot(v) / (d.W * d.W)
-	}
 	q := b.quat().turned(h)
-	off := miss(q)
+	off := miss(q, truth)
 	if h != [3]int64{} && off > m.surely && off < m.perhaps {
-		off = miss(m.unfold(m.snapFine(q)))
+		off = miss(m.unfold(m.snapFine(q)), truth)
 	}
 	return off <= m.tangent
+}
+
+// miss returns the square of the tangent of half the angle between two rotations.
+func miss(q quat, truth geom.Quat) float32 {
+	d := q.float().Mul(truth.Inverse())
+	v := geom.V(d.X, d.Y, d.Z)
+	return v.Dot(v) / (d.W * d.W)
 }
 
 // modeOrder is the order in which modes are tried, by the baseline's own.

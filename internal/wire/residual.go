@@ -57,45 +57,49 @@ type residuals struct {
 	regime   int
 	features [Features]int32
 	sums     [Groups]int64
-
-	// One blow changes every field, each in proportion to a lever that both
-	// ends know. These are the sums of a running least-squares fit of the
-	// proportion.
-	along, square int64
 }
 
-// expect starts a new fit. Stiffness is the square of the lever below which
-// little is read into a residual.
-func (r *residuals) expect(stiffness int64) { r.along, r.square = 0, stiffness<<8 }
-
-// code codes v, which is expected near guess (Q8) plus some share of lever (Q8).
-func (r *residuals) code(group, axis int, v, guess, lever int64) int64 {
-	lever = clamp(lever>>4, 1<<20)
-	centre := guess
-	if r.along != 0 && lever != 0 {
-		centre += clamp(r.along<<8/r.square, 256) * lever >> 4
-	}
+// code codes v, which is expected near centre (Q8).
+func (r *residuals) code(group, axis int, v, centre int64) int64 {
 	nearest := (centre + 128) >> 8
 	fraction := centre - nearest<<8
 	// Odd values of u lie on the side that the centre leans to.
 	side := -1 - 2*(fraction>>63)
 
 	f := &r.features
-	f[fLever], f[fFraction] = magnitude(abs(lever)>>4), int32(abs(fraction)>>3)
+	f[fFraction] = int32(abs(fraction) >> 3)
 	field := 3*group + axis
-	table := residualTables[group][Level(&weights[r.regime][field], f)][:]
+	table := residualTables[r.regime/2][group][Level(&weights[r.regime][field], f)][:]
 	u, token := r.coder.residual(zigzag((v-nearest)*side), table)
 	size := int64(u+1) >> 1
 	if r.observer != nil {
 		features := *f // a copy, or r would be on the heap
 		r.observer.Residual(r.regime, field, &features, token, magnitude(size))
 	}
-
-	v = nearest + unzigzag(u)*side
 	r.sums[group] += size
 	f[fSoFar+group], f[fPrevious] = magnitude(r.sums[group]), magnitude(size)
-	r.along += clamp((v<<8-guess)>>4, 1<<20) * lever
-	r.square += lever * lever
+	return nearest + unzigzag(u)*side
+}
+
+// blow guesses when a body was struck. The earlier that was, the further every
+// field of the pose has moved, each in proportion to a lever that both ends
+// know. These are the sums of a running least-squares fit of the proportion.
+type blow struct{ along, square int64 }
+
+// stiffness keeps much from being read into short levers.
+const stiffness = 8 << 8
+
+// code codes v, which is expected near guess plus some share of lever (both Q8).
+func (b *blow) code(r *residuals, group, axis int, v, guess, lever int64) int64 {
+	lever = clamp(lever>>4, 1<<20)
+	centre := guess
+	if b.along != 0 && lever != 0 {
+		centre += clamp(b.along<<8/(b.square+stiffness), 256) * lever >> 4
+	}
+	r.features[fLever] = magnitude(abs(lever) >> 4)
+	v = r.code(group, axis, v, centre)
+	b.along += clamp((v<<8-guess)>>4, 1<<20) * lever
+	b.square += lever * lever
 	return v
 }
 

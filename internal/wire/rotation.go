@@ -16,8 +16,8 @@ type rotation struct {
 	chart uint8
 }
 
-// quat is a quaternion in Q30: x, y, z, w.
-type quat [4]int64
+// quat is a quaternion in Q30. It is no array, so that it can live in registers.
+type quat struct{ x, y, z, w int64 }
 
 const (
 	one        = 1 << 30
@@ -29,7 +29,8 @@ const (
 
 var charts = makeCharts()
 
-func makeCharts() (c [chartCount]quat) {
+func makeCharts() (all [chartCount]quat) {
+	var c [chartCount][4]int64
 	n := 0
 	for i := range 4 {
 		c[n][(i+3)%4] = one
@@ -49,37 +50,41 @@ func makeCharts() (c [chartCount]quat) {
 		}
 		n++
 	}
-	return c
+	for n, q := range c {
+		all[n] = quat{q[0], q[1], q[2], q[3]}
+	}
+	return all
 }
 
 // mul returns the rotation r followed by q.
 func (q quat) mul(r quat) quat {
 	return quat{
-		(q[3]*r[0] + q[0]*r[3] + q[1]*r[2] - q[2]*r[1]) >> 30,
-		(q[3]*r[1] + q[1]*r[3] + q[2]*r[0] - q[0]*r[2]) >> 30,
-		(q[3]*r[2] + q[2]*r[3] + q[0]*r[1] - q[1]*r[0]) >> 30,
-		(q[3]*r[3] - q[0]*r[0] - q[1]*r[1] - q[2]*r[2]) >> 30,
+		(q.w*r.x + q.x*r.w + q.y*r.z - q.z*r.y) >> 30,
+		(q.w*r.y + q.y*r.w + q.z*r.x - q.x*r.z) >> 30,
+		(q.w*r.z + q.z*r.w + q.x*r.y - q.y*r.x) >> 30,
+		(q.w*r.w - q.x*r.x - q.y*r.y - q.z*r.z) >> 30,
 	}
 }
 
 // nearness is the cosine of half the angle between q and a chart's centre.
-func (q *quat) nearness(chart uint8) int64 {
+func (q quat) nearness(chart uint8) int64 {
 	c := &charts[chart]
-	return abs(q[0]*c[0]+q[1]*c[1]+q[2]*c[2]+q[3]*c[3]) >> 30
+	return abs(q.x*c.x+q.y*c.y+q.z*c.z+q.w*c.w) >> 30
 }
 
 // nearestChart returns the chart that q lies in, with q's nearness to it and to
 // the next nearest. All three follow from the order of q's components by size.
-func (q *quat) nearestChart() (chart uint8, most, next int64) {
+func (q quat) nearestChart() (chart uint8, most, next int64) {
 	// Each size carries its index in its low bits through the sorting network.
-	a, b, c, d := abs(q[0])<<2, abs(q[1])<<2|1, abs(q[2])<<2|2, abs(q[3])<<2|3
+	a, b, c, d := abs(q.x)<<2, abs(q.y)<<2|1, abs(q.z)<<2|2, abs(q.w)<<2|3
 	a, b, c, d = max(a, b), min(a, b), max(c, d), min(c, d)
 	a, c, b, d = max(a, c), min(a, c), max(b, d), min(b, d)
 	b, c = max(b, c), min(b, c)
 	i, j := a&3, b&3
 	a, b, c, d = a>>2, b>>2, c>>2, d>>2
 
-	differ := func(i, j int64) int64 { return (q[i] ^ q[j]) >> 63 & 1 }
+	signs := q.x>>63&1 | q.y>>63&2 | q.z>>63&4 | q.w>>63&8
+	differ := func(i, j int64) int64 { return (signs>>i ^ signs>>j) & 1 }
 	switch edge, corner := (a+b)*rootHalf>>30, (a+b+c+d)>>1; {
 	case a >= edge && a >= corner:
 		return uint8(i+1) & 3, a, max(edge, corner)
@@ -93,7 +98,18 @@ func (q *quat) nearestChart() (chart uint8, most, next int64) {
 
 func (q quat) float() geom.Quat {
 	const unit = 1.0 / one
-	return geom.Quat{X: float32(q[0]) * unit, Y: float32(q[1]) * unit, Z: float32(q[2]) * unit, W: float32(q[3]) * unit}
+	return geom.Quat{X: float32(q.x) * unit, Y: float32(q.y) * unit, Z: float32(q.z) * unit, W: float32(q.w) * unit}
+}
+
+// toQuat returns f at length 1, or the identity and false if it has no direction.
+func toQuat(f geom.Quat) (quat, bool) {
+	x, y, z, w := float64(f.X), float64(f.Y), float64(f.Z), float64(f.W)
+	length := math.Sqrt(float64(x*x) + float64(y*y) + float64(z*z) + float64(w*w))
+	if !(length > 1e-18) || math.IsInf(length, 0) {
+		return quat{0, 0, 0, one}, false
+	}
+	k := one / length
+	return quat{int64(x * k), int64(y * k), int64(z * k), int64(w * k)}, true
 }
 
 // unfold returns the quaternion of r.
@@ -106,12 +122,12 @@ func (g *Grid) unfold(r rotation) quat {
 // fold returns q's coordinates in a chart, in fine steps, Q8.
 func (g *Grid) fold(q quat, chart uint8) [3]int64 {
 	c := &charts[chart]
-	t := q.mul(quat{-c[0], -c[1], -c[2], c[3]})
-	k := (1 << 60) / ((one + abs(t[3])) * g.turnStep >> 16)
-	if t[3] < 0 {
+	t := q.mul(quat{-c.x, -c.y, -c.z, c.w})
+	k := (1 << 60) / ((one + abs(t.w)) * g.turnStep >> 16)
+	if t.w < 0 {
 		k = -k
 	}
-	return [3]int64{t[0] * k >> 38, t[1] * k >> 38, t[2] * k >> 38}
+	return [3]int64{t.x * k >> 38, t.y * k >> 38, t.z * k >> 38}
 }
 
 // snap returns the point of a chart nearest to q, among multiples of pitch.
@@ -134,14 +150,7 @@ func (g *Grid) snap(q quat, chart uint8, pitch int64) rotation {
 // quantises to itself, charts overlap: each keeps the points that lie up to a
 // margin beyond it, and the nearest point of any chart wins.
 func (g *Grid) quantiseRotation(f geom.Quat, pitch int64) rotation {
-	x, y, z, w := float64(f.X), float64(f.Y), float64(f.Z), float64(f.W)
-	length := math.Sqrt(float64(x*x) + float64(y*y) + float64(z*z) + float64(w*w))
-	if !(length > 1e-18) || math.IsInf(length, 0) {
-		return rotation{}
-	}
-	k := one / length
-	q := quat{int64(x * k), int64(y * k), int64(z * k), int64(w * k)}
-
+	q, _ := toQuat(f)
 	margin := 2 * g.turnStep * g.turnCoarse
 	home, most, next := q.nearestChart()
 	if next < most-2*margin {
@@ -158,8 +167,8 @@ func (g *Grid) quantiseRotation(f geom.Quat, pitch int64) rotation {
 			continue
 		}
 		// The slack is float32's rounding: of two equal points, the first wins.
-		d := p.mul(quat{-q[0], -q[1], -q[2], q[3]})
-		if miss := int64(math.Sqrt(float64(d[0]*d[0] + d[1]*d[1] + d[2]*d[2]))); miss < least-256 {
+		d := p.mul(quat{-q.x, -q.y, -q.z, q.w})
+		if miss := int64(math.Sqrt(float64(d.x*d.x + d.y*d.y + d.z*d.z))); miss < least-256 {
 			best, least = r, miss
 		}
 	}

@@ -7,10 +7,12 @@ type Status uint8
 const (
 	// Sent plus a Mode is followed by a state, coded in that mode.
 	Sent Status = Modes
+	// Nudged plus a Mode is followed by a nudge.
+	Nudged Status = 2 * Modes
 	// Parked means that the sender will no longer account for the body.
-	Parked Status = 2 * Modes
+	Parked Status = 3 * Modes
 	// Statuses is how many statuses there are.
-	Statuses = 2*Modes + 1
+	Statuses = 3*Modes + 1
 )
 
 // Status codes the status of b at a tick.
@@ -93,17 +95,13 @@ func (m *Model) Follow(c *Coder, b *Baseline, mode Mode, tick uint64, out *Basel
 func (m *Model) delta(c *Coder, b *Baseline, mode Mode, out *Baseline) {
 	t, old, s := m.ageOf(b, &out.Record), &b.State, &out.State
 	r := residuals{coder: c}
-	if c.reading {
-		r.observer = m.observer
-	}
-	r.describe(b, mode, t, out.Resting)
+	r.describe(m, b, mode, t, out.Resting)
 
 	var surprise [2][3]int32
 	if out.Resting && c.flag(s.motionless(), total-16) {
 		s.velocity, s.spin = [3]int32{}, [3]int32{}
 	} else {
 		after := m.motionAfter(b, mode, t)
-		r.expect(motionStiffness)
 		for group, v := range [2]*[3]int32{&s.velocity, &s.spin} {
 			axes, limit := &linearAxes, m.velocityMax
 			if group == 1 {
@@ -111,7 +109,8 @@ func (m *Model) delta(c *Coder, b *Baseline, mode Mode, out *Baseline) {
 			}
 			for k, i := range axes {
 				r.features[fAxis] = magnitude(abs(int64(b.trend[group][i])) * t >> 16)
-				v[i] = c.within(r.code(group, k, int64(v[i]), after[group][i], -after[group][i]), limit)
+				r.features[fLever] = magnitude(abs(after[group][i]) >> 8)
+				v[i] = c.within(r.code(group, k, int64(v[i]), after[group][i]), limit)
 				surprise[group][i] = r.features[fPrevious]
 			}
 		}
@@ -122,7 +121,7 @@ func (m *Model) delta(c *Coder, b *Baseline, mode Mode, out *Baseline) {
 		r.features[fFine] = 16
 	}
 	now := s.motion()
-	r.expect(poseStiffness)
+	var struck blow
 	// A lever is the difference it would make if the whole change of velocity
 	// had come at once, at the start.
 	guess := m.positionAfter(old, &now[0], mode, t)
@@ -132,7 +131,7 @@ func (m *Model) delta(c *Coder, b *Baseline, mode Mode, out *Baseline) {
 			lever -= m.gravity[i] * t >> 16 * t * m.velocityUnit >> 17
 		}
 		r.features[fAxis] = surprise[0][i]
-		s.position[i] = c.within(pitch*r.code(2, k, int64(s.position[i])/pitch, guess[i]/pitch, lever/pitch), maxCoordinate)
+		s.position[i] = c.within(pitch*struck.code(&r, 2, k, int64(s.position[i])/pitch, guess[i]/pitch, lever/pitch), maxCoordinate)
 	}
 
 	start := b.quat()
@@ -152,7 +151,7 @@ func (m *Model) delta(c *Coder, b *Baseline, mode Mode, out *Baseline) {
 	}
 	for k, i := range angularAxes {
 		r.features[fAxis] = surprise[1][i]
-		turn := r.code(3, k, int64(s.rotation.turn[i])/turnPitch, guess[i]/turnPitch, (early[i]-guess[i])/turnPitch)
+		turn := struck.code(&r, 3, k, int64(s.rotation.turn[i])/turnPitch, guess[i]/turnPitch, (early[i]-guess[i])/turnPitch)
 		s.rotation.turn[i] = int16(c.within(turn*turnPitch, m.turnMax))
 	}
 
@@ -167,10 +166,11 @@ func (m *Model) delta(c *Coder, b *Baseline, mode Mode, out *Baseline) {
 	}
 }
 
-const motionStiffness, poseStiffness = 4096, 8
-
 // describe sets the features that hold for a whole state.
-func (r *residuals) describe(b *Baseline, mode Mode, t int64, resting bool) {
+func (r *residuals) describe(m *Model, b *Baseline, mode Mode, t int64, resting bool) {
+	if r.coder.reading {
+		r.observer = m.observer
+	}
 	f, v, w := &r.features, &b.State.velocity, &b.State.spin
 	f[fConstant], f[fAge] = 16, magnitude(t>>10)
 	f[fSpeed] = magnitude(abs(int64(v[0])) + abs(int64(v[1])) + abs(int64(v[2])))
@@ -184,7 +184,7 @@ func (r *residuals) describe(b *Baseline, mode Mode, t int64, resting bool) {
 	case curve:
 		f[fCurve] = 16
 	case fall, drop:
-		r.regime = 1
+		r.regime++
 	}
 	if resting {
 		f[fResting] = 16

@@ -73,14 +73,14 @@ func (e *equations) solve() (w [wire.Features]int16) {
 // put them in.
 type census struct {
 	weights   weights
-	residuals [wire.Groups][wire.Levels][wire.Tokens]float64
+	residuals [2 * wire.Groups][wire.Levels][wire.Tokens]float64
 	statuses  [wire.StatusContexts][wire.Statuses]float64
 }
 
 func (c *census) Status(context int, s wire.Status) { c.statuses[context][s]++ }
 
 func (c *census) Residual(regime, field int, features *[wire.Features]int32, token int, _ int32) {
-	c.residuals[field/3][wire.Level(&c.weights[regime][field], features)][token]++
+	c.residuals[regime/2*wire.Groups+field/3][wire.Level(&c.weights[regime][field], features)][token]++
 }
 
 // residualTable blends a level's counts with those of the levels around it, so

@@ -66,11 +66,15 @@ func (c *census) source() ([]byte, error) {
 		}
 		b.WriteString("},\n")
 	}
-	b.WriteString("}\n\nvar residualTables = [Groups][Levels][Tokens + 1]uint16{\n")
-	for group := range wire.Groups {
+	b.WriteString("}\n\nvar residualTables = [2][Groups][Levels][Tokens + 1]uint16{\n")
+	for kind := range 2 {
 		b.WriteString("{\n")
-		for level := range wire.Levels {
-			row(c.residualTable(group, level))
+		for group := range wire.Groups {
+			b.WriteString("{\n")
+			for level := range wire.Levels {
+				row(c.residualTable(kind*wire.Groups+group, level))
+			}
+			b.WriteString("},\n")
 		}
 		b.WriteString("},\n")
 	}
