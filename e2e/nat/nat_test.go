@@ -52,6 +52,18 @@ func TestPeersConnectFromBehindAnyNAT(t *testing.T) {
 	}
 }
 
+func TestADirectPathReplacesARelayThatWonTheRace(t *testing.T) {
+	n := newInternet(t)
+	n.signal(embedded)
+	slow := n.newHome(ordinary)
+	slow.router.shell("nft add chain ip home late '{ type filter hook forward priority -1; }'")
+	slow.router.shell("nft add rule ip home late oifname wan ip daddr != %s drop", serverIP)
+	a, b := slow.play(""), n.newHome(ordinary).play("")
+	a.Await("link open .*relayed=true")
+	slow.router.shell("nft flush chain ip home late")
+	talk(t, rtc.Direct, a, b)
+}
+
 func TestRelayOnlyPeersSendNothingToEachOther(t *testing.T) {
 	n := newInternet(t)
 	n.signal(embedded + " --relay-only")
@@ -65,7 +77,11 @@ func TestOnePeerHidesItsAddress(t *testing.T) {
 	n := newInternet(t)
 	n.signal(embedded)
 	shy, other := n.newHome(ordinary), n.newHome(ordinary)
-	talk(t, rtc.Relayed, shy.play("relay-only"), other.play(""))
+	a, b := shy.play("relay-only"), other.play("")
+	talk(t, rtc.Relayed, a, b)
+	if b.report().Self < a.report().Self {
+		a.Await("takes no direct link")
+	}
 	assert.False(t, shy.sentDirectly())
 	assert.False(t, other.sentDirectly(), "it would try any address that it had learned")
 }

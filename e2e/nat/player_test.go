@@ -71,12 +71,12 @@ func (p player) report() (r report) {
 }
 
 // talk waits until each has a full packet that the other sent from now on, and
-// checks the route that both report.
+// both report the route.
 func talk(t *testing.T, route rtc.Route, a, b player) {
 	t.Helper()
 	began := time.Now()
 	process.Until(t, "packets both ways", func() bool { return a.report().Heard.After(began) && b.report().Heard.After(began) })
 	t.Logf("talking after %v", time.Since(began).Round(10*time.Millisecond))
-	require.Equal(t, route, a.report().Route)
-	require.Equal(t, route, b.report().Route)
+	// On a busy machine the relay may win at first.
+	process.Until(t, "the route", func() bool { return a.report().Route == route && b.report().Route == route })
 }

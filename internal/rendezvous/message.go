@@ -89,6 +89,8 @@ type Negotiation struct {
 	Offer     string `cbor:"offer,omitempty"`
 	Answer    string `cbor:"answer,omitempty"`
 	Candidate string `cbor:"candidate,omitempty"`
+	// Direct, with an Offer, tries to replace a relayed link without a relay.
+	Direct bool `cbor:"direct,omitempty"`
 	// Open tells the offerer that the answerer's end of the link has opened.
 	Open bool `cbor:"open,omitempty"`
 	// Request asks the offerer for a new attempt.

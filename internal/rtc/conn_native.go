@@ -12,6 +12,7 @@ import (
 	"github.com/pion/ice/v4"
 	"github.com/pion/interceptor"
 	"github.com/pion/logging"
+	"github.com/pion/transport/v5/stdnet"
 	"github.com/pion/webrtc/v4"
 )
 
@@ -26,11 +27,16 @@ type conn struct {
 func (p *platform) settings(plan plan) (webrtc.SettingEngine, error) {
 	var s webrtc.SettingEngine
 	s.LoggerFactory = &logging.DefaultLoggerFactory{Writer: io.Discard, DefaultLogLevel: logging.LogLevelDisabled}
-	// With no Net, Pion lists the interfaces afresh for each link, so a new
-	// address is found. It does so through anet, which works on Android.
-	if p.Net != nil {
-		s.SetNet(p.Net)
+	network := p.Net
+	if network == nil {
+		// Listing the interfaces for each link finds a new address. Pion lists
+		// them through anet, which works on Android.
+		var err error
+		if network, err = stdnet.NewNet(); err != nil {
+			return s, fmt.Errorf("listing network interfaces: %w", err)
+		}
 	}
+	s.SetNet(turnNet{network})
 	s.SetICEMulticastDNSMode(ice.MulticastDNSModeDisabled)
 	s.SetIncludeLoopbackCandidate(plan.reach != outward)
 	if plan.reach == loopbackOnly {
@@ -44,7 +50,7 @@ func (p *platform) settings(plan plan) (webrtc.SettingEngine, error) {
 	// since it costs somebody money.
 	s.SetSrflxAcceptanceMinWait(0)
 	s.SetPrflxAcceptanceMinWait(0)
-	s.SetRelayAcceptanceMinWait(time.Second)
+	s.SetRelayAcceptanceMinWait(500 * time.Millisecond)
 	if plan.relayOnly {
 		s.SetRelayAcceptanceMinWait(0)
 	}

@@ -48,6 +48,7 @@ type link struct {
 	deadline          time.Time // to open by, or to be closed at once it is replaced
 	silentSince       time.Time
 	worn              bool // it works, but its relay is shutting down
+	challenged        bool // a direct link has been tried in its place
 	closed            bool
 
 	// The game's, under the mesh's lock.

@@ -24,12 +24,26 @@ const (
 type plan struct {
 	servers          []rendezvous.ICEServer
 	relayOnly        bool
+	direct           bool // no relay, to replace a link that has one
 	reach            reach
 	minPort, maxPort uint16
 }
 
 func (p plan) canRelay() bool {
 	return slices.ContainsFunc(p.servers, func(s rendezvous.ICEServer) bool { return strings.HasPrefix(s.URL, "turn") })
+}
+
+// withoutRelays returns p with its TURN servers used for STUN alone.
+func (p plan) withoutRelays() plan {
+	var servers []rendezvous.ICEServer
+	for _, s := range p.servers {
+		scheme, address, _ := strings.Cut(strings.TrimSuffix(s.URL, "?transport=udp"), ":")
+		if (scheme == "stun" || scheme == "turn") && !strings.Contains(address, "?") {
+			servers = append(servers, rendezvous.ICEServer{URL: "stun:" + address})
+		}
+	}
+	p.servers, p.direct = servers, true
+	return p
 }
 
 func allLoopback(servers []rendezvous.ICEServer) bool {

@@ -1,6 +1,7 @@
 package rtc
 
 import (
+	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -54,12 +55,20 @@ func (n *negotiator) repair(r *remote, now time.Time) {
 		n.fail(r, "timed out")
 	}
 	healthy := r.active != nil && r.active.silentSince.IsZero() && !r.active.worn
-	if healthy || r.pending != nil || !r.listed || !n.online || now.Before(r.retryAt) {
-		return
+	if !healthy && r.pending != nil && r.pending.plan.direct {
+		n.restart(r) // any link is now more urgent than a better one
 	}
-	if r.offers {
-		n.offer(r)
-	} else {
+	switch {
+	case r.pending != nil || !r.listed || !n.online || now.Before(r.retryAt):
+	case healthy:
+		// ICE keeps the first path that works, and a relay can win by luck.
+		if l := r.active; r.offers && r.route == Relayed && !l.plan.relayOnly && !l.plan.direct && !l.challenged {
+			l.challenged = true
+			n.offer(r, true)
+		}
+	case r.offers:
+		n.offer(r, false)
+	default:
 		n.signal(r, rendezvous.Negotiation{Request: true})
 		r.retryAt = now.Add(requestEvery)
 	}
@@ -73,10 +82,12 @@ func (n *negotiator) restart(r *remote) {
 
 func (n *negotiator) fail(r *remote, why any) {
 	n.cfg.Logger.Debug("link attempt failed", "peer", r.ID, "attempt", r.attempt, "cause", why)
+	if r.pending == nil || !r.pending.plan.direct {
+		r.retryAt = time.Now().Add(upkeepEvery << min(r.failures, 4))
+		r.failures++
+	}
 	n.close(r.pending)
 	r.pending = nil
-	r.retryAt = time.Now().Add(upkeepEvery << min(r.failures, 4))
-	r.failures++
 }
 
 func (n *negotiator) signal(r *remote, step rendezvous.Negotiation) {
@@ -84,10 +95,16 @@ func (n *negotiator) signal(r *remote, step rendezvous.Negotiation) {
 }
 
 // begin makes r's pending link.
-func (n *negotiator) begin(r *remote, attempt uint32) (err error) {
+func (n *negotiator) begin(r *remote, attempt uint32, direct bool) (err error) {
 	n.close(r.pending)
 	r.pending, r.attempt = nil, attempt
 	l := &link{attempt: attempt, plan: n.plan(r.Member)}
+	if direct {
+		if l.plan.relayOnly {
+			return errors.New("this peer takes no direct link")
+		}
+		l.plan = l.plan.withoutRelays()
+	}
 	var first sync.Once
 	confirm := func() { n.post(func() { n.changed(r, l, confirmed) }) }
 	l.conn, err = n.platform.newConn(l.plan, handlers{
@@ -106,9 +123,9 @@ func (n *negotiator) begin(r *remote, attempt uint32) (err error) {
 	return err
 }
 
-func (n *negotiator) offer(r *remote) {
+func (n *negotiator) offer(r *remote, direct bool) {
 	var sdp string
-	err := n.begin(r, r.attempt+1)
+	err := n.begin(r, r.attempt+1, direct)
 	if err == nil {
 		sdp, err = r.pending.conn.offer()
 	}
@@ -117,12 +134,12 @@ func (n *negotiator) offer(r *remote) {
 		return
 	}
 	r.pending.deadline = r.patience(answerLimit)
-	n.signal(r, rendezvous.Negotiation{Attempt: r.attempt, Offer: withoutCandidates(sdp)})
+	n.signal(r, rendezvous.Negotiation{Attempt: r.attempt, Offer: withoutCandidates(sdp), Direct: direct})
 }
 
 func (n *negotiator) answer(r *remote, step rendezvous.Negotiation) {
 	var sdp string
-	err := n.begin(r, step.Attempt)
+	err := n.begin(r, step.Attempt, step.Direct)
 	if err == nil {
 		sdp, err = r.pending.conn.answer(withoutCandidates(step.Offer))
 	}
@@ -132,6 +149,9 @@ func (n *negotiator) answer(r *remote, step rendezvous.Negotiation) {
 	}
 	// The offerer decides when to give up. This is for when it cannot say so.
 	r.pending.described, r.pending.deadline = true, time.Now().Add(6*pathLimit)
+	if step.Direct {
+		r.pending.deadline = time.Now().Add(pathLimit + handshakeLimit)
+	}
 	n.signal(r, rendezvous.Negotiation{Attempt: r.attempt, Answer: withoutCandidates(sdp)})
 }
 
@@ -142,8 +162,8 @@ func (n *negotiator) negotiate(r *remote, step rendezvous.Negotiation) {
 	}
 	switch {
 	case step.Request && r.offers:
-		if r.pending == nil && !time.Now().Before(r.retryAt) {
-			n.offer(r)
+		if (r.pending == nil || r.pending.plan.direct) && !time.Now().Before(r.retryAt) {
+			n.offer(r, false)
 		}
 	case step.Offer != "" && !r.offers && step.Attempt > r.attempt:
 		n.answer(r, step)
