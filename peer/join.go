@@ -1,4 +1,144 @@
 package peer
 
-// Network says how Join reaches the room. The zero value works.
-type Network struct{}
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+
+	"github.com/batonphys/baton/internal/rendezvous"
+	"github.com/batonphys/baton/internal/replica"
+	"github.com/batonphys/baton/internal/rtc"
+)
+
+// Join's errors wrap one of these, or [ErrInvalid], with their cause.
+var (
+	// ErrUnreachable means that the signaling server did not answer, or is
+	// shutting down. It is worth trying again.
+	ErrUnreachable = rtc.ErrUnreachable
+	// ErrRoomFull means that the room has all the players that it may have.
+	ErrRoomFull = rtc.ErrRoomFull
+	// ErrVersion means that the server, or the peers in the room, have another
+	// version of Baton's protocol or of the game.
+	ErrVersion = rtc.ErrVersion
+	// ErrToken means that the room token is missing, false or expired.
+	ErrToken = rtc.ErrToken
+	// ErrRefused means that the server refused for another reason, which it gives.
+	ErrRefused = rtc.ErrRefused
+)
+
+// Network says how Join reaches the room. The zero value works, and contacts
+// only the signaling server and whatever that names.
+type Network struct {
+	// Token is a room token, for a server that asks for one. It may also come
+	// in the URL as ?token=, and is never sent that way.
+	Token string
+	// Name and Referee describe this player on a server that asks for no token.
+	// Otherwise the token does.
+	Name    string
+	Referee bool
+	// Game names the game and its version, in up to 100 bytes. A room admits
+	// only peers with the same.
+	Game string
+
+	// ICEServers are STUN and TURN servers to use besides the signaling server's.
+	ICEServers []ICEServer
+	// RelayOnly sends every link through TURN, so that other players do not learn
+	// our address.
+	RelayOnly bool
+	// AnyInterface offers all of this machine's addresses. Without it, peers
+	// whose URLs and ICE servers are all on loopback use only that between them.
+	// Set it when localhost is a tunnel to another machine.
+	AnyInterface bool
+	// MinPort and MaxPort bound the UDP ports of direct links, for a firewall.
+	// Allow 100. Browsers ignore them.
+	MinPort, MaxPort uint16
+	// RootCAs, in PEM, are trusted for wss in place of the system's. Browsers
+	// ignore them.
+	RootCAs []byte
+
+	// Logger hears of links and reconnections, on other goroutines. Nil discards.
+	Logger *slog.Logger
+}
+
+// ICEServer is a STUN or TURN server.
+type ICEServer struct {
+	// URL is like "stun:example.org:3478" or "turn:example.org:3478?transport=tcp".
+	URL string
+	// Username and Password are for TURN.
+	Username, Password string
+}
+
+// maxGame leaves room for the protocol's number in the label that a room checks.
+const maxGame = 100
+
+// Join enters the room at url, such as "wss://example.org/rooms/lobby", over
+// WebRTC. It returns once the signaling server has admitted us; the session is
+// [Ready] a few round trips later. ctx bounds the joining and nothing after it.
+// If it has no deadline, Join gives up after ten seconds.
+//
+// The session then looks after itself: it outlives the server, reconnects to it,
+// and mends its links after an outage or a change of address.
+func Join(ctx context.Context, url string, cfg Config) (*Session, error) {
+	// A bad config must not show up in the room, even for a moment.
+	if _, err := cfg.resolve(); err != nil {
+		return nil, err
+	}
+	if n := len(cfg.Network.Game); n > maxGame {
+		return nil, fmt.Errorf("%w: Network.Game has %d bytes; use at most %d", ErrInvalid, n, maxGame)
+	}
+	mesh, err := rtc.Join(ctx, url, cfg.Network.resolve())
+	if errors.Is(err, rtc.ErrConfig) {
+		return nil, fmt.Errorf("%w: %w", ErrInvalid, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	s, err := New(&meshTransport{Mesh: mesh}, cfg)
+	if err != nil {
+		return nil, errors.Join(err, mesh.Close())
+	}
+	return s, nil
+}
+
+func (n Network) resolve() rtc.Config {
+	cfg := rtc.Config{
+		Token: n.Token, Name: n.Name, Referee: n.Referee, Protocol: fmt.Sprint("baton/", replica.Protocol),
+		RelayOnly: n.RelayOnly, AnyInterface: n.AnyInterface, MinPort: n.MinPort, MaxPort: n.MaxPort,
+		RootCAs: n.RootCAs, Logger: n.Logger,
+	}
+	if n.Game != "" {
+		cfg.Protocol += " " + n.Game
+	}
+	for _, server := range n.ICEServers {
+		cfg.Servers = append(cfg.Servers, rendezvous.ICEServer(server))
+	}
+	return cfg
+}
+
+// meshTransport is a WebRTC mesh as a Transport.
+type meshTransport struct {
+	*rtc.Mesh
+	members []rtc.Member
+}
+
+var routes = [...]Route{rtc.Unlinked: Unlinked, rtc.Direct: Direct, rtc.Relayed: Relayed}
+
+func (t *meshTransport) Members(dst []Member) []Member {
+	t.members = t.Mesh.Members(t.members[:0])
+	for _, m := range t.members {
+		dst = append(dst, Member{
+			ID: ID(m.ID), Name: m.Name, Referee: m.Referee, Route: routes[m.Route], Backlogged: m.Backlogged, WireBytes: m.WireBytes,
+		})
+	}
+	return dst
+}
+
+func (t *meshTransport) Self() ID { return ID(t.Mesh.Self()) }
+
+func (t *meshTransport) Send(to ID, packet []byte) error { return t.Mesh.Send(uint64(to), packet) }
+
+func (t *meshTransport) Receive(buf []byte) (ID, int, bool) {
+	from, n, ok := t.Mesh.Receive(buf)
+	return ID(from), n, ok
+}

@@ -11,6 +11,7 @@ import (
 
 // The ways in which Join and Send fail.
 var (
+	ErrConfig      = errors.New("cannot join")
 	ErrUnreachable = errors.New("cannot reach the signaling server")
 	ErrRoomFull    = errors.New("the room is full")
 	ErrVersion     = errors.New("another protocol version")
@@ -48,6 +49,9 @@ type Config struct {
 func (c *Config) check() error {
 	if err := rendezvous.CheckName(c.Name); err != nil {
 		return fmt.Errorf("player: %w", err)
+	}
+	if err := rendezvous.CheckName(c.Protocol); err != nil {
+		return fmt.Errorf("game: %w", err)
 	}
 	if c.MinPort > c.MaxPort || (c.MinPort == 0) != (c.MaxPort == 0) {
 		return fmt.Errorf("%d to %d is not a range of ports", c.MinPort, c.MaxPort)

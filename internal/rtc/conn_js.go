@@ -114,6 +114,9 @@ func (c *conn) send(packet []byte) (err error) {
 
 func (c *conn) buffered() int { return c.channel.Get("bufferedAmount").Int() }
 
+// wireBytes is unknown in a browser.
+func (*conn) wireBytes() uint64 { return 0 }
+
 func (c *conn) close() {
 	c.listeners.release()
 	c.pc.Call("close")

@@ -12,6 +12,7 @@ import (
 	"github.com/pion/ice/v4"
 	"github.com/pion/interceptor"
 	"github.com/pion/logging"
+	"github.com/pion/transport/v5"
 	"github.com/pion/transport/v5/stdnet"
 	"github.com/pion/webrtc/v4"
 )
@@ -21,21 +22,13 @@ type conn struct {
 	pc      *webrtc.PeerConnection
 	channel *webrtc.DataChannel
 	ice     *webrtc.ICETransport
+	meter   *meter
 	settle  func()
 }
 
-func (p *platform) settings(plan plan) (webrtc.SettingEngine, error) {
+func settingsFor(plan plan, network transport.Net) (webrtc.SettingEngine, error) {
 	var s webrtc.SettingEngine
 	s.LoggerFactory = &logging.DefaultLoggerFactory{Writer: io.Discard, DefaultLogLevel: logging.LogLevelDisabled}
-	network := p.Net
-	if network == nil {
-		// Listing the interfaces for each link finds a new address. Pion lists
-		// them through anet, which works on Android.
-		var err error
-		if network, err = stdnet.NewNet(); err != nil {
-			return s, fmt.Errorf("listing network interfaces: %w", err)
-		}
-	}
 	s.SetNet(turnNet{network})
 	s.SetICEMulticastDNSMode(ice.MulticastDNSModeDisabled)
 	s.SetIncludeLoopbackCandidate(plan.reach != outward)
@@ -72,7 +65,17 @@ func (p *platform) settings(plan plan) (webrtc.SettingEngine, error) {
 }
 
 func (p *platform) newConn(plan plan, on handlers) (*conn, error) {
-	settings, err := p.settings(plan)
+	network := p.Net
+	if network == nil {
+		// Listing the interfaces for each link finds a new address. Pion lists
+		// them through anet, which works on Android.
+		var err error
+		if network, err = stdnet.NewNet(); err != nil {
+			return nil, fmt.Errorf("listing network interfaces: %w", err)
+		}
+	}
+	meter := &meter{Net: network}
+	settings, err := settingsFor(plan, meter)
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +124,7 @@ func (p *platform) newConn(plan plan, on handlers) (*conn, error) {
 	channel.OnOpen(func() { on.state(opened) })
 	channel.OnClose(func() { on.state(ended) })
 	channel.OnMessage(func(m webrtc.DataChannelMessage) { on.packet(m.Data) })
-	return &conn{pc, channel, pc.SCTP().Transport().ICETransport(), p.Settle}, nil
+	return &conn{pc, channel, pc.SCTP().Transport().ICETransport(), meter, p.Settle}, nil
 }
 
 func (c *conn) offer() (string, error) {
@@ -170,6 +173,8 @@ func (c *conn) send(packet []byte) error {
 }
 
 func (c *conn) buffered() int { return int(c.channel.BufferedAmount()) }
+
+func (c *conn) wireBytes() uint64 { return c.meter.sent.Load() }
 
 func (c *conn) close() {
 	if c.settle != nil {

@@ -3,7 +3,7 @@ package rtc
 import (
 	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"log/slog"
 	"slices"
 	"sync"
@@ -39,6 +39,9 @@ type Member struct {
 	// Backlogged asks the sender to slow down to about 10 packets a second.
 	// Stopping altogether would delay recovery by seconds.
 	Backlogged bool
+	// WireBytes counts all that the link has sent, headers included. It starts
+	// again when the link is replaced, and is zero if unknown.
+	WireBytes uint64
 }
 
 // Mesh is one peer's links to the rest of its room. Its methods are safe for
@@ -66,10 +69,10 @@ type entry struct {
 func Join(ctx context.Context, url string, cfg Config) (*Mesh, error) {
 	room, token, err := parseRoomURL(url)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w: %w", ErrConfig, err)
 	}
 	if err := cfg.check(); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w: %w", ErrConfig, err)
 	}
 	cfg.Token = cmp.Or(cfg.Token, token)
 	cfg.Logger = cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler))
@@ -93,7 +96,7 @@ func Join(ctx context.Context, url string, cfg Config) (*Mesh, error) {
 	n.access = welcome.Access
 	if plan := n.plan(rendezvous.Member{}); plan.relayOnly && !plan.canRelay() {
 		socket.close()
-		return nil, errors.New("relay-only needs a TURN server, and neither the config nor the signaling server names one")
+		return nil, fmt.Errorf("%w: relay-only needs a TURN server, and neither the config nor the signaling server names one", ErrConfig)
 	}
 	n.welcome(welcome)
 	n.publish(time.Now())
@@ -113,7 +116,9 @@ func (m *Mesh) Members(dst []Member) []Member {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, e := range m.entries {
-		e.Backlogged = e.link != nil && e.link.backlogged()
+		if e.link != nil {
+			e.Backlogged, e.WireBytes = e.link.backlogged(), e.link.conn.wireBytes()
+		}
 		dst = append(dst, e.Member)
 	}
 	return dst

@@ -95,6 +95,8 @@ func TestReorderingLosesNothingAndLossDoesNotStall(t *testing.T) {
 		assert.GreaterOrEqual(t, stream(t, p[0], p[1], 300), 0.99)
 		r.Set(rtctest.Conditions{Delay: 50 * time.Millisecond, Jitter: 15 * time.Millisecond, Loss: 0.2})
 		assert.Greater(t, stream(t, p[1], p[0], 300), 0.8)
+		m, _ := p[1].member(p[0])
+		assert.InEpsilon(t, r.Sent(p[1].host, p[0].host).Bytes, m.WireBytes, 0.01)
 	})
 }
 
@@ -192,9 +194,11 @@ func TestAPlayerReconnectsAfterItsTokenHasExpired(t *testing.T) {
 
 		bob := r.join(token("bob"))
 		converse(t, 5*time.Second, ada, bob)
-		assert.ElementsMatch(t, []rtc.Member{
-			{ID: ada.Self(), Name: "ada", Referee: true, Route: rtc.Direct}, {ID: bob.Self(), Name: "bob"},
-		}, bob.Members(nil))
+		seen, _ := bob.member(ada)
+		assert.Equal(t, "ada", seen.Name)
+		assert.True(t, seen.Referee)
+		self, _ := bob.member(bob)
+		assert.Equal(t, rtc.Member{ID: bob.Self(), Name: "bob"}, self)
 	})
 }
 

@@ -9,7 +9,6 @@ import (
 	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
-	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -58,7 +57,7 @@ func newPlatform(ctx context.Context, cfg Config) (*platform, error) {
 	if len(cfg.RootCAs) > 0 {
 		web.TLSClientConfig.RootCAs = x509.NewCertPool()
 		if !web.TLSClientConfig.RootCAs.AppendCertsFromPEM(cfg.RootCAs) {
-			return nil, errors.New("RootCAs holds no PEM certificate")
+			return nil, fmt.Errorf("%w: RootCAs holds no PEM certificate", ErrConfig)
 		}
 	}
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
