@@ -1,0 +1,99 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/batonphys/baton/internal/scenario"
+)
+
+func init() { commands = append(commands, simCommand) }
+
+func simCommand() *cobra.Command {
+	var seed uint64
+	var frames string
+	cmd := &cobra.Command{
+		Use:   "sim FILE",
+		Short: "Play a scenario file in virtual time",
+		Long: `Play a scenario file in virtual time, on the code that ships. The same file and
+seed give the same frames, byte for byte. docs/testing.md describes the format.
+
+It exits 0 if every expectation holds, 1 if one fails, and 2 if the file cannot
+be read. FILE may be - for standard input.`,
+		Example: "  baton sim internal/scenario/testdata/grab-race.scenario\n  baton sim story.scenario --seed 7 --frames frames.jsonl",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			story, err := readScenario(args[0], cmd.InOrStdin())
+			if err != nil {
+				return inputError{err}
+			}
+			if !cmd.Flags().Changed("seed") {
+				seed = story.Seed
+			}
+			return playScenario(cmd, story, seed, frames)
+		},
+	}
+	cmd.Flags().Uint64Var(&seed, "seed", 1, "picks the peers' ids and the network's luck, in place of the file's seed line")
+	cmd.Flags().StringVar(&frames, "frames", "", "write what each peer draws at each tick to this `file`, as JSON lines (- for standard output)")
+	return cmd
+}
+
+func readScenario(path string, in io.Reader) (*scenario.Scenario, error) {
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		in = file
+	}
+	data, err := io.ReadAll(io.LimitReader(in, scenario.MaxFile+1))
+	if err != nil {
+		return nil, err
+	}
+	return scenario.Parse(path, data)
+}
+
+func playScenario(cmd *cobra.Command, story *scenario.Scenario, seed uint64, frames string) (err error) {
+	options, report := scenario.Options{Seed: seed}, cmd.OutOrStdout()
+	switch frames {
+	case "":
+	case "-":
+		options.Frames, report = report, cmd.ErrOrStderr()
+	default:
+		if sameFile(frames, story.File) {
+			return inputError{fmt.Errorf("--frames would overwrite the scenario %s", story.File)}
+		}
+		file, createErr := os.Create(frames)
+		if createErr != nil {
+			return inputError{createErr}
+		}
+		defer func() { err = errors.Join(err, file.Close()) }()
+		options.Frames = file
+	}
+	result, err := story.Play(cmd.Context(), options)
+	if err != nil {
+		return err
+	}
+	for _, failure := range result.Failures {
+		cmd.PrintErrln(failure)
+	}
+	if len(result.Failures) > 0 {
+		return fmt.Errorf("%s fails with seed %d", story.File, seed)
+	}
+	_, err = fmt.Fprintf(report, "%s holds with seed %d (%.1f s played, expectations: %d)\n", story.File, seed, result.Simulated.Seconds(), result.Expectations)
+	return err
+}
+
+func sameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
+}

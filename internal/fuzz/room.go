@@ -1,0 +1,67 @@
+package fuzz
+
+import "fmt"
+
+// furnish puts piles and jointed pairs on a grid, inside walls.
+func (s *story) furnish() {
+	if s.chance(0.7) {
+		for _, side := range []int{-3, 3} {
+			s.setup("wall size=0.5,3,6.5 at=%d,1.5,0", side)
+			s.setup("wall size=6.5,3,0.5 at=0,1.5,%d", side)
+		}
+	}
+	for i, cell := range s.Perm(9)[:1+s.IntN(5)] {
+		x, z := 1.3*float64(cell%3-1), 1.3*float64(cell/3-1)
+		if i > 0 && s.chance(0.15) {
+			s.jointed(x, z)
+		} else {
+			s.pile(x, z)
+		}
+	}
+}
+
+func (s *story) name() string {
+	name := fmt.Sprint("o", len(s.objects))
+	s.objects = append(s.objects, name)
+	return name
+}
+
+// pile stacks cubes, with any shape on top.
+func (s *story) pile(x, z float64) {
+	height := 1 + s.IntN(4)
+	for level := range height {
+		name, shape := s.name(), "box=0.4"
+		if level == height-1 {
+			shape = s.shape()
+		}
+		if level == 0 {
+			s.bottoms = append(s.bottoms, name)
+		}
+		s.setup("object %s %s at=%s %s", name, shape, triple(x, 0.2+0.4*float64(level), z), s.traits())
+	}
+}
+
+func (s *story) jointed(x, z float64) {
+	a, b := s.name(), s.name()
+	s.setup("object %s box=0.4 at=%s %s", a, triple(x-0.3, 0.2, z), s.traits())
+	s.setup("object %s box=0.4 at=%s %s", b, triple(x+0.3, 0.2, z), s.traits())
+	s.setup("joint j%s %s %s %s axis=0,0,1", a, pick(s, "fixed", "ball", "hinge", "slider", "distance"), a, b)
+}
+
+// shape returns a shape that is 0.4 high. Round ones resist rolling, or the
+// room would never come to rest.
+func (s *story) shape() string {
+	return pick(s, "box=0.4", "box=0.4", "box=0.4", "sphere=0.2 rolling=0.1 damping=0.5",
+		"capsule=0.15,0.4 rolling=0.1 damping=0.5", "hull=0.4", "compound=0.4")
+}
+
+func (s *story) traits() string {
+	text := pick(s, "", "", "", "", "mass=0.3", "mass=4", "bounce=0.5", "friction=0.3")
+	if s.chance(0.15) {
+		text += " steal"
+	}
+	if s.chance(0.15) {
+		text += " forecast"
+	}
+	return text
+}

@@ -1,0 +1,10 @@
+// Package scenario reads scenario files and plays them in virtual time, on the
+// Session and World that ship. docs/testing.md describes the format.
+//
+// Each word of the format is one entry in a table, which reads the rest of its
+// line and returns what the line does: see setups, verbs, faults and
+// expectations. The checks that the "invariants" line turns on are listed in
+// invariants.
+//
+// It imports peer, netsim and what they stand on.
+package scenario

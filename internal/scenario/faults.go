@@ -1,0 +1,122 @@
+package scenario
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/batonphys/baton/netsim"
+)
+
+// fault is a change to the network.
+type fault func(*network)
+
+// network is the virtual network of a run.
+type network struct {
+	*netsim.Network
+	// gentle spares a room that is warming up from conditions under which it
+	// could never connect.
+	gentle bool
+	cuts   map[[2]string]bool
+}
+
+func (n *network) cut(from, to string) {
+	n.CutOneWay(from, to)
+	n.cuts[[2]string{from, to}] = true
+}
+
+func (n *network) heal() {
+	n.Heal()
+	clear(n.cuts)
+}
+
+// faults are the lines that take a time and no peer.
+var faults = map[string]func(*args) fault{
+	"net": readNet,
+	"cut": func(a *args) fault {
+		from, to := a.distinct(a.peer(), a.peer())
+		if a.flag("oneway") {
+			return func(n *network) { n.cut(from, to) }
+		}
+		return func(n *network) {
+			n.cut(from, to)
+			n.cut(to, from)
+		}
+	},
+	"partition": readPartition,
+	"end":       func(*args) fault { return func(*network) {} },
+	"heal":      func(*args) fault { return (*network).heal },
+}
+
+func (a *args) distinct(from, to string) (string, string) {
+	if from == to {
+		a.failf("a link needs two different peers")
+	}
+	return from, to
+}
+
+func readNet(a *args) fault {
+	conditions := netsim.Conditions{
+		Delay:     optional(a, "delay", parseSpan, 0),
+		Jitter:    optional(a, "jitter", parseSpan, 0),
+		Loss:      optional(a, "loss", parseShare, 0),
+		Duplicate: optional(a, "duplicate", parseShare, 0),
+		Burst:     optional(a, "burst", parseSpan, 0),
+		Rate:      optional(a, "rate", parseRate, 0),
+		Queue:     optional(a, "queue", parseSpan, 0),
+	}
+	a.check(conditions.Validate())
+	pair, limited := a.take("between")
+	from, to, _ := strings.Cut(pair, ",")
+	if limited {
+		if strings.Count(pair, ",") != 1 {
+			a.failf("between: %q is not two peers, as in between=a,b", pair)
+		}
+		a.distinct(a.knownPeer(from), a.knownPeer(to))
+	}
+	oneWay := limited && a.flag("oneway")
+	return func(n *network) {
+		c := conditions
+		if n.gentle {
+			c.Loss, c.Burst, c.Rate = min(c.Loss, 0.4), 0, 0
+		}
+		// The conditions were validated above.
+		switch {
+		case oneWay:
+			_ = n.SetOneWay(from, to, c)
+		case limited:
+			_ = n.SetLink(from, to, c)
+		default:
+			_ = n.Set(c)
+		}
+	}
+}
+
+func readPartition(a *args) fault {
+	var sides [][]string
+	var seen []string
+	for side := range strings.SplitSeq(strings.Join(a.words, " "), "|") {
+		names := listed([]string{side})
+		for _, name := range names {
+			if slices.Contains(seen, a.knownPeer(name)) {
+				a.failf("the peer %q is named twice", name)
+			}
+			seen = append(seen, name)
+		}
+		sides = append(sides, names)
+	}
+	a.words = nil
+	if len(sides) < 2 || slices.ContainsFunc(sides, func(side []string) bool { return len(side) == 0 }) {
+		a.failf(`a partition needs peers on each side, as in "partition a | b c"`)
+	}
+	return func(n *network) {
+		for _, side := range sides {
+			for _, from := range side {
+				for _, to := range seen {
+					if !slices.Contains(side, to) {
+						n.cut(from, to)
+					}
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,199 @@
+package scenario
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/batonphys/baton/authority"
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/peer"
+)
+
+// checkVersions holds that no peer's version goes back, and that one version
+// of a resting object is one state everywhere.
+func checkVersions(r *run) checker {
+	type key struct {
+		object  *object
+		version authority.Version
+	}
+	newest := ledger[authority.Record]{}
+	rests := map[key]geom.State{}
+	return checker{name: "versions", tick: func(p *player) error {
+		known := newest.of(r, p)
+		for _, o := range r.objects {
+			now, ok := p.world.Inspect(o.id)
+			was := &known[o.index]
+			if !ok || now.Record == *was {
+				continue
+			}
+			if order := now.Record.Compare(was.Version); order < 0 || order == 0 && was.Owner() != 0 {
+				return fmt.Errorf("%s went from %+v to %+v", o.name, *was, now.Record)
+			}
+			if *was = now.Record; !was.Resting {
+				continue
+			}
+			if state, seen := rests[key{o, was.Version}]; seen && state != now.State {
+				return fmt.Errorf("one version of %s means both %v and %v", o.name, state, now.State)
+			}
+			rests[key{o, was.Version}] = now.State
+		}
+		return nil
+	}}
+}
+
+// checkHands holds that a hand is lost only to an earlier grab, a steal, a
+// despawn or its own peer's freeze, and that the game is told.
+func checkHands(r *run) checker {
+	type grip struct {
+		held  bool
+		claim authority.Claim
+	}
+	grips := ledger[grip]{}
+	grabs := map[*object][]authority.Claim{}
+
+	lost := func(p *player, o *object, mine authority.Claim) error {
+		i := slices.IndexFunc(p.events, func(e peer.Event) bool { return e.Kind == peer.Dropped && e.Object == o.id })
+		if i < 0 {
+			return fmt.Errorf("%s left its hand with no Dropped event", o.name)
+		}
+		_, drawn := p.picture.view(o)
+		taker := p.events[i].Peer
+		beats := func(c authority.Claim) bool {
+			return c.Peer == taker && taker != mine.Peer &&
+				(o.def.Policy&peer.Stealable != 0 || c.At < mine.At || c.At == mine.At && c.Peer > mine.Peer)
+		}
+		if !drawn || r.thawed(p) || slices.ContainsFunc(grabs[o], beats) {
+			return nil
+		}
+		return fmt.Errorf("%s was taken from its hand by %q, which had no earlier grab", o.name, r.peerName(taker))
+	}
+
+	return checker{name: "hands", tick: func(p *player) error {
+		held := grips.of(r, p)
+		for _, d := range p.deeds {
+			if d.kind != touched {
+				held[d.object.index] = grip{d.kind == grabbed, d.claim}
+			}
+			if d.kind == grabbed {
+				grabs[d.object] = append(grabs[d.object], d.claim)
+			}
+		}
+		for _, o := range r.objects {
+			v, drawn := p.picture.view(o)
+			g, holding := &held[o.index], p.handWith(o.id) != nil
+			if shown := drawn && v.Held && v.Owner == p.id(); shown != holding && p.world.Ready() {
+				return fmt.Errorf("%s is drawn as held: %v, but is in its hand: %v", o.name, shown, holding)
+			}
+			if g.held && !holding {
+				if g.held = false; lost(p, o, g.claim) != nil {
+					return lost(p, o, g.claim)
+				}
+			}
+		}
+		return nil
+	}}
+}
+
+// thawed reports whether p has just come out of a freeze that opens its hands.
+func (r *run) thawed(p *player) bool {
+	slowest := 1 - max(r.scenario.clocks[p.name].drift, 0)
+	return timeOf(r.tick-p.before.tick).Seconds() >= 0.99*slowest
+}
+
+// checkClaims holds that a peer claims only what it touches. In particular an
+// heir makes no claim, with which it could roll back an owner that is alive.
+func checkClaims(r *run) checker {
+	claims := ledger[authority.Claim]{}
+	acted := ledger[int]{} // the tick of its last deed, plus one
+	return checker{name: "claims", tick: func(p *player) error {
+		known, last := claims.of(r, p), acted.of(r, p)
+		for _, d := range p.deeds {
+			last[d.object.index] = r.tick + 1
+		}
+		for _, o := range r.objects {
+			v, drawn := p.picture.view(o)
+			if !drawn || v.Owner != p.id() || o.def.Joint != nil {
+				continue
+			}
+			now, _ := p.world.Inspect(o.id)
+			claim := now.Record.Claim
+			fresh := claim.Peer == p.id() && claim != known[o.index] && now.Record.Adoption.Gen == 0
+			known[o.index] = claim
+			u, was := p.before.view(o)
+			if !fresh || was && u.Owner == p.id() || last[o.index] > r.tick {
+				continue
+			}
+			if !slices.ContainsFunc(r.objects, func(by *object) bool { return r.couldTouch(p, by, o, last[by.index] > r.tick) }) {
+				return fmt.Errorf("claims %s at %s without touching it", o.name, place(v.Position))
+			}
+		}
+		return nil
+	}}
+}
+
+// couldTouch reports whether an object of p's was close to another in this tick.
+func (r *run) couldTouch(p *player, by, o *object, acted bool) bool {
+	if j := by.def.Joint; j != nil {
+		return j.A == o.id || j.B == o.id
+	}
+	const margin, ticks = 0.25, 3
+	for _, from := range []*picture{&p.before, &p.picture} {
+		u, ok := from.view(by)
+		if !ok || by == o || u.Owner != p.id() && !acted {
+			continue
+		}
+		for _, to := range []*picture{&p.before, &p.picture} {
+			if v, ok := to.view(o); ok {
+				reach := by.def.Body.Shape.Reach() + o.def.Body.Shape.Reach() + (u.Velocity.Len()+v.Velocity.Len())*ticks/tickRate
+				if u.Position.Distance(v.Position) <= reach+margin {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// checkStillness holds that owners stop changing when players stop acting. What
+// is still rolling may yet hit something, so it is returns that count: a
+// defence or an adoption that is made again and again, or an owner that keeps
+// coming back.
+func checkStillness(r *run) checker {
+	// By then, every peer has noticed who is missing and heard what was in flight.
+	const grace, mostReturns = 1500 * time.Millisecond, 3
+	type history struct {
+		phase  phase
+		last   authority.Version
+		owners []peer.ID
+	}
+	histories := ledger[history]{}
+	return checker{name: "stillness", tick: func(p *player) error {
+		if r.phase == story || r.phase == lull && r.inPhase() < grace {
+			return nil
+		}
+		known := histories.of(r, p)
+		for _, o := range r.objects {
+			now, ok := p.world.Inspect(o.id)
+			h, v := &known[o.index], now.Record.Version
+			if h.phase != r.phase {
+				*h = history{phase: r.phase, last: v}
+			}
+			if !ok || v.Owner() == h.last.Owner() && v.Claim.Hold == h.last.Claim.Hold && v.Adoption.Gen <= h.last.Adoption.Gen {
+				continue
+			}
+			h.last, h.owners = v, append(h.owners, v.Owner())
+			var names []string
+			returns := -1
+			for _, id := range h.owners {
+				if names = append(names, r.peerName(id)); id == v.Owner() {
+					returns++
+				}
+			}
+			if returns > mostReturns {
+				return fmt.Errorf("after %s, %s is still being taken by %v", phases[r.phase].name, o.name, names)
+			}
+		}
+		return nil
+	}}
+}

@@ -1,0 +1,71 @@
+package scenario
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/batonphys/baton/peer"
+	"github.com/batonphys/baton/physics"
+)
+
+// checkSupport holds that nothing sleeps in mid-air, or under the ground. It
+// wakes a copy of the resting room, in which nothing may then fall freely.
+func checkSupport(r *run) checker {
+	const (
+		ticks    = 9
+		freeFall = 9.81 / 2 * ticks * ticks / tickRate / tickRate
+	)
+	return checker{name: "support", end: func() error {
+		p := r.players[0] // all agree by now
+		world, bodies, err := r.copyRoom(p)
+		if err != nil {
+			return err
+		}
+		for range ticks {
+			world.Step(1.0 / tickRate)
+		}
+		for _, o := range r.objects {
+			v, drawn := p.picture.view(o)
+			switch {
+			case !drawn || o.def.Joint != nil:
+			case v.Position.Y < 0:
+				return fmt.Errorf("%s rests under the ground, at %s", o.name, place(v.Position))
+			case v.Position.Y-world.State(bodies[o.id]).Position.Y > 0.9*freeFall:
+				return fmt.Errorf("%s sleeps in mid-air at %s, owned by %s", o.name, place(v.Position), r.ownerName(v))
+			}
+		}
+		return nil
+	}}
+}
+
+// copyRoom returns what p draws as a world of its own, wide awake.
+func (r *run) copyRoom(p *player) (*physics.World, map[peer.Object]physics.BodyID, error) {
+	world, err := physics.NewWorld(physics.Config{NoSleep: true})
+	if err != nil {
+		return nil, nil, err
+	}
+	bodies := map[peer.Object]physics.BodyID{}
+	add := func(def physics.BodyDef) physics.BodyID {
+		id, addErr := world.AddBody(def)
+		err = errors.Join(err, addErr)
+		return id
+	}
+	add(r.scenario.ground())
+	for _, wall := range r.scenario.walls {
+		add(wall)
+	}
+	for _, o := range r.objects {
+		v, drawn := p.picture.view(o)
+		switch j := o.def.Joint; {
+		case !drawn:
+		case j == nil:
+			def := o.def.Body
+			def.Pose, def.LinearDamping = v.Pose, 0
+			bodies[o.id] = add(def)
+		case bodies[j.A] != 0 && bodies[j.B] != 0:
+			_, jointErr := world.AddJoint(bodies[j.A], bodies[j.B], j.Def)
+			err = errors.Join(err, jointErr)
+		}
+	}
+	return world, bodies, err
+}

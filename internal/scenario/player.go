@@ -1,0 +1,188 @@
+package scenario
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/batonphys/baton/authority"
+	"github.com/batonphys/baton/netsim"
+	"github.com/batonphys/baton/peer"
+	"github.com/batonphys/baton/physics"
+)
+
+// player is one run of one peer: a restart makes a new one.
+type player struct {
+	name     string
+	endpoint *netsim.Endpoint
+	world    *peer.World
+	hands    []*hand
+	gone     bool
+	joined   int // tick
+	thaws    int // the tick at which a freeze ends
+
+	events  []peer.Event // of this tick
+	deeds   []deed       // since the invariants last looked
+	drawnAt time.Time    // on its own clock
+	// What it draws at this tick, and what it drew at its last.
+	picture, before picture
+}
+
+// picture is what a peer draws at one tick.
+type picture struct {
+	tick  int
+	views []peer.View // by object.index; zero if not drawn
+}
+
+func (p *picture) view(o *object) (*peer.View, bool) {
+	if o == nil || o.index >= len(p.views) || p.views[o.index].Object != o.id {
+		return nil, false
+	}
+	return &p.views[o.index], true
+}
+
+// deed is something that a player did to an object.
+type deed struct {
+	object *object
+	kind   deedKind
+	claim  authority.Claim // as it stood afterwards
+}
+
+type deedKind uint8
+
+const (
+	touched deedKind = iota
+	grabbed
+	released
+)
+
+func (r *run) did(p *player, o peer.Object, kind deedKind) {
+	if r.scenario.invariants {
+		known, _ := p.world.Inspect(o)
+		p.deeds = append(p.deeds, deed{r.byID[o], kind, known.Record.Claim})
+	}
+}
+
+func (p *player) id() peer.ID { return p.endpoint.Self() }
+
+// player returns the peer that is in the room under this name, or nil.
+func (r *run) player(name string) *player {
+	for _, p := range r.players {
+		if p.name == name {
+			return p
+		}
+	}
+	return nil
+}
+
+func (r *run) running(p *player) bool { return !p.gone && r.tick >= p.thaws }
+
+func (r *run) peerName(id peer.ID) string {
+	if p := r.everyone[id]; p != nil {
+		return p.name
+	}
+	if id == 0 {
+		return ""
+	}
+	return id.String()
+}
+
+func (r *run) join(name string) {
+	r.crash(name)
+	if len(r.players) == peer.MaxPeers {
+		return // a full room refuses it
+	}
+	p := &player{name: name, endpoint: r.network.Join(name), thaws: r.tick, joined: r.tick}
+	p.picture.tick, p.before.tick = never, never
+	if err := r.start(p); err != nil {
+		r.failf("error", p, "%v", err)
+		return
+	}
+	r.players = append(r.players, p)
+	r.everyone[p.id()] = p
+	r.declare(p)
+}
+
+func (r *run) start(p *player) error {
+	session, err := peer.New(p.endpoint, peer.Config{TickRate: tickRate})
+	if err != nil {
+		return err
+	}
+	if p.world, err = peer.NewWorld(session, physics.Config{}); err != nil {
+		return err
+	}
+	_, err = p.world.Physics().AddBody(r.scenario.ground())
+	for _, wall := range r.scenario.walls {
+		_, wallErr := p.world.Physics().AddBody(wall)
+		err = errors.Join(err, wallErr)
+	}
+	return err
+}
+
+func (r *run) declare(p *player) {
+	for _, o := range r.scenario.objects {
+		if _, err := p.world.Declare(o.name, o.def); err != nil {
+			r.failf("error", p, "%v", fmt.Errorf("declaring %s: %w", o.name, err))
+		}
+	}
+}
+
+func (r *run) leave(name string) {
+	if p := r.player(name); p != nil {
+		r.remove(p)
+		if err := p.world.Close(); err != nil {
+			r.failf("error", p, "%v", err)
+		}
+	}
+}
+
+func (r *run) crash(name string) {
+	if p := r.player(name); p != nil {
+		r.remove(p)
+		p.endpoint.Crash()
+	}
+}
+
+func (r *run) remove(p *player) {
+	r.count(p)
+	p.gone = true
+	r.players = slices.DeleteFunc(r.players, func(q *player) bool { return q == p })
+}
+
+func (r *run) freeze(name string, length time.Duration) {
+	if p := r.player(name); p != nil {
+		p.thaws = max(p.thaws, r.tick+tickAt(length))
+	}
+}
+
+// update runs one frame of the player's game.
+func (r *run) update(p *player) {
+	if err := p.moveHands(r.now()); err != nil {
+		r.failf("error", p, "%v", err)
+	}
+	p.drawnAt = r.scenario.clocks[p.name].read(r.network.Now(), r.network.Elapsed())
+	p.world.Update(p.drawnAt)
+	p.events = p.world.Events(p.events[:0])
+	p.picture, p.before = p.before, p.picture
+	r.draw(p)
+}
+
+func (r *run) draw(p *player) {
+	views := slices.Grow(p.picture.views[:0], len(r.objects))[:len(r.objects)]
+	clear(views)
+	r.scratch = p.world.Draw(p.drawnAt, r.scratch[:0])
+	for i := range r.scratch {
+		switch v, o := &r.scratch[i], r.byID[r.scratch[i].Object]; {
+		case o == nil:
+			r.failf("invented", p, "draws %v, which nobody made", v.Object)
+		case views[o.index].Object == o.id:
+			r.failf("doubled", p, "draws %s twice", o.name)
+		case !v.Finite():
+			r.failf("finite", p, "draws %s as %v", o.name, v.State)
+		default:
+			views[o.index] = *v
+		}
+	}
+	p.picture = picture{r.tick, views}
+}

@@ -1,0 +1,252 @@
+package scenario
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"runtime/debug"
+	"time"
+
+	"github.com/batonphys/baton/authority"
+	"github.com/batonphys/baton/netsim"
+	"github.com/batonphys/baton/peer"
+)
+
+const (
+	tickRate = 90
+	never    = math.MinInt32 // a tick before any other
+)
+
+// tickAt returns the first tick at or after a time.
+func tickAt(t time.Duration) int { return int((t*tickRate + time.Second - 1) / time.Second) }
+
+// timeOf returns the time of a tick, rounded up so that it is never early.
+func timeOf(tick int) time.Duration {
+	if tick < 0 {
+		return time.Duration(tick) * time.Second / tickRate
+	}
+	return (time.Duration(tick)*time.Second + tickRate - 1) / tickRate
+}
+
+// Options say how to play a scenario.
+type Options struct {
+	Seed uint64
+	// Frames, if set, gets one JSON line for each tick of each running peer.
+	Frames io.Writer
+	// FailFast ends the run at its first failure.
+	FailFast bool
+}
+
+// Result is what came of a run.
+type Result struct {
+	// Failures has at most one failure for each line and each invariant.
+	Failures []Failure
+	// Expectations counts the lines that were judged.
+	Expectations int
+	// Simulated is how long the story ran, and PeerTime adds that up over the
+	// running peers. Neither counts the warm-up.
+	Simulated, PeerTime time.Duration
+	// ContestedClaims and Transfers add up the peers' own counts.
+	ContestedClaims, Transfers int
+}
+
+// Failure is an expectation or an invariant that did not hold.
+type Failure struct {
+	File string
+	Line int
+	// Kind is "expect" and the line's number, or an invariant's name.
+	Kind   string
+	Time   time.Duration
+	Peer   string // empty if it is no one peer's
+	Detail string
+}
+
+func (f Failure) String() string { return fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Summary()) }
+
+// Summary says when, where and what, without the file and the line.
+func (f Failure) Summary() string {
+	where := ""
+	if f.Peer != "" {
+		where = " on peer " + f.Peer
+	}
+	return fmt.Sprintf("at %.3fs%s: %s", f.Time.Seconds(), where, f.Detail)
+}
+
+// run is a scenario being played.
+type run struct {
+	scenario *Scenario
+	options  Options
+	result   Result
+	network  *network
+	tick     int
+	line     int // the line that a failure is put down to
+
+	players  []*player // those in the room, frozen or not
+	everyone map[peer.ID]*player
+
+	objects   []*object
+	named     map[string]*object
+	byID      map[peer.Object]*object
+	announced []announcement
+
+	next       int // the first step that has not begun
+	watches    []*watch
+	checkers   []checker
+	phase      phase
+	phaseBegan int // tick
+	frames     *frameWriter
+	scratch    []peer.View
+}
+
+// object is an object that the story has made.
+type object struct {
+	name      string
+	id        peer.Object
+	index     int
+	def       peer.Def
+	spawner   *player // nil for a scene object
+	despawned bool    // by any peer
+}
+
+// announcement is a fact that a player put forward.
+type announcement struct {
+	player     *player
+	key, value string
+	witnessed  bool
+}
+
+// Play runs the scenario. The error is ctx's or that of writing frames: what
+// goes wrong in the story, a panic included, is in the result.
+func (s *Scenario) Play(ctx context.Context, options Options) (Result, error) {
+	r := &run{
+		scenario: s, options: options, network: &network{Network: netsim.New(options.Seed), cuts: map[[2]string]bool{}},
+		everyone: map[peer.ID]*player{}, named: map[string]*object{}, byID: map[peer.Object]*object{},
+		frames: newFrameWriter(options.Frames),
+	}
+	r.play(ctx)
+	for _, p := range r.players {
+		r.count(p)
+	}
+	if err := r.frames.flush(); err != nil {
+		return r.result, err
+	}
+	return r.result, ctx.Err()
+}
+
+func (r *run) play(ctx context.Context) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.failf("panic", nil, "%v\n%s", cause, debug.Stack())
+		}
+	}()
+	r.line = r.scenario.Lines[0].Number
+	for _, o := range r.scenario.objects {
+		r.add(o.name, authority.Named(o.name), o.def, nil)
+	}
+	if !r.warmUp(ctx) {
+		return
+	}
+	for r.tick <= tickAt(r.scenario.end) && !r.stopped(ctx) {
+		r.step()
+	}
+	if r.scenario.invariants {
+		r.calmDown(ctx)
+	}
+}
+
+func (r *run) stopped(ctx context.Context) bool {
+	return ctx.Err() != nil || r.frames.failed() || r.options.FailFast && len(r.result.Failures) > 0
+}
+
+func (r *run) now() time.Duration { return timeOf(r.tick) }
+
+// step plays one tick. Actions come before the peers' updates, as in a game's
+// frame, except that those which follow an expectation wait for its verdict.
+func (r *run) step() {
+	due := r.dueSteps()
+	for len(due) > 0 && due[0].act != nil && !r.closesBefore(due[0].Line) {
+		r.act(due[0])
+		due = due[1:]
+	}
+	for _, p := range r.players {
+		if r.running(p) {
+			r.update(p)
+			r.frames.write(r, p)
+			r.result.PeerTime += timeOf(r.tick+1) - timeOf(r.tick)
+		}
+	}
+	r.checkInvariants()
+	r.judgeWatches()
+	for _, st := range due {
+		if st.act != nil {
+			r.act(st)
+			r.redraw()
+		} else {
+			r.beginWatch(st)
+		}
+	}
+	r.result.Simulated = r.now()
+	r.advance()
+}
+
+func (r *run) dueSteps() []step {
+	steps, first := r.scenario.steps, r.next
+	for r.next < len(steps) && tickAt(steps[r.next].From) <= r.tick {
+		r.next++
+	}
+	return steps[first:r.next]
+}
+
+func (r *run) act(st step) {
+	r.line = st.Number
+	st.act(r)
+}
+
+func (r *run) redraw() {
+	for _, p := range r.players {
+		if p.picture.tick == r.tick {
+			r.draw(p)
+		}
+	}
+}
+
+func (r *run) advance() {
+	r.network.Advance(timeOf(r.tick+1) - timeOf(r.tick))
+	r.tick++
+}
+
+// add notes a new object. An older one of that name gives it up, and is drawn
+// with a number for as long as it lasts.
+func (r *run) add(name string, id peer.Object, def peer.Def, spawner *player) {
+	if old := r.named[name]; old != nil {
+		old.name = fmt.Sprintf("%s#%d", name, old.index)
+	}
+	o := &object{name: name, id: id, index: len(r.objects), def: def, spawner: spawner}
+	r.objects = append(r.objects, o)
+	r.named[name], r.byID[id] = o, o
+}
+
+func (r *run) count(p *player) {
+	stats := p.world.Stats()
+	r.result.ContestedClaims += int(stats.ContestedClaims)
+	r.result.Transfers += int(stats.Transfers)
+}
+
+// failf records the first failure of a kind.
+func (r *run) failf(kind string, p *player, format string, values ...any) {
+	r.fail(kind, r.line, p, kind+": "+fmt.Sprintf(format, values...))
+}
+
+func (r *run) fail(kind string, line int, p *player, detail string) {
+	for _, f := range r.result.Failures {
+		if f.Kind == kind {
+			return
+		}
+	}
+	f := Failure{File: r.scenario.File, Line: line, Kind: kind, Time: r.now(), Detail: detail}
+	if p != nil {
+		f.Peer = p.name
+	}
+	r.result.Failures = append(r.result.Failures, f)
+}

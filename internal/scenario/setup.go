@@ -1,0 +1,130 @@
+package scenario
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/peer"
+	"github.com/batonphys/baton/physics"
+)
+
+// version is the newest format that this package reads.
+const version = "1"
+
+// setups are the lines that take no time.
+var setups = map[string]func(*args, *Scenario){
+	"version": func(a *args, _ *Scenario) {
+		if v := a.word("the version"); v != version {
+			a.failf("this file is version %s of the format, and this program reads version %s", v, version)
+		}
+	},
+	"seed": func(a *args, s *Scenario) {
+		word := a.word("the seed")
+		var err error
+		if s.Seed, err = strconv.ParseUint(word, 10, 64); err != nil {
+			a.failf("%q is not a whole number from 0 up", word)
+		}
+	},
+	"peers": readPeers,
+	"net":   func(a *args, s *Scenario) { s.network = append(s.network, readNet(a)) },
+	"clock": func(a *args, s *Scenario) {
+		s.clocks[a.peer()] = clock{optional(a, "offset", parseDuration, 0), optional(a, "drift", parseDrift, 0)}
+	},
+	"object": func(a *args, s *Scenario) { s.declare(a, a.object(), readObject(a)) },
+	"joint":  func(a *args, s *Scenario) { s.declare(a, a.object(), readJoint(a)) },
+	"wall": func(a *args, s *Scenario) {
+		size := required(a, "size", parseVector)
+		wall := physics.BodyDef{Kind: physics.Static, Shape: physics.Box(size), Pose: upright(a.point("at"))}
+		a.check(wall.Validate())
+		s.walls = append(s.walls, wall)
+	},
+	"invariants": func(a *args, s *Scenario) { s.invariants, s.invariantsLine = true, a.line },
+}
+
+func readPeers(a *args, s *Scenario) {
+	names := listed(a.words)
+	a.words = nil
+	if len(names) == 0 {
+		a.failf("the peers' names are missing")
+	}
+	for _, name := range names {
+		checkPeerName(a, name)
+		if slices.Contains(s.peers, name) {
+			a.failf("the peer %q is named twice", name)
+		}
+		if len(s.peers) == peer.MaxPeers {
+			a.failf("a room holds at most %d peers", peer.MaxPeers)
+			return
+		}
+		s.peers = append(s.peers, name)
+	}
+}
+
+func checkPeerName(a *args, name string) {
+	keyword := strings.ToLower(name)
+	if faults[keyword] != nil || keyword == "expect" || keyword == "any" || keyword == "none" || strings.ContainsAny(name, "=|,") {
+		a.failf("%q cannot be a peer's name", name)
+	}
+}
+
+// clock is how a peer's own clock differs from the true one.
+type clock struct {
+	offset time.Duration
+	drift  float64
+}
+
+func (c clock) read(now time.Time, elapsed time.Duration) time.Time {
+	return now.Add(c.offset).Add(time.Duration(float64(elapsed) * c.drift))
+}
+
+// sceneObject is an object that every peer declares.
+type sceneObject struct {
+	name string
+	def  peer.Def
+}
+
+func (s *Scenario) declare(a *args, name string, def peer.Def) {
+	if _, found := s.declared(name); found {
+		a.failf("the object %q is declared twice", name)
+	}
+	if def.Policy&peer.Personal != 0 {
+		a.failf("a personal object needs a player: spawn it")
+	}
+	s.objects = append(s.objects, sceneObject{name, def})
+}
+
+func (s *Scenario) declared(name string) (peer.Def, bool) {
+	for i := range s.objects {
+		if s.objects[i].name == name {
+			return s.objects[i].def, true
+		}
+	}
+	return peer.Def{}, false
+}
+
+// ground returns a slab that nothing in the story can get to the edge of. It is
+// no wider than that, since a float32 far from the origin is coarse.
+func (s *Scenario) ground() physics.BodyDef {
+	const depth, margin, widest = 20, 500, 500_000
+	half := min(margin+s.reach+float32(s.speed*float32(s.end.Seconds())), widest)
+	return physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(2*half, depth, 2*half)), Pose: geom.At(0, -depth/2, 0)}
+}
+
+// point takes an option that is a place.
+func (a *args) point(key string) geom.Vec3 {
+	p := required(a, key, parseVector)
+	a.scenario.reach = max(a.scenario.reach, p.Len())
+	return p
+}
+
+// velocity takes the option of that name, which may be absent.
+func (a *args) velocity() (geom.Vec3, bool) {
+	v, found := lookup(a, "velocity", parseVector)
+	a.scenario.speed += v.Len()
+	return v, found
+}
+
+func upright(p geom.Vec3) geom.Pose { return geom.At(p.X, p.Y, p.Z) }

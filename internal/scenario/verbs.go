@@ -1,0 +1,147 @@
+package scenario
+
+import (
+	"errors"
+
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/peer"
+)
+
+// action is what a running peer does. An error that a game would meet in fair
+// play, such as a grab of a held object, is ignored; any other fails the run.
+type action func(*run, *player) error
+
+// verbs are what a peer does in the game.
+var verbs = map[string]func(*args) action{
+	"grab": func(a *args) action {
+		return onObject(a.object(), (*run).grab)
+	},
+	"carry": func(a *args) action {
+		name, to, over := a.object(), a.point("to"), required(a, "over", parseSpan)
+		if over > 0 {
+			a.scenario.speed += min(2*a.scenario.reach/float32(over.Seconds()), 100)
+		}
+		return onObject(name, func(r *run, p *player, o peer.Object) error {
+			if h := p.handWith(o); h != nil {
+				h.carry(to, r.now(), over)
+			}
+			return nil
+		})
+	},
+	"release": func(a *args) action {
+		name, spin := a.object(), optional(a, "spin", parseVector, geom.Vec3{})
+		velocity, _ := a.velocity()
+		return onObject(name, func(r *run, p *player, o peer.Object) error { return r.release(p, o, velocity, spin) })
+	},
+	"push": func(a *args) action {
+		name, spin := a.object(), optional(a, "spin", parseVector, geom.Vec3{})
+		velocity, found := a.velocity()
+		if !found {
+			a.failf("velocity= is missing")
+		}
+		return onObject(name, func(r *run, p *player, o peer.Object) error {
+			defer r.did(p, o, touched)
+			return p.world.Push(o, velocity, spin)
+		})
+	},
+	"teleport": func(a *args) action {
+		name, to := a.object(), a.point("to")
+		return onObject(name, func(r *run, p *player, o peer.Object) error {
+			defer r.did(p, o, touched)
+			return p.world.Teleport(o, upright(to))
+		})
+	},
+	"spawn": func(a *args) action {
+		name, def := a.object(), readObject(a)
+		return func(r *run, p *player) error {
+			o, err := p.world.Spawn(def)
+			if err == nil {
+				r.add(name, o, def, p)
+				r.did(p, o, touched)
+			}
+			return err
+		}
+	},
+	"despawn": func(a *args) action { return onObject(a.object(), despawn) },
+	"announce": func(a *args) action {
+		key, value := a.word("the fact's key"), required(a, "value", parseText)
+		witness, witnessed := a.take("witness")
+		announce := func(r *run, p *player, o peer.Object) error {
+			err := p.world.Announce(key, []byte(value), o)
+			if err == nil {
+				r.announced = append(r.announced, announcement{p, key, value, witnessed})
+			}
+			return err
+		}
+		if witnessed {
+			return onObject(a.knownObject(witness), announce)
+		}
+		return func(r *run, p *player) error { return announce(r, p, peer.Object{}) }
+	},
+}
+
+// lives are what happens to a peer's process, whether or not it is ticking.
+var lives = map[string]func(a *args, name string) func(*run){
+	"join":  func(_ *args, name string) func(*run) { return func(r *run) { r.join(name) } },
+	"leave": func(_ *args, name string) func(*run) { return func(r *run) { r.leave(name) } },
+	"crash": func(_ *args, name string) func(*run) { return func(r *run) { r.crash(name) } },
+	"freeze": func(a *args, name string) func(*run) {
+		length, err := parseSpan(a.word("how long it freezes"))
+		a.check(err)
+		return func(r *run) { r.freeze(name, length) }
+	},
+}
+
+// readAction reads what follows a peer's name.
+func readAction(a *args, name string) func(*run) {
+	table := map[string]func() func(*run){}
+	for word, read := range lives {
+		table[word] = func() func(*run) { return read(a, name) }
+	}
+	for word, read := range verbs {
+		table[word] = func() func(*run) { return whileRunning(name, read(a)) }
+	}
+	if read, ok := choose(a, "a verb", table); ok {
+		return read()
+	}
+	return nil
+}
+
+func whileRunning(name string, act action) func(*run) {
+	return func(r *run) {
+		if p := r.player(name); p != nil && r.running(p) {
+			if err := act(r, p); !refusal(err) {
+				r.failf("error", p, "%v", err)
+			}
+		}
+	}
+}
+
+func refusal(err error) bool {
+	for _, fair := range []error{nil, peer.ErrHeld, peer.ErrNotHeld, peer.ErrUnknown, peer.ErrNotReady, peer.ErrNotOwner} {
+		if errors.Is(err, fair) {
+			return true
+		}
+	}
+	return false
+}
+
+// onObject acts on the object that has this name by then, if any does.
+func onObject(name string, act func(*run, *player, peer.Object) error) action {
+	return func(r *run, p *player) error {
+		o := r.named[name]
+		if o == nil {
+			return nil
+		}
+		return act(r, p, o.id)
+	}
+}
+
+func despawn(r *run, p *player, o peer.Object) error {
+	err := p.world.Despawn(o)
+	if err == nil {
+		r.byID[o].despawned = true
+		r.did(p, o, touched)
+	}
+	return err
+}
