@@ -1,0 +1,4 @@
+// Package agree compares the worlds of several peers.
+//
+// It imports geom alone.
+package agree
