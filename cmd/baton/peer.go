@@ -1,0 +1,77 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/batonphys/baton/internal/demo"
+	"github.com/batonphys/baton/peer"
+)
+
+func init() { commands = append(commands, newPeer) }
+
+type peerFlags struct {
+	demo.PeerConfig
+	sceneFlags
+	json bool
+}
+
+func newPeer() *cobra.Command {
+	var f peerFlags
+	cmd := &cobra.Command{
+		Use:   "peer --url ws://HOST/rooms/NAME",
+		Short: "Run one scripted player in a room",
+		Long: `Join a room and play the demo's script with whoever else is there.
+
+After --duration the player lets go, waits up to 10 s for the others to finish,
+and prints the world once it has settled. Peers that agree print one digest.`,
+		Example: `  baton signal &
+  baton peer --url ws://127.0.0.1:8080/rooms/lobby --duration 20s &
+  baton peer --url ws://127.0.0.1:8080/rooms/lobby --duration 20s`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
+	}
+	set := cmd.Flags()
+	set.SortFlags = false
+	set.StringVar(&f.URL, "url", "", "`address` of the room")
+	set.DurationVar(&f.Duration, "duration", 0, "how long to play (default: until Ctrl-C)")
+	set.StringVar(&f.Session.Network.Name, "name", "", "`name` that the other players see, if the server asks for no token")
+	set.StringVar(&f.Session.Network.Token, "token", "", "room `token`, if the server asks for one (default: $BATON_TOKEN)")
+	f.sceneFlags.define(set)
+	set.BoolVar(&f.json, "json", false, "print the outcome and the whole world as one JSON object")
+	_ = cmd.MarkFlagRequired("url")
+	return cmd
+}
+
+func (f *peerFlags) run(cmd *cobra.Command) (err error) {
+	if f.Duration < 0 {
+		return inputError{fmt.Errorf("--duration must not be negative, as %v is", f.Duration)}
+	}
+	if _, f.Mode, err = demo.Find(f.scene, f.mode); err != nil {
+		return inputError{err}
+	}
+	f.Session.Network.Token = cmp.Or(f.Session.Network.Token, os.Getenv("BATON_TOKEN"))
+	f.Tell = func(line string) { cmd.PrintErrln(line) }
+	r, err := demo.RunPeer(cmd.Context(), f.PeerConfig)
+	if errors.Is(err, peer.ErrInvalid) {
+		return inputError{err}
+	}
+	if err != nil {
+		return err
+	}
+	if f.json {
+		return json.NewEncoder(cmd.OutOrStdout()).Encode(r)
+	}
+	state := "The room was still in motion."
+	if r.Settled {
+		state = "The room has settled, with digest " + r.Digest
+	}
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Played with %d objects for %.1f s at %.1f Hz, and took over %d: %s.\n%s\n",
+		r.Objects, r.Seconds, r.TickHz, r.Transfers, listDeeds(r.Deeds), state)
+	return err
+}
