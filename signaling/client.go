@@ -123,8 +123,8 @@ func (c *client) read() (m rendezvous.Message, why *rendezvous.Refusal, ok bool)
 		return m, nil, false
 	case len(data) > limits.MessageSize:
 		return m, refusal(rendezvous.CodeTooLarge, "a message has at most %d bytes", limits.MessageSize), false
-	case !c.budget.AllowN(time.Now(), cost(len(data))):
-		return m, refusal(rendezvous.CodeRate, "more than %d messages a second", limits.MessageRate), false
+	case !c.spend(cost(len(data))):
+		return m, nil, false
 	case kind != websocket.MessageBinary:
 		return m, refusal(rendezvous.CodeMalformed, "messages are binary CBOR, not text"), false
 	}
@@ -137,6 +137,15 @@ func (c *client) read() (m rendezvous.Message, why *rendezvous.Refusal, ok bool)
 		return m, refusal(rendezvous.CodeMalformed, "the message is not CBOR of the expected shape"), false
 	}
 	return m, nil, true
+}
+
+// spend refuses a client that has passed its rate.
+func (c *client) spend(messages int) bool {
+	ok := c.budget.AllowN(time.Now(), messages)
+	if !ok {
+		c.refuse(refusal(rendezvous.CodeRate, "more than %d messages a second", c.server.cfg.Limits.MessageRate))
+	}
+	return ok
 }
 
 // heard runs on the reading goroutine. Before the hello, a pong buys no time.

@@ -76,7 +76,11 @@ func (s *Server) upgrade(w http.ResponseWriter, r *http.Request, room string) {
 	socket := &hijacker{ResponseWriter: w}
 	conn, err := websocket.Accept(socket, r, &websocket.AcceptOptions{
 		InsecureSkipVerify: true, // register has checked the origin
-		OnPongReceived:     func(context.Context, []byte) { c.heard() },
+		OnPingReceived:     func(context.Context, []byte) bool { return c.spend(1) },
+		OnPongReceived: func(context.Context, []byte) {
+			c.spend(1)
+			c.heard()
+		},
 	})
 	if err != nil {
 		s.unregister(c)

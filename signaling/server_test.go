@@ -118,6 +118,17 @@ func TestAFloodIsRefusedAndItsTargetStays(t *testing.T) {
 	})
 }
 
+func TestPingsCountTowardsTheRate(t *testing.T) {
+	withServer(t, Config{}, func(t *testing.T, h *harness) {
+		eve := h.join("a", hello{})
+		go func() {
+			for eve.Ping(t.Context()) == nil {
+			}
+		}()
+		assert.Equal(t, rendezvous.CodeRate, end(t, eve))
+	})
+}
+
 func TestAClientThatStopsReadingSlowsNobody(t *testing.T) {
 	for name, c := range map[string]struct {
 		signals int

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
 	"slices"
 	"time"
 
@@ -16,6 +17,9 @@ import (
 	"github.com/batonphys/baton/signaling/natsbus"
 	"github.com/batonphys/baton/signaling/relay"
 )
+
+// minWaiting is the fewest unfinished requests that an address may have.
+const minWaiting = 256
 
 // Config says what to run. A part whose address is empty is left out.
 type Config struct {
@@ -127,8 +131,12 @@ func (d *Daemon) serve(address string, handler http.Handler, certificate *certif
 		return nil, err
 	}
 	timeout := cmp.Or(d.cfg.Signaling.Limits.Timeout, 5*time.Second)
+	listener = &doorway{
+		Listener: listener, timeout: timeout, plain: certificate == nil, proxies: d.cfg.Signaling.TrustedProxies,
+		limit: max(minWaiting, d.cfg.Signaling.Limits.ConnectionsPerAddress), waiting: map[netip.Prefix]int{},
+	}
 	server := &http.Server{
-		Handler: handler,
+		Handler: handler, ConnState: leave,
 		// These end with the upgrade to a WebSocket.
 		ReadTimeout: timeout, WriteTimeout: 2 * timeout, IdleTimeout: timeout, MaxHeaderBytes: 16 << 10,
 		ErrorLog: slog.NewLogLogger(d.cfg.Logger.Handler(), slog.LevelWarn),

@@ -136,7 +136,24 @@ func TestAnUnfinishedRequestIsDropped(t *testing.T) {
 	require.NoError(t, err)
 	defer conn.Close()
 	require.NoError(t, conn.SetDeadline(time.Now().Add(patience)))
-	_, _ = io.WriteString(conn, "GET /rooms/a HTTP/1.1\r\n")
-	_, err = io.ReadAll(conn)
+	answer, err := io.ReadAll(conn)
 	assert.NotErrorIs(t, err, os.ErrDeadlineExceeded)
+	assert.Contains(t, string(answer), "no request within 50ms")
+}
+
+func TestOneAddressCannotFillTheDoorway(t *testing.T) {
+	d, _ := start(t, Config{Signaling: signaling.Config{Limits: signaling.Limits{Timeout: patience}}})
+	join(t, d.URL, rtc.Config{}) // it is through, and does not count
+	conns := make([]net.Conn, minWaiting+1)
+	for i := range conns {
+		var err error
+		conns[i], err = net.Dial("tcp", strings.TrimPrefix(d.URL, "ws://"))
+		require.NoError(t, err)
+		defer conns[i].Close()
+	}
+	answer, _ := io.ReadAll(conns[minWaiting])
+	assert.Contains(t, string(answer), "limit of 256 unfinished requests")
+	_, _ = io.WriteString(conns[minWaiting-1], "GET /healthz HTTP/1.0\r\n\r\n")
+	answer, _ = io.ReadAll(conns[minWaiting-1])
+	assert.Contains(t, string(answer), "200 OK")
 }
