@@ -16,6 +16,7 @@ func init() { commands = append(commands, simCommand) }
 func simCommand() *cobra.Command {
 	var seed uint64
 	var frames string
+	var trace bool
 	cmd := &cobra.Command{
 		Use:   "sim FILE",
 		Short: "Play a scenario file in virtual time",
@@ -34,11 +35,16 @@ be read. FILE may be - for standard input.`,
 			if !cmd.Flags().Changed("seed") {
 				seed = story.Seed
 			}
-			return playScenario(cmd, story, seed, frames)
+			options := scenario.Options{Seed: seed}
+			if trace {
+				options.Trace = cmd.ErrOrStderr()
+			}
+			return playScenario(cmd, story, options, frames)
 		},
 	}
 	cmd.Flags().Uint64Var(&seed, "seed", 1, "picks the peers' ids and the network's luck, in place of the file's seed line")
 	cmd.Flags().StringVar(&frames, "frames", "", "write what each peer draws at each tick to this `file`, as JSON lines (- for standard output)")
+	cmd.Flags().BoolVar(&trace, "trace", false, "tell each action, event and change of claim on standard error")
 	return cmd
 }
 
@@ -58,8 +64,8 @@ func readScenario(path string, in io.Reader) (*scenario.Scenario, error) {
 	return scenario.Parse(path, data)
 }
 
-func playScenario(cmd *cobra.Command, story *scenario.Scenario, seed uint64, frames string) (err error) {
-	options, report := scenario.Options{Seed: seed}, cmd.OutOrStdout()
+func playScenario(cmd *cobra.Command, story *scenario.Scenario, options scenario.Options, frames string) (err error) {
+	seed, report := options.Seed, cmd.OutOrStdout()
 	switch frames {
 	case "":
 	case "-":

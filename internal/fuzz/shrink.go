@@ -16,6 +16,7 @@ const shrinkBudget = 100_000 * time.Second
 // shrinker holds the shortest story yet that fails in the same way.
 type shrinker struct {
 	ctx     context.Context
+	seed    uint64
 	lines   []scenario.Line
 	failure scenario.Failure
 	spent   time.Duration
@@ -24,7 +25,7 @@ type shrinker struct {
 // Shrink returns a story, as short as it can find, that still has a failure of
 // the same kind. If ctx ends it returns the best so far.
 func Shrink(ctx context.Context, story *scenario.Scenario, failure scenario.Failure) (text string, last scenario.Failure) {
-	s := &shrinker{ctx: ctx, lines: story.Lines, failure: failure}
+	s := &shrinker{ctx: ctx, seed: story.Seed, lines: story.Lines, failure: failure}
 	s.try(slices.DeleteFunc(slices.Clone(s.lines), func(l scenario.Line) bool { return l.From > failure.Time }))
 	for size := -1; size != len(scenario.Format(s.lines)); {
 		size = len(scenario.Format(s.lines))
@@ -40,7 +41,7 @@ func Shrink(ctx context.Context, story *scenario.Scenario, failure scenario.Fail
 // try keeps lines if they make a story that fails in the same way.
 func (s *shrinker) try(lines []scenario.Line) bool {
 	story, err := scenario.Parse(s.failure.File, []byte(scenario.Format(lines)))
-	if err != nil || s.spent > shrinkBudget {
+	if err != nil || story.Seed != s.seed || s.spent > shrinkBudget {
 		return false
 	}
 	result, err := story.Play(s.ctx, scenario.Options{Seed: story.Seed, FailFast: true})

@@ -84,13 +84,17 @@ func (r *run) agrees(p, q *player, o *object, ph phase) error {
 	theirs, _ := q.world.Inspect(o.id)
 	switch {
 	case v.Held || !v.Resting:
-		return fmt.Errorf("%s is not at rest: it is at %s with velocity %s and spin %s, owned by %s, as %+v",
-			o.name, place(v.Position), place(v.Velocity), place(v.Spin), r.ownerName(v), mine.Record)
+		return fmt.Errorf("%s is not at rest: it is at %s with velocity %s and spin %s, under the %s",
+			o.name, place(v.Position), place(v.Velocity), place(v.Spin), r.describe(mine.Record))
 	case mine.Record != theirs.Record:
-		return fmt.Errorf("%s has the record %+v, but on peer %s %+v", o.name, mine.Record, q.name, theirs.Record)
+		return fmt.Errorf("%s has the %s, but on peer %s the %s", o.name, r.describe(mine.Record), q.name, r.describe(theirs.Record))
 	case v.State != u.State || v.State != mine.State:
 		return fmt.Errorf("%s rests at %v and is drawn at %v, but on peer %s at %v", o.name, mine.State, v.State, q.name, u.State)
 	case o.def.Joint != nil:
+		a, both := p.picture.view(r.byID[o.def.Joint.A])
+		if b, ok := p.picture.view(r.byID[o.def.Joint.B]); ok && both && a.Owner != b.Owner {
+			return fmt.Errorf("the ends of %s are owned by %s and %s", o.name, r.ownerName(a), r.ownerName(b))
+		}
 		return nil
 	}
 	if body := p.world.Physics().State(p.world.Body(o.id)); body.Position != v.Position {

@@ -28,7 +28,7 @@ func checkVersions(r *run) checker {
 				continue
 			}
 			if order := now.Record.Compare(was.Version); order < 0 || order == 0 && was.Owner() != 0 {
-				return fmt.Errorf("%s went from %+v to %+v", o.name, *was, now.Record)
+				return fmt.Errorf("%s went from the %s to the %s", o.name, r.describe(*was), r.describe(now.Record))
 			}
 			if *was = now.Record; !was.Resting {
 				continue
@@ -63,7 +63,9 @@ func checkHands(r *run) checker {
 			return c.Peer == taker && taker != mine.Peer &&
 				(o.def.Policy&peer.Stealable != 0 || c.At < mine.At || c.At == mine.At && c.Peer > mine.Peer)
 		}
-		if !drawn || r.thawed(p) || slices.ContainsFunc(grabs[o], beats) {
+		// A jointed assembly goes to the earliest grab of any of its parts.
+		beaten := slices.ContainsFunc(r.assembly(o), func(part *object) bool { return slices.ContainsFunc(grabs[part], beats) })
+		if !drawn || r.thawed(p) || beaten {
 			return nil
 		}
 		return fmt.Errorf("%s was taken from its hand by %q, which had no earlier grab", o.name, r.peerName(taker))
@@ -95,6 +97,23 @@ func checkHands(r *run) checker {
 	}}
 }
 
+// assembly returns an object and all that was ever joined to it.
+func (r *run) assembly(o *object) []*object {
+	parts := []*object{o}
+	for i := 0; i < len(parts); i++ {
+		for _, joint := range r.objects {
+			if j := joint.def.Joint; j != nil && (j.A == parts[i].id || j.B == parts[i].id) {
+				for _, end := range []*object{r.byID[j.A], r.byID[j.B]} {
+					if !slices.Contains(parts, end) {
+						parts = append(parts, end)
+					}
+				}
+			}
+		}
+	}
+	return parts
+}
+
 // thawed reports whether p has just come out of a freeze that opens its hands.
 func (r *run) thawed(p *player) bool {
 	slowest := 1 - max(r.scenario.clocks[p.name].drift, 0)
@@ -104,28 +123,27 @@ func (r *run) thawed(p *player) bool {
 // checkClaims holds that a peer claims only what it touches. In particular an
 // heir makes no claim, with which it could roll back an owner that is alive.
 func checkClaims(r *run) checker {
-	claims := ledger[authority.Claim]{}
+	records := ledger[authority.Record]{}
 	acted := ledger[int]{} // the tick of its last deed, plus one
 	return checker{name: "claims", tick: func(p *player) error {
-		known, last := claims.of(r, p), acted.of(r, p)
+		known, last := records.of(r, p), acted.of(r, p)
 		for _, d := range p.deeds {
 			last[d.object.index] = r.tick + 1
 		}
 		for _, o := range r.objects {
-			v, drawn := p.picture.view(o)
-			if !drawn || v.Owner != p.id() || o.def.Joint != nil {
+			now, ok := p.world.Inspect(o.id)
+			was, is := known[o.index], now.Record
+			known[o.index] = is
+			if !ok || is.Claim.Peer != p.id() || is.Claim == was.Claim || was.Owner() == p.id() || last[o.index] > r.tick {
 				continue
 			}
-			now, _ := p.world.Inspect(o.id)
-			claim := now.Record.Claim
-			fresh := claim.Peer == p.id() && claim != known[o.index] && now.Record.Adoption.Gen == 0
-			known[o.index] = claim
-			u, was := p.before.view(o)
-			if !fresh || was && u.Owner == p.id() || last[o.index] > r.tick {
+			// An heir that wakes what it found at rest does touch it.
+			orphan := !slices.ContainsFunc(p.world.Links(nil), func(l peer.Link) bool { return l.Peer == was.Owner() })
+			if was.Owner() == 0 || was.Resting && orphan {
 				continue
 			}
 			if !slices.ContainsFunc(r.objects, func(by *object) bool { return r.couldTouch(p, by, o, last[by.index] > r.tick) }) {
-				return fmt.Errorf("claims %s at %s without touching it", o.name, place(v.Position))
+				return fmt.Errorf("claims %s at %s without touching it", o.name, place(now.State.Position))
 			}
 		}
 		return nil

@@ -138,6 +138,7 @@ func (r *run) calmDown(ctx context.Context) {
 func (r *run) await(ctx context.Context, ph phase) bool {
 	const every = 9 // ticks between looks, which cost more than a tick does
 	r.phase, r.phaseBegan = ph, r.tick
+	r.tracef(">", "%s", phases[ph].name)
 	limits, reached := phases[ph], r.tick
 	for !r.stopped(ctx) {
 		for range every {

@@ -101,7 +101,7 @@ func (r *run) join(name string) {
 	}
 	r.players = append(r.players, p)
 	r.everyone[p.id()] = p
-	r.declare(p)
+	r.declare(p, func(name string) bool { return r.tick >= 0 || !r.late[name] })
 }
 
 func (r *run) start(p *player) error {
@@ -120,8 +120,11 @@ func (r *run) start(p *player) error {
 	return err
 }
 
-func (r *run) declare(p *player) {
+func (r *run) declare(p *player, due func(name string) bool) {
 	for _, o := range r.scenario.objects {
+		if !due(o.name) {
+			continue
+		}
 		if _, err := p.world.Declare(o.name, o.def); err != nil {
 			r.failf("error", p, "%v", fmt.Errorf("declaring %s: %w", o.name, err))
 		}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/batonphys/baton/authority"
@@ -34,6 +35,8 @@ type Options struct {
 	Seed uint64
 	// Frames, if set, gets one JSON line for each tick of each running peer.
 	Frames io.Writer
+	// Trace, if set, gets a line for each action, event and change of claim.
+	Trace io.Writer
 	// FailFast ends the run at its first failure.
 	FailFast bool
 }
@@ -89,6 +92,7 @@ type run struct {
 	named     map[string]*object
 	byID      map[peer.Object]*object
 	announced []announcement
+	late      map[string]bool // scene objects that are not declared until time 0
 
 	next       int // the first step that has not begun
 	watches    []*watch
@@ -96,6 +100,7 @@ type run struct {
 	phase      phase
 	phaseBegan int // tick
 	frames     *frameWriter
+	traced     ledger[authority.Record]
 	scratch    []peer.View
 }
 
@@ -119,14 +124,14 @@ type announcement struct {
 // Play runs the scenario. The error is ctx's or that of writing frames: what
 // goes wrong in the story, a panic included, is in the result.
 func (s *Scenario) Play(ctx context.Context, options Options) (Result, error) {
-	r := &run{
-		scenario: s, options: options, network: &network{Network: netsim.New(options.Seed), cuts: map[[2]string]bool{}},
-		everyone: map[peer.ID]*player{}, named: map[string]*object{}, byID: map[peer.Object]*object{},
-		frames: newFrameWriter(options.Frames),
+	var r *run
+	late := map[string]bool{}
+	for r == nil || r.putOffStrays() {
+		r = s.newRun(options, late)
+		r.guard(func() { r.warmUp(ctx) })
 	}
-	r.play(ctx)
-	for _, p := range r.players {
-		r.count(p)
+	if len(r.result.Failures) == 0 {
+		r.guard(func() { r.play(ctx) })
 	}
 	if err := r.frames.flush(); err != nil {
 		return r.result, err
@@ -134,24 +139,41 @@ func (s *Scenario) Play(ctx context.Context, options Options) (Result, error) {
 	return r.result, ctx.Err()
 }
 
-func (r *run) play(ctx context.Context) {
+func (s *Scenario) newRun(options Options, late map[string]bool) *run {
+	r := &run{
+		scenario: s, options: options, late: late, line: s.Lines[0].Number, traced: ledger[authority.Record]{},
+		network:  &network{Network: netsim.New(options.Seed), cuts: map[[2]string]bool{}},
+		everyone: map[peer.ID]*player{}, named: map[string]*object{}, byID: map[peer.Object]*object{},
+		frames: newFrameWriter(options.Frames),
+	}
+	for _, o := range s.objects {
+		r.add(o.name, authority.Named(o.name), o.def, nil)
+	}
+	return r
+}
+
+// guard turns a panic into a failure, which the fuzzer can shrink like any other.
+func (r *run) guard(f func()) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			r.failf("panic", nil, "%v\n%s", cause, debug.Stack())
 		}
 	}()
-	r.line = r.scenario.Lines[0].Number
-	for _, o := range r.scenario.objects {
-		r.add(o.name, authority.Named(o.name), o.def, nil)
-	}
-	if !r.warmUp(ctx) {
-		return
+	f()
+}
+
+func (r *run) play(ctx context.Context) {
+	for _, p := range r.players {
+		r.declare(p, func(name string) bool { return r.late[name] })
 	}
 	for r.tick <= tickAt(r.scenario.end) && !r.stopped(ctx) {
 		r.step()
 	}
 	if r.scenario.invariants {
 		r.calmDown(ctx)
+	}
+	for _, p := range r.players {
+		r.count(p)
 	}
 }
 
@@ -173,6 +195,7 @@ func (r *run) step() {
 		if r.running(p) {
 			r.update(p)
 			r.frames.write(r, p)
+			r.trace(p)
 			r.result.PeerTime += timeOf(r.tick+1) - timeOf(r.tick)
 		}
 	}
@@ -200,6 +223,7 @@ func (r *run) dueSteps() []step {
 
 func (r *run) act(st step) {
 	r.line = st.Number
+	r.tracef(">", "%s", strings.Join(st.Words, " "))
 	st.act(r)
 }
 

@@ -3,13 +3,15 @@ package scenario
 import (
 	"context"
 	"time"
+
+	"github.com/batonphys/baton/peer"
 )
 
 const longestWarmUp = 120 // seconds
 
 // warmUp connects and synchronises the first peers, and stops just short of
 // tick 0. It takes whole seconds, so that the peers' ticks fall on the story's.
-func (r *run) warmUp(ctx context.Context) bool {
+func (r *run) warmUp(ctx context.Context) {
 	r.setNetwork(true)
 	r.tick = -tickRate
 	r.startInvariants()
@@ -21,16 +23,38 @@ func (r *run) warmUp(ctx context.Context) bool {
 			r.failf("warm-up", nil, "the peers did not connect in %v on this network", longestWarmUp*time.Second)
 		}
 		if ctx.Err() != nil || len(r.result.Failures) > 0 {
-			return false
+			return
 		}
 		r.idleSecond()
 	}
 	// Clocks settle, and the scene's objects get their first owners.
-	for i := 0; i == 0 || i < longestWarmUp && !r.owned(); i++ {
+	for i := 0; i == 0 || i < longestWarmUp && !r.owned() && r.strays() == nil; i++ {
 		r.idleSecond()
 	}
 	r.setNetwork(false)
-	return true
+}
+
+// putOffStrays reports whether the warm-up must be done again, because objects
+// have left their declared poses, as one in mid-air does. They will then be
+// declared at time 0, and fall from there.
+func (r *run) putOffStrays() bool {
+	strays := r.strays()
+	for _, name := range strays {
+		r.late[name] = true
+	}
+	return len(strays) > 0
+}
+
+func (r *run) strays() (names []string) {
+	for _, p := range r.players {
+		for _, o := range r.objects {
+			v, drawn := p.picture.view(o)
+			if drawn && o.def.Joint == nil && v.Position.Distance(o.def.Body.Pose.Position) > settledMetres {
+				names = append(names, o.name)
+			}
+		}
+	}
+	return names
 }
 
 func (r *run) setNetwork(gentle bool) {
@@ -52,7 +76,7 @@ func (r *run) idleSecond() {
 func (r *run) owned() bool {
 	for _, p := range r.players {
 		for _, v := range p.picture.views {
-			if v.Owner == 0 || !v.Resting {
+			if v.Object != (peer.Object{}) && (v.Owner == 0 || !v.Resting) {
 				return false
 			}
 		}
