@@ -59,6 +59,16 @@ func (f *Follower) Handoff(drawn geom.State) {
 	f.shown, f.handoff = drawn, true
 }
 
+// Wake empties the follower for an object that has been drawn at rest up to the
+// given playhead. It stays there until its samples say that it moved.
+func (f *Follower) Wake(rest geom.Pose, playhead time.Duration) {
+	f.Reset()
+	state := geom.State{Pose: rest}
+	// Early enough that a sample which was overtaken still comes after it.
+	f.track.Add(Sample{Time: playhead - maxWake, State: state, Resting: true})
+	f.at, f.given, f.shown, f.open = playhead, state, state, true
+}
+
 // Rebase says that the playhead given to Aim is about to jump.
 func (f *Follower) Rebase(drawn geom.State) { f.shown, f.handoff, f.lead = drawn, true, 0 }
 

@@ -53,6 +53,9 @@ func (r *Replica) sample(o *object, was *wire.Record) {
 	case teleported:
 		f.Reset()
 		o.shown, o.jumped = state, true
+	case fresh && was.Resting && clock != nil && !o.is(Forecast):
+		// It lay still until now on any clock, so there is nothing to hand over.
+		f.Wake(o.shown.Pose, min(clock.playhead, tickTime(o.rec.Tick(), clock.rate)))
 	case fresh || clock == nil || clock != f.clock:
 		f.Handoff(o.shown)
 	}
