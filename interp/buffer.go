@@ -6,8 +6,10 @@ const (
 	// maxLead is how far the playhead runs past the newest packet. No guess
 	// moves beyond that, and a sender whose clock stood still can be rejoined.
 	maxLead = coastTime + brakeTime + 50*time.Millisecond
-	// skip is how far behind the playhead can be before it jumps to catch up.
-	skip = 400 * time.Millisecond
+	// The playhead jumps to catch up when it is far behind, or when it had
+	// stopped anyway and is more than a little behind.
+	farBehind    = 1200 * time.Millisecond
+	littleBehind = 100 * time.Millisecond
 	// frozen is a gap between ticks that means we were not reading packets.
 	frozen = 200 * time.Millisecond
 )
@@ -22,6 +24,7 @@ type Buffer struct {
 	arrivals arrivals
 
 	started  bool
+	stopped  bool          // at maxLead
 	now      time.Duration // of the last Advance
 	playhead time.Duration // at now
 	haste    float64       // how much faster than real time the playhead runs
@@ -54,7 +57,7 @@ func (b *Buffer) Advance(now time.Duration) {
 	b.playhead, b.now = b.Playhead(now), now
 	b.arrivals.update(now)
 
-	if off := b.arrivals.mean - b.transit; off.Abs() > skip {
+	if off := b.arrivals.mean - b.transit; off.Abs() > farBehind {
 		b.transit = b.arrivals.mean
 	} else {
 		b.transit += time.Duration(float64(off) * share(elapsed, 200*time.Millisecond))
@@ -62,7 +65,9 @@ func (b *Buffer) Advance(now time.Duration) {
 
 	want := min(now-b.arrivals.lag, b.arrivals.newest+maxLead)
 	behind := want - b.playhead
-	if behind > skip {
+	stopped := b.stopped
+	b.stopped = b.playhead == b.arrivals.newest+maxLead
+	if behind > farBehind || stopped && behind > littleBehind {
 		b.playhead, b.haste = want, 0
 		return
 	}
@@ -75,9 +80,9 @@ func (b *Buffer) Advance(now time.Duration) {
 func haste(behind time.Duration) float64 {
 	s := behind.Seconds()
 	if s < 0 {
-		return max(4*s, -0.75)
+		return max(4*s, min(-0.35, s), -0.75)
 	}
-	return min(float64(1.5*s)+float64(8*s*s), 0.4)
+	return min(float64(1.5*s)+float64(8*s*s), max(0.3, s))
 }
 
 // share is how much of a gap closes in the elapsed time, at the given pace.

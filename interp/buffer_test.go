@@ -148,7 +148,9 @@ func TestTheBufferRecoversQuickly(t *testing.T) {
 				upset(f, true)
 				f.play(length)
 				upset(f, false)
-				f.play(2500 * milli)
+				if f.play(2500 * milli); name == "a queue" {
+					f.play(time.Second) // so much delay takes longer to give back gently
+				}
 				f.stride = 1
 				f.play(f.delay)
 				p := f.play(2 * time.Second)
