@@ -1,0 +1,105 @@
+package main
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/batonphys/baton/geom"
+)
+
+const (
+	// A body is moving above this speed, in metres a second.
+	movingSpeed = 0.01
+	// A body has frozen if it should have gone over the default precision in a
+	// frame, and was drawn going under a tenth as far.
+	frozenTravel = 0.002
+	frozenShare  = 0.1
+)
+
+type playbackFigures struct {
+	// Buffer is the mean display delay, less the mean one-way delay.
+	Buffer float64 `json:"buffer_ms"`
+	// The errors are of moving bodies, against the trace at the time shown.
+	P99Error float64 `json:"p99_error_m"`
+	MaxError float64 `json:"max_error_m"`
+	// Stalled is the share of frames in which any moving body froze.
+	Stalled float64 `json:"stalled_share"`
+}
+
+// playbackJudge compares drawn frames with a trace. Times count from its start.
+type playbackJudge struct {
+	trace *trace
+
+	frames, stalled int
+	delay           time.Duration
+	errors          []float32
+	last            []geom.Vec3 // the frame before, if there was one
+}
+
+func (t *trace) duration() time.Duration { return t.timeOf(len(t.Frames) - 1) }
+
+func (t *trace) timeOf(frame int) time.Duration {
+	return time.Duration(float64(frame) / t.Rate * float64(time.Second))
+}
+
+// positionAt joins a body's frames with straight lines, so that the truth owes
+// nothing to the interpolation that is being judged.
+func (t *trace) positionAt(body int, at time.Duration) geom.Vec3 {
+	last := len(t.Frames) - 1
+	whole, part := math.Modf(min(max(at.Seconds()*t.Rate, 0), float64(last)))
+	i := int(whole)
+	return t.Frames[i][body].Position.Lerp(t.Frames[min(i+1, last)][body].Position, float32(part))
+}
+
+// keepsGoing reports whether a body moves the given way, fast enough to be seen,
+// in all the frames that span two times. One that starts, stops or turns back
+// between frames may rightly be drawn still there.
+func (t *trace) keepsGoing(body int, way geom.Vec3, from, to time.Duration) bool {
+	last := min(int(math.Ceil(to.Seconds()*t.Rate)), len(t.Frames)-1)
+	for i := max(int(from.Seconds()*t.Rate), 0); i <= last; i++ {
+		if float64(t.Frames[i][body].Velocity.Dot(way.Unit()))*drawPeriod.Seconds() <= frozenTravel {
+			return false
+		}
+	}
+	return true
+}
+
+// frame judges the positions that were drawn at now to show the time shown.
+func (j *playbackJudge) frame(now, shown time.Duration, drawn []geom.Vec3) {
+	if shown < 0 || shown > j.trace.duration() {
+		j.last = j.last[:0]
+		return
+	}
+	j.frames++
+	j.delay += now - shown
+	stalled := false
+	for body, position := range drawn {
+		truth := j.trace.positionAt(body, shown)
+		way := truth.Sub(j.trace.positionAt(body, shown-drawPeriod))
+		travel := way.Len()
+		if float64(travel) <= movingSpeed*drawPeriod.Seconds() {
+			continue
+		}
+		j.errors = append(j.errors, position.Distance(truth))
+		stalled = stalled || len(j.last) > 0 && travel > frozenTravel && position.Distance(j.last[body]) < frozenShare*travel &&
+			j.trace.keepsGoing(body, way, shown-drawPeriod, shown)
+	}
+	if stalled {
+		j.stalled++
+	}
+	j.last = append(j.last[:0], drawn...)
+}
+
+func (j *playbackJudge) figures(oneWay time.Duration) playbackFigures {
+	if len(j.errors) == 0 {
+		return playbackFigures{}
+	}
+	slices.Sort(j.errors)
+	return playbackFigures{
+		Buffer:   1000 * (j.delay/time.Duration(j.frames) - oneWay).Seconds(),
+		P99Error: float64(j.errors[len(j.errors)*99/100]),
+		MaxError: float64(j.errors[len(j.errors)-1]),
+		Stalled:  float64(j.stalled) / float64(j.frames),
+	}
+}
