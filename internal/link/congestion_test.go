@@ -2,6 +2,7 @@ package link
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -10,7 +11,7 @@ import (
 
 // eachSeed runs a story on links that are busy one way and both ways.
 func eachSeed(t *testing.T, net path, story func(t *testing.T, p *pair)) {
-	for seed := range uint64(seeds) {
+	for seed := range seeds() {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			p := newPair(t, seed, net)
 			p.a.saturate()
@@ -23,7 +24,12 @@ func eachSeed(t *testing.T, net path, story func(t *testing.T, p *pair)) {
 	}
 }
 
-const seeds = 6
+func seeds() uint64 {
+	if testing.Short() {
+		return 1
+	}
+	return 6
+}
 
 func TestAQueueIsGoneWithinTwoSecondsOfADropInCapacity(t *testing.T) {
 	for _, net := range []path{
@@ -152,4 +158,32 @@ func share(all bool) float64 {
 		return 1
 	}
 	return 0
+}
+
+func TestLinksShareANarrowUplink(t *testing.T) {
+	for _, links := range []int{3, 7} {
+		for seed := range seeds() {
+			pairs := make([]*pair, links)
+			for i := range pairs {
+				pairs[i] = newPair(t, seed*8+uint64(i), path{delay: time.Duration(20+15*i) * ms, jitter: 5 * ms, buffer: sec})
+				pairs[i].a.saturate()
+			}
+			var free, queued time.Duration
+			kbps := make([]float64, links)
+			for now := time.Duration(0); now < 40*sec; now += tick {
+				for i, p := range pairs {
+					if now > 2*sec {
+						p.a.out.rate = 128_000 * links
+					}
+					p.a.out.free = free
+					got := p.measure(tick)
+					if free = p.a.out.free; now > 5*sec {
+						queued, kbps[i] = max(queued, got.queued), kbps[i]+got.kbps*tick.Seconds()/35
+					}
+				}
+			}
+			assert.Less(t, queued, 200*ms)
+			assert.Greater(t, slices.Min(kbps), 80.0)
+		}
+	}
 }

@@ -18,7 +18,7 @@ func (p *pair) message(size int) []byte {
 }
 
 func TestReliableMessagesArriveOnceAndInOrder(t *testing.T) {
-	for seed := range uint64(12) {
+	for seed := range 2 * seeds() {
 		p := newPair(t, seed, path{delay: 50 * ms, jitter: 33 * ms, loss: float64(seed%3) * 0.2, duplicate: 0.05})
 		p.a.SetBudget([]int{-1, 256_000, 2_000_000, 600_000}[seed%4])
 		var want [Loose][][]byte
