@@ -24,7 +24,7 @@ func (m *Model) Nudge(c *Coder, b *Baseline, mode Mode, tick uint64, truth *geom
 	if !c.reading && !m.aim(&s, truth, pitch, turnPitch, &shift, &turn) {
 		return false
 	}
-	r := residuals{coder: c, regime: 2}
+	r := residuals{coder: c, regime: nudging}
 	r.describe(m, b, mode, t, false)
 	for k, i := range linearAxes {
 		r.features[fAxis], r.features[fLever] = magnitude(abs(int64(b.trend[0][i]))*t>>16), magnitude(abs(after[0][i])*t>>22)

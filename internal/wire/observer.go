@@ -7,8 +7,8 @@ const (
 	// Fields counts the numbers of a state.
 	Fields = 3 * Groups
 	// Regimes counts the sets of weights: for a state in contact and in free fall,
-	// and then the same for a nudge. States and nudges have their own tables.
-	Regimes = 4
+	// the same for a nudge, and for a state after rest.
+	Regimes = 5
 	// Features counts the clues to the size of a residual.
 	Features = 20
 	// Levels counts the sizes of residual that have a table each.
@@ -20,6 +20,11 @@ const (
 	// Total is the sum of each table.
 	Total = total
 )
+
+const nudging, waking = 2, 4
+
+// Tables returns which of the two sets of tables a regime uses.
+func Tables(regime int) int { return regime >> 1 & 1 }
 
 // Observer is told what is coded, so that tables can be trained on it.
 type Observer interface {

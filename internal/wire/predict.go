@@ -109,14 +109,21 @@ func (m *Model) motionAfter(b *Baseline, mode Mode, t int64) (after motion) {
 	for i := range 3 {
 		v, w := int64(b.State.velocity[i])<<8, int64(b.State.spin[i])<<8
 		if mode == curve {
-			v += int64(b.trend[0][i]) * t >> 8
-			w += int64(b.trend[1][i]) * t >> 8
+			v, w = onward(v, int64(b.trend[0][i])*t>>8), onward(w, int64(b.trend[1][i])*t>>8)
 		} else if mode >= fall {
 			v += m.gravity[i] * t >> 16
 		}
 		after[0][i], after[1][i] = clamp(v, m.velocityMax<<8), clamp(w, m.spinMax<<8)
 	}
 	return after
+}
+
+// onward adds a change to v, but stops at zero, as friction does.
+func onward(v, change int64) int64 {
+	if (v+change)^v < 0 || v == 0 {
+		return 0
+	}
+	return v + change
 }
 
 // positionAfter returns where b is after time t if its velocity changes evenly

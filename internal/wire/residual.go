@@ -69,7 +69,7 @@ func (r *residuals) code(group, axis int, v, centre int64) int64 {
 	f := &r.features
 	f[fFraction] = int32(abs(fraction) >> 3)
 	field := 3*group + axis
-	table := residualTables[r.regime/2][group][Level(&weights[r.regime][field], f)][:]
+	table := residualTables[Tables(r.regime)][group][Level(&weights[r.regime][field], f)][:]
 	u, token := r.coder.residual(zigzag((v-nearest)*side), table)
 	size := int64(u+1) >> 1
 	if r.observer != nil {

@@ -38,6 +38,7 @@ const (
 	qSameClaim
 	qSameHold
 	qSameTouch
+	qOldAt
 	qSameAt
 	qSameClaimant
 	qSameHeir
@@ -64,7 +65,7 @@ const (
 )
 
 var firstChances = [flags]uint8{
-	qSameSpawner: 12, qHashedID: 8, qSameClaim: 8, qSameHold: 12, qSameTouch: 6, qSameAt: 6,
+	qSameSpawner: 12, qHashedID: 8, qSameClaim: 8, qSameHold: 12, qSameTouch: 6, qOldAt: 5, qSameAt: 6,
 	qSameClaimant: 12, qSameHeir: 14, qIdleCounterSame: 15, qIdleCounterZero: 8, qPresent: 10,
 	qSameTick: 8, qHeld: 2, qResting: 8, qSameRest: 14, qSameTeleports: 12, qSameSpec: 8,
 	qSameAnchor: 12, qSameState: 2, qSender: 8, qNobody: 6, qReceiver: 2, qKnownPeer: 12,
@@ -215,13 +216,16 @@ func (x *Context) claim(c, like *authority.Claim) {
 	}
 	c.Hold = x.changed(qSameHold, nHold, c.Hold, like.Hold)
 	c.Touch = x.changed(qSameTouch, nTouch, c.Touch, like.Touch)
-	// A touch copies the time of its source, which is likelier to be the record
-	// before than this object's last claim.
+	// A touch copies the time of its source, which is often the record before.
 	at := like.At
 	if x.any {
 		at = x.previous.Claim.At
 	}
-	c.At = int64(x.changed(qSameAt, nAt, uint64(c.At), uint64(at)))
+	if at != like.At && x.ask(qOldAt, c.At == like.At) {
+		c.At = like.At
+	} else {
+		c.At = int64(x.changed(qSameAt, nAt, uint64(c.At), uint64(at)))
+	}
 	if x.ask(qSameClaimant, c.Peer == like.Peer) {
 		c.Peer = like.Peer
 	} else {

@@ -189,6 +189,9 @@ func (r *residuals) describe(m *Model, b *Baseline, mode Mode, t int64, resting 
 	if resting {
 		f[fResting] = 16
 	}
+	if b.Resting {
+		r.regime = waking
+	}
 }
 
 func (s *State) motionless() bool { return s.velocity == [3]int32{} && s.spin == [3]int32{} }

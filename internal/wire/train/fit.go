@@ -80,7 +80,7 @@ type census struct {
 func (c *census) Status(context int, s wire.Status) { c.statuses[context][s]++ }
 
 func (c *census) Residual(regime, field int, features *[wire.Features]int32, token int, _ int32) {
-	c.residuals[regime/2*wire.Groups+field/3][wire.Level(&c.weights[regime][field], features)][token]++
+	c.residuals[wire.Tables(regime)*wire.Groups+field/3][wire.Level(&c.weights[regime][field], features)][token]++
 }
 
 // residualTable blends a level's counts with those of the levels around it, so
