@@ -12,6 +12,10 @@ import (
 // however long its status is.
 const minBody = 80
 
+// bulkEvery spaces packets of backlog alone, so that at the default budget they
+// are nearly full. A packet every tick would spend 40% of it on overhead.
+const bulkEvery = 33 * time.Millisecond
+
 func (r *Replica) send() {
 	budget := r.linkBudget()
 	for _, p := range r.remotes {
@@ -61,9 +65,12 @@ func (r *Replica) linkBudget() int {
 }
 
 func (r *Replica) sendDue(p *remote) {
-	need := linkNeed(p.sender.Need())
+	waiting := p.sender.Need()
+	need := linkNeed(waiting)
 	if r.closed {
 		need = link.Urgent
+	} else if waiting == stream.Bulk && r.now-p.sentAt >= bulkEvery-r.period/2 {
+		need = link.Motion
 	}
 	if rate := r.cfg.SendRate; rate > 0 && need != link.Urgent && r.now-p.sentAt < time.Second/time.Duration(rate)-r.period/2 {
 		return

@@ -44,6 +44,8 @@ type Need uint8
 const (
 	// Nothing is waiting.
 	Nothing Need = iota
+	// Bulk is backlog alone. It is in no hurry, and wastes least in large packets.
+	Bulk
 	// Motion wants packets at the usual pace.
 	Motion
 	// Urgent wants one in this tick: a claim, grab, release, teleport, wake or

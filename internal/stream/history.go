@@ -1,10 +1,6 @@
 package stream
 
-import (
-	"slices"
-
-	"github.com/batonphys/baton/internal/wire"
-)
+import "slices"
 
 // history is a sender's memory of the packets that it has sent.
 type history struct {
@@ -100,7 +96,7 @@ func (s *Sender) advance(n uint64) {
 			}
 		}
 		s.void = slices.DeleteFunc(s.void, func(p uint64) bool { return p <= f.horizon || p+window < f.n })
-		s.commit(&f.effect)
+		s.commit(&f.effect, false)
 		s.horizon, s.stalled = f.n, 0
 	}
 
@@ -127,6 +123,7 @@ func (s *Sender) restart() {
 	for _, slot := range s.holders {
 		s.slots[slot].handle = 0
 	}
-	s.entries, s.words, s.holders, s.hand = nil, wire.Dictionary{}, nil, 0
+	s.empty()
+	s.holders, s.hand = nil, 0
 	s.horizon, s.epoch, s.void, s.stalled, s.announce = 0, 0, s.void[:0], 0, true
 }

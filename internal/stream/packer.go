@@ -22,14 +22,12 @@ type packer struct {
 	more              bool
 	leaving           []int16 // handles to park
 
-	spans   []wire.Span // the header, then the named records
-	call    roll
-	answers []answer // by handle
-}
-
-type answer struct {
-	span         wire.Span
-	given, named bool
+	spans []wire.Span // the header, then the named records
+	call  roll
+	// called is the listed bodies that have not been named, and answered those
+	// of them that have a span in answers.
+	called, answered handles
+	answers          []wire.Span // by handle
 }
 
 // maxMisses is how many records may fail to fit before a packet counts as full.
@@ -103,13 +101,7 @@ func (s *Sender) open(limit int) {
 	s.spans = append(s.spans[:0], c.Since(start))
 
 	s.answers = slices.Grow(s.answers[:0], len(s.entries))[:len(s.entries)]
-	clear(s.answers)
-	s.call = roll{}
-	for i := range s.entries {
-		if s.entries[i].listed {
-			s.call.left++
-		}
-	}
+	s.called, s.answered, s.call = s.listed, handles{}, roll{left: s.listed.len()}
 }
 
 // spent bounds what the section would cost if it were closed now.
@@ -121,9 +113,9 @@ func (s *Sender) close(dst []byte) []byte {
 	from := c.Mark()
 	s.names.code(c, noMore, 0, 0)
 	s.call.begin(c)
-	for handle := 0; s.call.answering > 0; handle++ {
-		if a := &s.answers[handle]; s.entries[handle].listed && !a.named && s.call.next(c, a.given) {
-			s.spans = append(s.spans, c.Since(from), a.span)
+	for handle := range s.called.all {
+		if s.call.next(c, s.answered.has(handle)) {
+			s.spans = append(s.spans, c.Since(from), s.answers[handle])
 			from = c.Mark()
 		}
 	}
@@ -134,25 +126,25 @@ func (s *Sender) close(dst []byte) []byte {
 // park takes off the roll the bodies that are no longer being sent, until the
 // packet costs goal.
 func (s *Sender) park(goal int) {
-	for handle := range s.entries {
-		if s.entries[handle].listed && s.slots[s.holders[handle]].item == 0 {
+	for handle := range s.called.all {
+		if s.slots[s.holders[handle]].item == 0 {
 			s.leaving = append(s.leaving, int16(handle))
 		}
 	}
 	for _, handle := range s.leaving {
 		if s.spent() < goal && s.answer(int(handle), wire.Parked) {
-			*s.changes.push() = change{entry{Baseline: s.entries[handle].Baseline}, int32(handle)}
+			*s.changes.push() = change{Baseline: s.entries[handle], handle: int32(handle)}
 		}
 	}
 }
 
 // answer adds a bare status to the roll call, and reports whether it could.
 func (s *Sender) answer(handle int, status wire.Status) bool {
-	if a := &s.answers[handle]; a.given || a.named {
+	if !s.called.has(handle) || s.answered.has(handle) {
 		return false
 	}
 	start := s.coder.Mark()
-	s.model.Status(&s.coder, status, &s.entries[handle].Baseline, s.tick)
+	s.model.Status(&s.coder, status, &s.entries[handle], s.tick)
 	return s.give(handle, start)
 }
 
@@ -164,7 +156,8 @@ func (s *Sender) give(handle int, start wire.Mark) bool {
 		s.coder.Rewind(start)
 		return false
 	}
-	s.answers[handle] = answer{span: s.coder.Since(start), given: true}
+	s.answers[handle] = s.coder.Since(start)
+	s.answered.set(handle, true)
 	return true
 }
 
@@ -181,45 +174,39 @@ func (s *Sender) send(slot int32) {
 		handle = s.handleFor(slot)
 	}
 	base := s.baseline(slot)
-	if base != nil && s.answers[handle].given {
+	if base != nil && s.answered.has(handle) {
 		return
 	}
-
-	follows := base != nil && base.listed && r.Tick() == s.tick && r.SameStanding(&base.Record)
+	follows := base != nil && s.called.has(handle) && r.Tick() == s.tick && r.SameStanding(&base.Record)
 	if follows && it.skippable && s.skip(it, r, handle) {
 		return
 	}
 
-	start, call := s.coder.Mark(), s.call
 	out := s.changes.push()
 	out.Record, out.listed, out.handle = *r, movesAt(r, s.self), int32(handle)
+	var fits bool
 	if follows {
-		mode := s.model.BestMode(&base.Baseline, r)
-		s.model.Status(&s.coder, wire.Sent+wire.Status(mode), &base.Baseline, s.tick)
-		s.model.Follow(&s.coder, &base.Baseline, mode, s.tick, &out.Baseline)
-		if s.call.answering++; s.spent() <= s.room {
-			s.answers[handle] = answer{span: s.coder.Since(start), given: true}
-			s.sent(it, r)
-			return
-		}
-	} else if s.name(base, out) {
-		s.spans = append(s.spans, s.coder.Since(start))
-		s.sent(it, r)
-		if handle < 0 {
-			s.changes.tail--
-		}
-		return
+		start, mode := s.coder.Mark(), s.model.BestMode(base, r)
+		s.model.Status(&s.coder, wire.Sent+wire.Status(mode), base, s.tick)
+		s.model.Follow(&s.coder, base, mode, s.tick, &out.Baseline)
+		fits = s.give(handle, start)
+	} else {
+		fits = s.name(base, out)
 	}
-	s.coder.Rewind(start)
-	s.call = call
-	s.changes.tail--
-	s.misses++
+	if !fits || handle < 0 {
+		s.changes.tail--
+	}
+	if fits {
+		s.sent(it, r)
+	} else {
+		s.misses++
+	}
 }
 
 // skip tries to account for a body without its record, and reports whether that
 // is the end of the matter.
 func (s *Sender) skip(it *item, r *wire.Record, handle int) bool {
-	base, pose, start := &s.entries[handle].Baseline, s.src.Pose(it.slot), s.coder.Mark()
+	base, pose, start := &s.entries[handle], s.src.Pose(it.slot), s.coder.Mark()
 	if mode, ok := s.model.OnCourse(base, r, &pose); ok {
 		s.model.Status(&s.coder, wire.Status(mode), base, s.tick)
 	} else {
@@ -243,12 +230,12 @@ func (s *Sender) skip(it *item, r *wire.Record, handle int) bool {
 }
 
 // name writes a record that names its object, and reports whether it fits.
-func (s *Sender) name(base *entry, out *change) bool {
-	learnt, names, handle := s.context.Learnt, s.names, int(out.handle)
+func (s *Sender) name(base *wire.Baseline, out *change) bool {
+	start, learnt, names, call, handle := s.coder.Mark(), s.context.Learnt, s.names, s.call, int(out.handle)
 	switch {
 	case base != nil && base.ID == out.ID:
 		s.names.code(&s.coder, changed, handle, len(s.entries))
-		s.context.Change(&base.Baseline, &out.Baseline)
+		s.context.Change(base, &out.Baseline)
 	case handle >= 0:
 		s.names.code(&s.coder, newKept, handle, len(s.entries))
 		s.context.First(&out.Baseline)
@@ -256,16 +243,18 @@ func (s *Sender) name(base *entry, out *change) bool {
 		s.names.code(&s.coder, newLoose, handle, len(s.entries))
 		s.context.First(&out.Baseline)
 	}
-	if base != nil && base.listed {
+	if base != nil && s.called.has(handle) {
 		s.call.left--
 	}
 	if s.spent() > s.room {
-		s.context.Learnt, s.names = learnt, names
+		s.coder.Rewind(start)
+		s.context.Learnt, s.names, s.call = learnt, names, call
 		return false
 	}
 	if base != nil {
-		s.answers[handle].named = true
+		s.called.set(handle, false)
 	}
+	s.spans = append(s.spans, s.coder.Since(start))
 	return true
 }
 

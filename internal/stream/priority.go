@@ -69,8 +69,8 @@ func (s *Sender) triage() {
 		live := r.Tick() == s.tick && movesAt(r, s.self)
 		news := !it.sent || it.standing != r.Standing()
 		if !news && s.dormant(it, r) {
-			if base := s.baseline(it.slot); base != nil && base.listed {
-				s.leaving = append(s.leaving, s.slots[it.slot].handle-1)
+			if h := s.slots[it.slot].handle - 1; h >= 0 && s.listed.has(int(h)) {
+				s.leaving = append(s.leaving, h)
 			}
 			continue
 		}

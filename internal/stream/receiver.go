@@ -25,8 +25,8 @@ const (
 	maxChanges = 1 << 16
 )
 
-// noWords is the dictionary before any horizon. It is only read.
-var noWords wire.Dictionary
+// blank is the table before any horizon. It is only read.
+var blank table
 
 // Receiver is the receiving end of a link.
 type Receiver struct {
@@ -91,17 +91,17 @@ func (r *Receiver) decode(dst []Update, data []byte, n, tick uint64) ([]Update, 
 		return dst, ErrDamaged
 	}
 	decided := r.decided
-	entries, words := []entry(nil), &noWords
+	t := &blank
 	if h.horizon != 0 {
 		if !r.reach(h) {
 			return dst, ErrNoBaseline
 		}
-		entries, words = r.entries, &r.words
+		t = &r.table
 	}
 
 	e := r.begin()
-	r.context.Begin(&r.model, c, words, r.from, r.self, tick)
-	dst = r.records(dst, entries, tick)
+	r.context.Begin(&r.model, c, &t.words, r.from, r.self, tick)
+	dst = r.records(dst, t, tick)
 	r.end(&e, &r.context)
 	fresh := h.horizon == 0 && h.epoch > r.epoch
 	if !c.Done() || e.changes.to-e.changes.from > maxHandles || !fresh && r.changes.len() > maxChanges-maxHandles {
@@ -112,8 +112,8 @@ func (r *Receiver) decode(dst []Update, data []byte, n, tick uint64) ([]Update, 
 	}
 
 	if fresh {
-		r.entries, r.words, r.log = nil, wire.Dictionary{}, r.log[:0]
-		r.epoch, r.floor, r.applied, r.decided = h.epoch, 0, 0, 0
+		r.empty()
+		r.log, r.epoch, r.floor, r.applied, r.decided = r.log[:0], h.epoch, 0, 0, 0
 	}
 	i, twice := r.find(n)
 	if twice || n <= r.decided || n < r.epoch || n+window < r.newest {
@@ -126,66 +126,69 @@ func (r *Receiver) decode(dst []Update, data []byte, n, tick uint64) ([]Update, 
 	return dst, nil
 }
 
-// records reads what follows a section's header.
-func (r *Receiver) records(dst []Update, entries []entry, tick uint64) []Update {
-	c, limit := &r.coder, len(dst)+maxUpdates
-	var named [maxHandles / 64]uint64
+// records reads what follows a section's header, against t.
+func (r *Receiver) records(dst []Update, t *table, tick uint64) []Update {
+	c, limit, called := &r.coder, len(dst)+maxUpdates, t.listed
 	var names namer
 	for {
-		how, handle := names.code(c, 0, 0, len(entries))
-		if len(dst) == limit || handle >= 0 && !c.Failed() && named[handle/64]>>(handle%64)&1 != 0 {
+		how, handle := names.code(c, 0, 0, len(t.entries))
+		if len(dst) == limit {
 			c.Fail()
 		}
 		if how == noMore || c.Failed() {
 			break
 		}
 		out := r.changes.push()
-		*out = change{handle: int32(handle)}
 		if how == changed {
-			r.context.Change(&entries[handle].Baseline, &out.Baseline)
+			r.context.Change(&t.entries[handle], &out.Baseline)
 		} else {
 			r.context.First(&out.Baseline)
 		}
-		out.listed = movesAt(&out.Record, r.from)
+		out.handle, out.listed = int32(handle), movesAt(&out.Record, r.from)
 		dst = append(dst, Update{Record: out.Record})
 		if handle < 0 {
 			r.changes.tail--
 		} else {
-			named[handle/64] |= 1 << (handle % 64)
+			called.set(handle, false)
 		}
 	}
 
-	var call roll
-	for handle := range entries {
-		if entries[handle].listed && named[handle/64]>>(handle%64)&1 == 0 {
-			call.left++
+	call := roll{left: called.len()}
+	call.begin(c)
+	for handle := range called.all {
+		if call.answering == 0 || c.Failed() {
+			break
+		}
+		if call.next(c, false) {
+			dst = r.answer(dst, &t.entries[handle], int32(handle), tick)
 		}
 	}
-	call.begin(c)
-	for handle := 0; call.answering > 0 && !c.Failed(); handle++ {
-		base := &entries[handle]
-		if !base.listed || named[handle/64]>>(handle%64)&1 != 0 || !call.next(c, false) {
-			continue
-		}
-		switch status := r.model.Status(c, 0, &base.Baseline, tick); {
-		case status == wire.Parked:
-			*r.changes.push() = change{entry{Baseline: base.Baseline}, int32(handle)}
-		case status >= wire.Nudged:
-			dst = append(dst, Update{Predicted: true})
-			if !r.model.Nudge(c, &base.Baseline, wire.Mode(status-wire.Nudged), tick, nil, &dst[len(dst)-1].Record) {
-				c.Fail()
-			}
-		case status >= wire.Sent:
-			out := r.changes.push()
-			out.handle, out.listed = int32(handle), true
-			r.model.Follow(c, &base.Baseline, wire.Mode(status-wire.Sent), tick, &out.Baseline)
-			dst = append(dst, Update{Record: out.Record})
-		default:
-			dst = append(dst, Update{Predicted: true})
-			if !r.model.Extrapolate(&base.Baseline, wire.Mode(status), tick, &dst[len(dst)-1].Record) {
-				c.Fail()
-			}
-		}
+	return dst
+}
+
+// answer reads one answer to the roll call.
+func (r *Receiver) answer(dst []Update, base *wire.Baseline, handle int32, tick uint64) []Update {
+	c, m := &r.coder, &r.model
+	status := m.Status(c, 0, base, tick)
+	if status == wire.Parked {
+		*r.changes.push() = change{Baseline: *base, handle: handle}
+		return dst
+	}
+	dst = append(dst, Update{Predicted: true})
+	u, mode, sound := &dst[len(dst)-1], wire.Mode(status%wire.Modes), true
+	switch {
+	case status >= wire.Nudged:
+		sound = m.Nudge(c, base, mode, tick, nil, &u.Record)
+	case status >= wire.Sent:
+		out := r.changes.push()
+		out.handle, out.listed = handle, true
+		m.Follow(c, base, mode, tick, &out.Baseline)
+		*u = Update{Record: out.Record}
+	default:
+		sound = m.Extrapolate(base, mode, tick, &u.Record)
+	}
+	if !sound {
+		c.Fail()
 	}
 	return dst
 }
@@ -217,7 +220,7 @@ func (r *Receiver) seek(horizon uint64) {
 	i, _ := r.find(r.applied + 1)
 	for j := i; j < len(r.log) && r.log[j].n <= horizon; j++ {
 		if r.log[j].committed {
-			r.commit(&r.log[j].effect)
+			r.commit(&r.log[j].effect, true)
 		}
 	}
 	for j := i - 1; j >= 0 && r.log[j].n > horizon; j-- {

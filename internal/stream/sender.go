@@ -60,6 +60,8 @@ type item struct {
 	// repeats counts the packets that carried standing.
 	repeats  uint8
 	priority float32
+	// recordSince is the first packet that carried the newest record.
+	recordSince uint64
 
 	// What was last sent, if anything has been.
 	sent         bool
@@ -70,9 +72,9 @@ type item struct {
 	shown uint64
 	state wire.State
 
-	// The first packets that carried the newest record, its standing, and any
-	// record since the slot became owed.
-	recordSince, standingSince, owedSince uint64
+	// The first packets that carried standing, and any record since the slot
+	// became owed.
+	standingSince, owedSince uint64
 }
 
 // NewSender returns self's end of the link to another peer. Self ticks tickRate
@@ -107,7 +109,7 @@ func (s *Sender) itemFor(slot int32) *item {
 }
 
 // baseline returns the entry at the slot's handle. It may be of another object.
-func (s *Sender) baseline(slot int32) *entry {
+func (s *Sender) baseline(slot int32) *wire.Baseline {
 	if h := int(s.slots[slot].handle) - 1; h >= 0 && h < len(s.entries) {
 		return &s.entries[h]
 	}
@@ -144,17 +146,13 @@ func (s *Sender) SetViewpoint(v Viewpoint) {
 // last given.
 func (s *Sender) Need() Need {
 	need := Nothing
-	if s.unsent() || s.announce {
-		need = Motion
-	}
+	bulk := s.unsent() || s.announce
 	for i := range s.items {
 		it := &s.items[i]
 		switch {
 		case it.done:
 		case it.class == Backlog:
-			if it.lost || !it.seen {
-				need = Motion
-			}
+			bulk = bulk || it.lost || !it.seen
 		case s.src == nil:
 			return Urgent
 		case it.seen && !it.settled:
@@ -172,11 +170,14 @@ func (s *Sender) Need() Need {
 			}
 		}
 	}
+	if need == Nothing && bulk {
+		return Bulk
+	}
 	return need
 }
 
 // restsFrom reports whether r differs from b only in having come to rest.
-func restsFrom(r *wire.Record, b *entry) bool {
+func restsFrom(r *wire.Record, b *wire.Baseline) bool {
 	moving := *r
 	moving.Resting = false
 	return moving.SameStanding(&b.Record)

@@ -18,20 +18,14 @@ const (
 // tidyEvery is how often, in milliseconds, idle memory is given back.
 const tidyEvery = 3000
 
-// entry is a link's baseline for one object. Its index is the object's handle.
-type entry struct {
-	wire.Baseline
-	// listed means that every packet accounts for the body.
-	listed bool
-}
-
 // movesAt reports whether the peer is simulating the record's body.
 func movesAt(r *wire.Record, p authority.PeerID) bool { return !r.Resting && r.Owner() == p }
 
-// change is an entry that a packet sets if it is committed.
+// change is a baseline that a packet sets if it is committed.
 type change struct {
-	entry
+	wire.Baseline
 	handle int32
+	listed bool
 }
 
 // table is what the two ends of a link agree on: the result of committing
@@ -39,8 +33,10 @@ type change struct {
 // acknowledged, unless it has already committed a later one, and names the last
 // in each section as its horizon.
 type table struct {
-	entries []entry
-	words   wire.Dictionary
+	entries []wire.Baseline // by handle
+	// listed is the bodies that every packet accounts for.
+	listed handles
+	words  wire.Dictionary
 
 	changes queue[change]
 	spelt   queue[wire.Word]
@@ -68,15 +64,21 @@ func (t *table) end(e *effect, x *wire.Context) {
 // discard drops the changes of the packet last begun.
 func (t *table) discard(e *effect) { t.changes.tail, t.spelt.tail = e.changes.from, e.spelt.from }
 
-// commit applies e. Each change is left holding the entry that it replaced.
-func (t *table) commit(e *effect) {
+// commit applies e. If it may be undone, each change is left holding what it
+// replaced.
+func (t *table) commit(e *effect, undoable bool) {
 	e.entries, e.words = len(t.entries), t.words.Size()
 	for n := e.changes.from; n < e.changes.to; n++ {
 		c := t.changes.at(n)
 		for int(c.handle) >= len(t.entries) {
-			t.entries = append(t.entries, entry{})
+			t.entries = append(t.entries, wire.Baseline{})
 		}
-		t.entries[c.handle], c.entry = c.entry, t.entries[c.handle]
+		if undoable {
+			t.swap(c)
+		} else {
+			t.entries[c.handle] = c.Baseline
+			t.listed.set(int(c.handle), c.listed)
+		}
 	}
 	for n := e.spelt.from; n < e.spelt.to; n++ {
 		t.words.Learn(*t.spelt.at(n))
@@ -86,9 +88,17 @@ func (t *table) commit(e *effect) {
 // undo reverses the last commit, which was of e.
 func (t *table) undo(e *effect) {
 	for n := e.changes.to - 1; n >= e.changes.from; n-- {
-		c := t.changes.at(n)
-		t.entries[c.handle], c.entry = c.entry, t.entries[c.handle]
+		t.swap(t.changes.at(n))
 	}
 	t.entries = t.entries[:e.entries]
 	t.words.Truncate(e.words)
 }
+
+func (t *table) swap(c *change) {
+	h, listed := int(c.handle), c.listed
+	t.entries[h], c.Baseline, c.listed = c.Baseline, t.entries[h], t.listed.has(h)
+	t.listed.set(h, listed)
+}
+
+// empty forgets all that was committed.
+func (t *table) empty() { t.entries, t.listed, t.words = nil, handles{}, wire.Dictionary{} }

@@ -15,7 +15,8 @@ func (m *Model) Nudge(c *Coder, b *Baseline, mode Mode, tick uint64, truth *geom
 	if !ok || t == 0 {
 		return false
 	}
-	after := m.motionAfter(b, mode, t)
+	var after motion
+	m.motionAfter(b, mode, t, &after)
 	q := b.quat().turned(m.halfTurn(&b.State, &after[1], t))
 	s := State{position: m.placeAfter(b, &after, mode, t), rotation: m.snapFine(q)}
 	pitch, turnPitch := m.coarse*5/4, m.turnCoarse*5/4

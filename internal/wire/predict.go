@@ -101,21 +101,22 @@ func (s *State) motion() (m motion) {
 	return m
 }
 
-// motionAfter returns the motion that a mode expects after time t.
-func (m *Model) motionAfter(b *Baseline, mode Mode, t int64) (after motion) {
+// motionAfter sets after to the motion that a mode expects after time t.
+func (m *Model) motionAfter(b *Baseline, mode Mode, t int64, after *motion) {
 	if mode == still {
-		return after
+		*after = motion{}
+		return
 	}
 	for i := range 3 {
 		v, w := int64(b.State.velocity[i])<<8, int64(b.State.spin[i])<<8
 		if mode == curve {
-			v, w = onward(v, int64(b.trend[0][i])*t>>8), onward(w, int64(b.trend[1][i])*t>>8)
+			v = clamp(onward(v, int64(b.trend[0][i])*t>>8), m.velocityMax<<8)
+			w = clamp(onward(w, int64(b.trend[1][i])*t>>8), m.spinMax<<8)
 		} else if mode >= fall {
-			v += m.gravity[i] * t >> 16
+			v = clamp(v+m.gravity[i]*t>>16, m.velocityMax<<8)
 		}
-		after[0][i], after[1][i] = clamp(v, m.velocityMax<<8), clamp(w, m.spinMax<<8)
+		after[0][i], after[1][i] = v, w
 	}
-	return after
 }
 
 // onward adds a change to v, but stops at zero, as friction does.
@@ -164,7 +165,9 @@ func (m *Model) Extrapolate(b *Baseline, mode Mode, tick uint64, out *Record) bo
 		out.State = b.State.Still()
 		return true
 	}
-	s, after := &out.State, m.motionAfter(b, mode, t)
+	var after motion
+	m.motionAfter(b, mode, t, &after)
+	s := &out.State
 	s.position = m.placeAfter(b, &after, mode, t)
 	if h := m.halfTurn(&b.State, &after[1], t); h != [3]int64{} {
 		s.rotation = m.snapFine(b.quat().turned(h))
@@ -199,13 +202,14 @@ func (m *Model) OnCourse(b *Baseline, r *Record, pose *geom.Pose) (Mode, bool) {
 		return 0, false
 	}
 	coastingFails := false // coast, fall and drop turn alike
+	var after motion
 modes:
 	for _, mode := range modeOrder[b.mode] {
 		coasting := mode != still && mode != curve
 		if coasting && coastingFails {
 			continue
 		}
-		after := m.motionAfter(b, mode, t)
+		m.motionAfter(b, mode, t, &after)
 		for i := range 3 {
 			if abs(after[1][i]>>8-int64(r.State.spin[i])) > spinSlack {
 				coastingFails = coastingFails || coasting

@@ -42,19 +42,25 @@ func (m *Model) ageOf(b *Baseline, r *Record) int64 {
 // BestMode returns the mode in which r is likely to cost least.
 func (m *Model) BestMode(b *Baseline, r *Record) Mode {
 	t, s := m.ageOf(b, r), &r.State
-	best, least := still, int32(1<<30)
-	for mode := range drop {
-		after := m.motionAfter(b, mode, t)
-		var cost int32
-		for i := range 3 {
-			cost += magnitude(abs(int64(s.velocity[i])-(after[0][i]+128)>>8)) +
-				magnitude(abs(int64(s.spin[i])-(after[1][i]+128)>>8))
-		}
-		if mode == b.mode || mode == fall {
-			cost -= 16
-		}
-		if cost < least {
-			best, least = mode, cost
+	var costs [drop]int32
+	for i := range 3 {
+		v, v0, w, w0 := int64(s.velocity[i]), int64(b.State.velocity[i]), int64(s.spin[i]), int64(b.State.spin[i])
+		turning := magnitude(abs(w - w0))
+		costs[still] += magnitude(abs(v)) + magnitude(abs(w))
+		costs[coast] += magnitude(abs(v-v0)) + turning
+		costs[fall] += magnitude(abs(v-v0-(m.gravity[i]*t+1<<23)>>24)) + turning
+		costs[curve] += magnitude(abs(v-onward(v0, int64(b.trend[0][i])*t/second))) +
+			magnitude(abs(w-onward(w0, int64(b.trend[1][i])*t/second)))
+	}
+	// A bit's grace for the modes whose statuses are likely to be cheap.
+	costs[fall] -= 16
+	if b.mode < fall {
+		costs[b.mode] -= 16
+	}
+	best := still
+	for mode, cost := range costs {
+		if cost < costs[best] {
+			best = Mode(mode)
 		}
 	}
 	if best != fall {
@@ -101,7 +107,8 @@ func (m *Model) delta(c *Coder, b *Baseline, mode Mode, out *Baseline) {
 	if out.Resting && c.flag(s.motionless(), total-16) {
 		s.velocity, s.spin = [3]int32{}, [3]int32{}
 	} else {
-		after := m.motionAfter(b, mode, t)
+		var after motion
+		m.motionAfter(b, mode, t, &after)
 		for group, v := range [2]*[3]int32{&s.velocity, &s.spin} {
 			axes, limit := &linearAxes, m.velocityMax
 			if group == 1 {
