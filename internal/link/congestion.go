@@ -18,6 +18,10 @@ const (
 	cruise = 0.9
 	creep  = 0.05
 	climb  = 0.7
+	// steep is a growth in delay, in seconds a second, that only a queue explains.
+	steep = 0.2
+	// maxCuts is how many cuts a queue gets before it is taken for somebody else's.
+	maxCuts = 3
 	// drainTime is how soon a queue should be gone.
 	drainTime = 800 * time.Millisecond
 	// plateau is how long a raised delay must stay level to be the path's own.
@@ -52,10 +56,12 @@ type congestion struct {
 	raisedFrom time.Duration // the level at raisedAt
 	raisedTo   time.Duration // the least since raisedAt
 
-	cuts      int   // since the delay was last low
-	before    limit // the first of them
+	cuts      int     // since the delay was last low
+	before    limit   // the first of them
+	cutRate   float64 // the capacity as first estimated
 	cutAt     time.Duration
 	spilled   float64       // the share of packets, at the last cut
+	cutRTT    time.Duration // the round trip at the first
 	cutFrom   probe         // the first to show the queue
 	peak      time.Duration // the highest smoothed round trip since the first
 	draining  bool
@@ -147,10 +153,15 @@ func (c *congestion) observe(now time.Duration, p probe, smoothed, jitter time.D
 	}
 }
 
+// nearKnownLimit reports whether we are sending about what built a queue lately.
+func (c *congestion) nearKnownLimit(now time.Duration, recent probes) bool {
+	return c.queued && now-c.queuedAt < recall && recent.rate() > 0.93*c.capacity
+}
+
 // judge cuts the rate if a high delay is that of a queue.
 func (c *congestion) judge(now time.Duration, seen probes, jitter time.Duration, sharp bool) bool {
-	if recent := seen.latest(maxProbes / 2); sharp && c.cuts == 0 && c.queued && now-c.queuedAt < recall &&
-		len(recent) >= minRun && recent.rate() > 0.97*c.capacity && recent.slope() < 0.2 && recent.slope() > 0 {
+	if recent := seen.latest(maxProbes / 2); sharp && c.cuts == 0 && len(recent) >= minRun &&
+		c.nearKnownLimit(now, recent) && recent.slope() < steep && recent.slope() > 0 {
 		// We have crept up to the same limit as before, so no trend is needed.
 		c.cut(now, recent, 0)
 		return true
@@ -186,12 +197,13 @@ func (c *congestion) cut(now time.Duration, run probes, spilled float64) {
 	c.loss.interrupt(c)
 	last, slope := run[len(run)-1], max(run.slope(), 0)
 	if c.cuts == 0 {
-		c.before, c.peak = c.limit, run.latest(minRun).mean()
+		c.before, c.peak, c.cutRTT = c.limit, run.latest(minRun).mean(), last.rtt
 	}
 	// The queue has gone on growing since the last probe passed through it.
 	queue := max(last.rtt-c.base, 0).Seconds() + float64(slope*(now-last.at).Seconds())
 	c.capacity = max(min(run.rate()*(1-spilled)/(1+slope), c.allowed/cruise), minRate)
 	c.cuts++
+	c.cutRate = c.capacity
 	c.cutFrom, c.spilled = run[0], spilled
 	c.cutAt, c.count, c.run, c.raised, c.rebased = now, 0, 0, false, false
 	c.plan(queue)
@@ -203,14 +215,15 @@ func (c *congestion) cut(now time.Duration, run probes, spilled float64) {
 func (c *congestion) replan(p probe) {
 	span := probes{c.cutFrom, p}
 	slope := span.slope()
-	if !c.draining || slope < 0.2 {
+	if !c.draining || slope < steep {
 		return
 	}
 	through := span.rate() / (1 + slope)
 	if lost, packets := span.loss(); c.loss.excessive(lost, packets) {
 		through *= (1 - lost) / (1 - c.loss.random)
 	}
-	c.capacity = max(through, minRate)
+	// SCTP's repeats are counted as sent even if they spilled, which flatters it.
+	c.capacity = max(min(through, 1.1*c.cutRate), minRate)
 	c.plan((p.rtt - c.base).Seconds() + float64(slope*(c.cutAt-p.at).Seconds()))
 }
 
@@ -226,18 +239,21 @@ func (c *congestion) level(now time.Duration, seen probes, high time.Duration) {
 	far, recent := c.raisedTo-c.base > high, seen.latest(maxProbes/3)
 	c.raised = false
 	lost, _ := seen.loss()
+	// A delay that went on rising after the cut is a queue, even if it is now full
+	// and so level.
+	grew := c.peak-c.cutRTT > high
 	cured := lost-c.loss.random < c.spilled/2 && c.spilled > 0
 	switch {
 	case !far && c.cuts == 0:
 		c.calm = c.raisedTo
 		return
-	case c.cuts == 0 && c.rebased && seen.rate() > 1.5*minRate:
+	case c.cuts == 0 && (c.rebased && seen.rate() > 1.5*minRate || c.nearKnownLimit(now, seen)):
 		// A queue that grows very slowly looks like one new route after another.
 		c.cut(now, seen, 0)
 		return
-	case c.cuts > 0 && c.peak-c.raisedTo < (c.peak-c.base)/4 && !cured:
+	case c.cuts > 0 && c.peak-c.raisedTo < (c.peak-c.base)/4 && !cured && (!grew || c.cuts >= maxCuts):
 		c.limit, c.draining, c.drainedAt = c.before, false, now
-	case c.cuts > 0 && c.cuts < 3 && recent.mean()-c.base > high+recent.crossing(c.capacity):
+	case c.cuts > 0 && c.cuts < maxCuts && recent.mean()-c.base > high+recent.crossing(c.capacity):
 		c.cut(now, recent, 0) // only part of the queue has gone
 		return
 	case c.cuts > 0:

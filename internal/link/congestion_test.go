@@ -78,6 +78,9 @@ func TestALargeBudgetOnANarrowLinkFindsItsCapacity(t *testing.T) {
 }
 
 func TestAQueueThatGrowsVerySlowlyIsNoticed(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow under the race detector")
+	}
 	for _, rate := range []int{247_500, 246_000, 240_000, 220_000} {
 		eachSeed(t, path{delay: 50 * ms, buffer: 10 * sec}, func(t *testing.T, p *pair) {
 			p.a.out.rate = rate

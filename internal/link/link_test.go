@@ -138,6 +138,9 @@ func TestEveryPacketGetsItsTrueFate(t *testing.T) {
 }
 
 func TestNumbersSurviveWrappingAndAVeryLongOutage(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow under the race detector")
+	}
 	p := newPair(t, 1, path{delay: 20 * ms, jitter: 5 * ms})
 	p.a.SetBudget(-1)
 	p.a.need, p.a.state = Motion, 8000

@@ -95,6 +95,9 @@ func (s *station) step(now time.Duration, other *station) {
 }
 
 func TestTheBudgetHoldsOnTheWireOverPion(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow under the race detector")
+	}
 	for _, net := range []rtctest.Conditions{
 		{Delay: 50 * ms},
 		{Delay: 50 * ms, Jitter: 33 * ms, Loss: 0.05},
