@@ -2,10 +2,6 @@ package main
 
 import (
 	"bytes"
-	"compress/gzip"
-	"encoding/binary"
-	"math"
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -15,29 +11,10 @@ import (
 	"github.com/batonphys/baton/geom"
 )
 
-// traceBytes returns t as it is stored, before gzip.
-func traceBytes(t *trace) []byte {
-	raw := []byte("PTRC")
-	put := func(v any) { raw, _ = binary.Append(raw, binary.LittleEndian, v) }
-	put([]uint32{traceVersion, uint32(len(t.Frames[0])), uint32(len(t.Frames)), math.Float32bits(float32(t.Rate))})
-	for _, frame := range t.Frames {
-		for _, b := range frame {
-			put(b)
-			put([3]byte{})
-		}
-	}
-	return raw
-}
-
 // writeTrace stores t in a temporary file and returns its path.
 func writeTrace(tb testing.TB, t *trace) string {
-	var file bytes.Buffer
-	z := gzip.NewWriter(&file)
-	_, err := z.Write(traceBytes(t))
-	require.NoError(tb, err)
-	require.NoError(tb, z.Close())
 	path := filepath.Join(tb.TempDir(), "test.ptrc.gz")
-	require.NoError(tb, os.WriteFile(path, file.Bytes(), 0o600))
+	require.NoError(tb, t.save(path))
 	return path
 }
 
@@ -50,10 +27,14 @@ func TestTraceIsReadAsWritten(t *testing.T) {
 	got, err := readTrace(writeTrace(t, tinyTrace()))
 	require.NoError(t, err)
 	assert.Equal(t, tinyTrace(), got)
+
+	got, err = readTrace("testdata/tiny-v1.ptrc.gz")
+	require.NoError(t, err)
+	assert.Equal(t, tinyTrace(), got)
 }
 
 func TestBadTracesAreRefusedWithTheCause(t *testing.T) {
-	good := traceBytes(tinyTrace())
+	good := tinyTrace().bytes()
 	patched := func(at int, b ...byte) []byte {
 		raw := bytes.Clone(good)
 		copy(raw[at:], b)
@@ -78,10 +59,10 @@ func TestBadTracesAreRefusedWithTheCause(t *testing.T) {
 }
 
 func FuzzTrace(f *testing.F) {
-	f.Add(traceBytes(tinyTrace()))
+	f.Add(tinyTrace().bytes())
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		if tr, err := parseTrace(bytes.NewReader(raw)); err == nil {
-			require.Len(t, traceBytes(tr), len(raw))
+			require.Len(t, tr.bytes(), len(raw))
 		}
 	})
 }

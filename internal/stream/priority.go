@@ -81,12 +81,13 @@ func (s *Sender) triage() {
 		waited := s.tick - it.shown
 		weight := float32(1)
 		if s.view.Known {
-			distance := float32(math.Sqrt(float64(s.remoteness(s.model.Position(&r.State)))))
+			distance := sqrt(s.remoteness(s.model.Position(&r.State)))
 			weight = max(nearby/(nearby+distance), 1.0/32)
 		}
 		it.skippable = live && !news && it.settled && s.tick-it.tick < refresh && !s.slots[it.slot].owed
 		if it.sent {
-			weight *= 1 + min(s.model.Drift(&it.state, &r.State, waited), maxDrift)
+			// Accumulating the root draws a crowd better than chasing its worst error.
+			weight *= 1 + min(sqrt(s.model.Drift(&it.state, &r.State, waited)), maxDrift)
 		}
 		it.priority += float32(weight * max(elapsed, 1))
 
@@ -109,6 +110,8 @@ func (s *Sender) triage() {
 		}
 	}
 }
+
+func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
 // fill spends a packet's room.
 func (s *Sender) fill() {
