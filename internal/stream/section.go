@@ -58,16 +58,30 @@ const (
 // namer codes namings and handles. Both come in runs.
 type namer struct {
 	last   naming
+	run    bool // the last two were alike
 	handle int
 }
 
 func (m *namer) code(c *wire.Coder, n naming, handle, entries int) (naming, int) {
-	if c.Flag(n == m.last, 7, 8) {
-		n = m.last
-	} else {
-		n = (m.last + 1 + naming(c.Uniform(int(n-m.last-1)&3, 3))) & 3
+	again := 4 // chances in 8
+	if m.run {
+		again = 7
+	} else if m.last == noMore {
+		again = 0
 	}
-	m.last = n
+	switch {
+	case again > 0 && c.Flag(n == m.last, again, 8):
+		n = m.last
+	case c.Flag(n == noMore, 3, 4):
+		n = noMore
+	case c.Flag(n == changed, 3, 4):
+		n = changed
+	case c.Flag(n == newKept, 1, 2):
+		n = newKept
+	default:
+		n = newLoose
+	}
+	m.last, m.run = n, n == m.last
 	switch {
 	case n == noMore || n == newLoose:
 		return n, -1
@@ -86,7 +100,7 @@ func (m *namer) code(c *wire.Coder, n naming, handle, entries int) (naming, int)
 }
 
 // namerEnd bounds the cost of ending the named records.
-const namerEnd = 5 * wire.Bit
+const namerEnd = 4 * wire.Bit
 
 // roll codes which of the entries in a roll call answer. Every choice of the
 // same number of them costs the same.

@@ -65,9 +65,9 @@ const (
 )
 
 var firstChances = [flags]uint8{
-	qSameSpawner: 12, qHashedID: 8, qSameClaim: 8, qSameHold: 12, qSameTouch: 6, qOldAt: 5, qSameAt: 6,
-	qSameClaimant: 12, qSameHeir: 14, qIdleCounterSame: 15, qIdleCounterZero: 8, qPresent: 10,
-	qSameTick: 8, qHeld: 2, qResting: 8, qSameRest: 14, qSameTeleports: 12, qSameSpec: 8,
+	qSameSpawner: 12, qHashedID: 8, qSameClaim: 8, qSameHold: 14, qSameTouch: 6, qOldAt: 5, qSameAt: 6,
+	qSameClaimant: 12, qSameHeir: 15, qIdleCounterSame: 15, qIdleCounterZero: 8, qPresent: 10,
+	qSameTick: 8, qHeld: 1, qResting: 8, qSameRest: 15, qSameTeleports: 12, qSameSpec: 8,
 	qSameAnchor: 12, qSameState: 2, qSender: 8, qNobody: 6, qReceiver: 2, qKnownPeer: 12,
 	qKnownSpec: 12, qMotionless: 8, qUpright: 10,
 	qZero: 4, 4, 4, 4, 4, 4, 4, 4, 4, 6, 6, 6,
