@@ -169,3 +169,22 @@ func BenchmarkTick(b *testing.B) {
 		section = r.sender.Append(section[:0], 350, r.seq, r.tick, r)
 	}
 }
+
+func TestAReceiverThatIsFullRefusesSectionsAndRecovers(t *testing.T) {
+	r := newRig(t, 1)
+	for range 500 { // all alike, so that one section holds them all
+		o := &r.objects[r.add(geom.V(0, 1e4, 0))]
+		o.record.Resting = false
+	}
+	r.unchecked, r.limit, r.ackLoss = true, maxSection, 1
+	r.run(2 * window)
+	assert.Positive(t, r.refused)
+	assert.LessOrEqual(t, len(r.receiver.changes.ring), maxChanges)
+
+	r.ackLoss = 0
+	r.run(2 * window)
+	refused := r.refused
+	r.run(20)
+	assert.Equal(t, refused, r.refused)
+	assert.NotZero(t, r.sender.horizon)
+}

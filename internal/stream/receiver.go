@@ -13,7 +13,7 @@ import (
 // The reasons for which a section is refused.
 var (
 	ErrDamaged    = errors.New("damaged records")
-	ErrNoBaseline = errors.New("records depend on a packet that is not held")
+	ErrNoBaseline = errors.New("records depend on packets that cannot be held")
 )
 
 const (
@@ -104,11 +104,21 @@ func (r *Receiver) decode(dst []Update, data []byte, n, tick uint64) ([]Update, 
 	dst = r.records(dst, t, tick)
 	r.end(&e, &r.context)
 	fresh := h.horizon == 0 && h.epoch > r.epoch
-	if !c.Done() || e.changes.to-e.changes.from > maxHandles || !fresh && r.changes.len() > maxChanges-maxHandles {
+	var err error
+	if !c.Done() || e.changes.to-e.changes.from > maxHandles {
+		err = ErrDamaged
+	} else {
+		// This section shows that the sender did not commit these in time.
+		r.log = slices.DeleteFunc(r.log, func(p received) bool { return p.n > r.decided && p.n+window < n })
+		if oldest, _ := r.oldest(); !fresh && len(r.log) > 0 && r.changes.tail-oldest > maxChanges-maxUpdates {
+			err = ErrNoBaseline
+		}
+	}
+	if err != nil {
 		r.discard(&e)
 		r.seek(min(r.applied, decided))
 		r.decided = decided
-		return dst, ErrDamaged
+		return dst, err
 	}
 
 	if fresh {
@@ -121,8 +131,6 @@ func (r *Receiver) decode(dst []Update, data []byte, n, tick uint64) ([]Update, 
 		return dst, nil
 	}
 	r.log = slices.Insert(r.log, i, received{effect: e, n: n, horizon: h.horizon})
-	// This section shows that the sender did not commit these in time.
-	r.log = slices.DeleteFunc(r.log, func(p received) bool { return p.n > r.decided && p.n+window < n })
 	return dst, nil
 }
 
@@ -247,9 +255,14 @@ func (r *Receiver) prune() {
 		keep, _ := r.find(floor + 1)
 		r.floor, r.log = floor, slices.Delete(r.log, 0, keep)
 	}
-	r.changes.head, r.spelt.head = r.changes.tail, r.spelt.tail
+	r.changes.head, r.spelt.head = r.oldest()
+}
+
+// oldest returns the first change and the first word that the log still needs.
+func (r *Receiver) oldest() (change, word int) {
+	change, word = r.changes.tail, r.spelt.tail
 	for i := range r.log {
-		r.changes.head = min(r.changes.head, r.log[i].changes.from)
-		r.spelt.head = min(r.spelt.head, r.log[i].spelt.from)
+		change, word = min(change, r.log[i].changes.from), min(word, r.log[i].spelt.from)
 	}
+	return change, word
 }
