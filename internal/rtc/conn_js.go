@@ -3,6 +3,7 @@ package rtc
 import (
 	"fmt"
 	"net"
+	"slices"
 	"strconv"
 	"syscall/js"
 )
@@ -11,9 +12,13 @@ import (
 type conn struct {
 	pc, channel js.Value
 	listeners   listeners
+	platform    *platform
+	// arrived is an array of message events, which the browser fills by itself.
+	arrived js.Value
+	deliver func(packet []byte)
 }
 
-func (*platform) newConn(plan plan, on handlers) (_ *conn, err error) {
+func (p *platform) newConn(plan plan, on handlers) (_ *conn, err error) {
 	defer caught(&err)
 	servers, policy := []any{}, "all"
 	for _, server := range plan.servers {
@@ -43,10 +48,37 @@ func (*platform) newConn(plan plan, on handlers) (_ *conn, err error) {
 		}
 	})
 	c.listeners.on(c.channel, "open", func(js.Value) { on.state(opened) })
-	c.listeners.on(c.channel, "close", func(js.Value) { on.state(ended) })
-	buf := make([]byte, MaxPacket+1) // one more, to tell what is too large
-	c.listeners.on(c.channel, "message", func(event js.Value) { on.packet(payload(event, buf)) })
+	c.listeners.on(c.channel, "close", func(js.Value) {
+		c.collect()
+		on.state(ended)
+	})
+
+	// Packets wait in JavaScript until the game polls, since a call into Go for
+	// each would run the scheduler a thousand times a second. Only the first is
+	// urgent: it confirms the link.
+	c.platform, c.deliver, c.arrived = p, on.packet, js.Global().Get("Array").New()
+	c.channel.Set("onmessage", c.arrived.Get("push").Call("bind", c.arrived))
+	var first listeners
+	first.on(c.channel, "message", func(js.Value) {
+		first.release()
+		c.collect()
+	})
+	c.listeners = append(c.listeners, first.release)
+	p.conns = append(p.conns, c)
 	return c, nil
+}
+
+// collect delivers the packets that have arrived, and reports whether any had.
+func (c *conn) collect() bool {
+	n := c.arrived.Length()
+	if n == 0 {
+		return false
+	}
+	for i := range n {
+		c.deliver(payload(c.arrived.Index(i), c.platform.packet[:]))
+	}
+	c.arrived.Set("length", 0)
+	return true
 }
 
 // offer also makes an answer: the browser knows which is due.
@@ -118,6 +150,9 @@ func (c *conn) buffered() int { return c.channel.Get("bufferedAmount").Int() }
 func (*conn) wireBytes() uint64 { return 0 }
 
 func (c *conn) close() {
+	c.collect()
+	c.platform.conns = slices.DeleteFunc(c.platform.conns, func(d *conn) bool { return d == c })
+	c.channel.Set("onmessage", nil)
 	c.listeners.release()
 	c.pc.Call("close")
 }

@@ -47,10 +47,11 @@ type Member struct {
 // Mesh is one peer's links to the rest of its room. Its methods are safe for
 // concurrent use, and none but Close waits.
 type Mesh struct {
-	self  uint64
-	inbox inbox
-	stop  context.CancelFunc
-	tasks sync.WaitGroup
+	self     uint64
+	platform *platform
+	inbox    inbox
+	stop     context.CancelFunc
+	tasks    sync.WaitGroup
 
 	mu      sync.Mutex
 	entries []entry // sorted by id
@@ -91,7 +92,7 @@ func Join(ctx context.Context, url string, cfg Config) (*Mesh, error) {
 		return nil, err
 	}
 
-	m := &Mesh{self: rendezvous.PeerID(signaler.hello.Key)}
+	m := &Mesh{platform: platform, self: rendezvous.PeerID(signaler.hello.Key)}
 	n := newNegotiator(m, platform, signaler, cfg)
 	n.access = welcome.Access
 	if plan := n.plan(rendezvous.Member{}); plan.relayOnly && !plan.canRelay() {
@@ -141,7 +142,12 @@ func (m *Mesh) Send(to uint64, packet []byte) error {
 
 // Receive copies the next packet into buf, which should hold MaxPacket bytes.
 // Senders take turns.
-func (m *Mesh) Receive(buf []byte) (from uint64, n int, ok bool) { return m.inbox.pop(buf) }
+func (m *Mesh) Receive(buf []byte) (from uint64, n int, ok bool) {
+	if from, n, ok = m.inbox.pop(buf); !ok && m.platform.collect() {
+		return m.inbox.pop(buf)
+	}
+	return from, n, ok
+}
 
 // Dropped counts the packets that were too large, or were not received in time.
 func (m *Mesh) Dropped() uint64 { return m.inbox.drops() }

@@ -61,6 +61,7 @@ func (n *negotiator) run(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-upkeep.C:
+			n.platform.collect() // the inbox is bounded, even if the game never polls
 		case m := <-n.signaler.incoming:
 			n.handle(m)
 		case <-n.wake:

@@ -15,7 +15,18 @@ const (
 
 // platform calls the browser directly. Going through Pion and coder/websocket
 // would link net/http and the TLS stack for nothing.
-type platform struct{}
+type platform struct {
+	conns  []*conn
+	packet [MaxPacket + 1]byte // one more, to tell what is too large
+}
+
+// collect moves packets from the browser to the inbox, and reports whether there were any.
+func (p *platform) collect() (found bool) {
+	for _, c := range p.conns {
+		found = c.collect() || found
+	}
+	return found
+}
 
 func newPlatform(context.Context, Config) (*platform, error) {
 	for _, name := range []string{"RTCPeerConnection", "WebSocket"} {

@@ -48,6 +48,9 @@ type platform struct {
 	certificate webrtc.Certificate
 }
 
+// collect has nothing to do: Pion delivers each packet as it comes.
+func (*platform) collect() bool { return false }
+
 func newPlatform(ctx context.Context, cfg Config) (*platform, error) {
 	env, _ := ctx.Value(envKey{}).(Env)
 	web := &http.Transport{DialContext: env.Dial, TLSClientConfig: &tls.Config{}}
