@@ -1,0 +1,35 @@
+// Compiles the Go core into dist/, beside the runtime of the Go release that compiled it.
+
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const here = fileURLToPath(new URL(".", import.meta.url));
+const dist = join(here, "dist");
+
+/** @param {string[]} args */
+function go(...args) {
+  const env = { ...process.env, GOOS: "js", GOARCH: "wasm", GOWASM: "satconv,signext" };
+  try {
+    return execFileSync("go", args, { cwd: here, env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] }).trim();
+  } catch (error) {
+    if (/** @type {NodeJS.ErrnoException} */ (error).code === "ENOENT") {
+      console.error("Building Baton's WebAssembly needs Go 1.26 or later on PATH: https://go.dev/dl/");
+    }
+    process.exit(1);
+  }
+}
+
+mkdirSync(dist, { recursive: true });
+go("build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", join(dist, "baton.wasm"), "../../cmd/baton-wasm");
+const root = go("env", "GOROOT");
+// Go's own files may be read-only, and a copy would be too.
+writeFileSync(join(dist, "wasm_exec.js"), readFileSync(join(root, "lib", "wasm", "wasm_exec.js")));
+writeFileSync(join(dist, "wasm_exec.d.ts"), "export {};\n");
+writeFileSync(join(dist, "LICENSE"), readFileSync(join(here, "..", "..", "LICENSE")));
+try {
+  writeFileSync(join(dist, "GO-LICENSE"), readFileSync(join(root, "LICENSE")));
+} catch {
+  console.warn("This installation of Go has no LICENSE file. Add Go's to dist/ before publishing.");
+}

@@ -1,0 +1,59 @@
+// The two ways into a room. Each gives the number of a table in Go.
+
+import { BatonError, call, checked, load, ROOT } from "./runtime.js";
+
+/** @import { Config, PhysicsConfig, Transport } from "./types.js" */
+
+/**
+ * @param {string | URL} url
+ * @param {Config} config
+ * @param {PhysicsConfig | null} physics
+ * @returns {Promise<number>}
+ */
+export async function join(url, config, physics) {
+  await load();
+  const address = URL.canParse(url, globalThis.location?.href) ? new URL(url, globalThis.location?.href) : url;
+  return checked(await call(ROOT, "join", String(address), config, physics));
+}
+
+/**
+ * @param {Transport} transport
+ * @param {Config} config
+ * @param {PhysicsConfig | null} physics
+ * @returns {Promise<number>}
+ */
+export async function open(transport, config, physics) {
+  for (const method of /** @type {const} */ (["peers", "send", "receive"])) {
+    if (typeof transport?.[method] !== "function") throw new BatonError("invalid", `a transport needs ${method}()`);
+  }
+  await load();
+  const wires = {
+    peers: guarded(() => [...transport.peers()], []),
+    send: guarded((to, packet) => transport.send(to, packet), undefined),
+    receive: guarded(() => {
+      const next = transport.receive();
+      if (next && !(next.packet instanceof Uint8Array)) throw new TypeError("a packet must be a Uint8Array");
+      return next && { from: next.from, packet: next.packet };
+    }, null),
+    close: guarded(() => transport.close?.(), undefined),
+  };
+  return call(ROOT, "open", transport.self, wires, config, physics);
+}
+
+/**
+ * Keeps a game's exception from unwinding a tick half way. It is reported, and the tick goes on.
+ * @template T
+ * @param {(...args: any[]) => T} f
+ * @param {T} otherwise
+ * @returns {(...args: any[]) => T}
+ */
+export function guarded(f, otherwise) {
+  return (...args) => {
+    try {
+      return f(...args);
+    } catch (error) {
+      (globalThis.reportError ?? console.error)(error);
+      return otherwise;
+    }
+  };
+}

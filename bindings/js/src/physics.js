@@ -1,0 +1,181 @@
+import { newState, Rows, refill } from "./rows.js";
+import { call } from "./runtime.js";
+
+/** @import { BodyDef, BodyId, ContactEvent, Hit, JointDef, JointId, Motion } from "./types.js" */
+/** @import { Placement, QueryFilter, Shape, State, Vec3 } from "./types.js" */
+
+/**
+ * A World's engine, for queries and for bodies that are not shared: static scenery, which every peer must add alike,
+ * and local props, which are `oneWay`. Act on shared objects through the World.
+ */
+export class Physics {
+  #table;
+  #rows = new Rows();
+  /** @type {State[]} */
+  #states = [];
+
+  /** @param {number} table Get the engine from a World. */
+  constructor(table) {
+    this.#table = table;
+  }
+
+  /**
+   * @param {BodyDef} def
+   * @returns {BodyId}
+   */
+  addBody(def) {
+    return call(this.#table, "addBody", def);
+  }
+
+  /** @param {BodyId} body */
+  removeBody(body) {
+    call(this.#table, "removeBody", body);
+  }
+
+  /**
+   * @param {BodyId} a
+   * @param {BodyId | null} b Null is the world.
+   * @param {JointDef} def
+   * @returns {JointId}
+   */
+  addJoint(a, b, def) {
+    return call(this.#table, "addJoint", a, b, def);
+  }
+
+  /** @param {JointId} joint */
+  removeJoint(joint) {
+    call(this.#table, "removeJoint", joint);
+  }
+
+  /**
+   * Returns a hinge's angle, a slider's travel, or the distance between another joint's frames.
+   * @param {JointId} joint
+   * @returns {number}
+   */
+  jointPosition(joint) {
+    return call(this.#table, "jointPosition", joint);
+  }
+
+  /**
+   * @param {JointId} joint
+   * @param {number} speed
+   * @param {number} force
+   */
+  setMotor(joint, speed, force) {
+    call(this.#table, "setMotor", joint, speed, force);
+  }
+
+  /**
+   * @param {BodyId} body
+   * @returns {State}
+   */
+  state(body) {
+    return call(this.#table, "state", body);
+  }
+
+  /**
+   * Returns many bodies' states in one call, to draw local props. The next call reuses the result.
+   * @param {BodyId[]} bodies
+   */
+  states(bodies) {
+    this.#rows.reserve(bodies.length);
+    for (let i = 0; i < bodies.length; i++) this.#rows.setOwner(i, bodies[i]);
+    const count = call(this.#table, "states", this.#rows, bodies.length);
+    return refill(this.#states, count, newState, (state, i) => this.#rows.state(i, state));
+  }
+
+  /**
+   * Makes a body jump, pushing nothing on the way.
+   * @param {BodyId} body
+   * @param {Omit<Motion, "object">} state
+   */
+  setState(body, state) {
+    call(this.#table, "setState", body, state);
+  }
+
+  /**
+   * Has a kinematic body reach a pose by the end of the next tick, pushing dynamic bodies on the way.
+   * @param {BodyId} body
+   * @param {Omit<Motion, "object">} state
+   */
+  moveKinematic(body, state) {
+    call(this.#table, "moveKinematic", body, state);
+  }
+
+  /**
+   * @param {BodyId} body
+   * @param {Vec3} impulse
+   * @param {Vec3} [point] Of the world. The default is the centre of mass.
+   */
+  applyImpulse(body, impulse, point) {
+    call(this.#table, point ? "applyImpulseAt" : "applyImpulse", body, impulse, point);
+  }
+
+  /**
+   * @param {BodyId} body
+   * @param {Vec3} impulse
+   */
+  applyAngularImpulse(body, impulse) {
+    call(this.#table, "applyAngularImpulse", body, impulse);
+  }
+
+  /**
+   * @param {BodyId} body
+   * @returns {number}
+   */
+  mass(body) {
+    return call(this.#table, "mass", body);
+  }
+
+  /**
+   * @param {BodyId} body
+   * @returns {boolean}
+   */
+  asleep(body) {
+    return call(this.#table, "asleep", body);
+  }
+
+  /**
+   * Returns the first body on the way from a point.
+   * @param {Vec3} from
+   * @param {Vec3} translation
+   * @param {QueryFilter} [filter]
+   * @returns {Hit | null}
+   */
+  castRay(from, translation, filter) {
+    const hit = call(this.#table, "castRay", from, translation, filter);
+    return hit.body && hit;
+  }
+
+  /**
+   * Returns the first body that a shape meets as it moves without turning.
+   * @param {Shape} shape
+   * @param {Placement} from
+   * @param {Vec3} translation
+   * @param {QueryFilter} [filter]
+   * @returns {Hit | null}
+   */
+  castShape(shape, from, translation, filter) {
+    const hit = call(this.#table, "castShape", shape, from, translation, filter);
+    return hit.body && hit;
+  }
+
+  /**
+   * Returns the bodies that a shape touches.
+   * @param {Shape} shape
+   * @param {Placement} at
+   * @param {QueryFilter} [filter]
+   * @returns {BodyId[]}
+   */
+  overlap(shape, at, filter) {
+    return call(this.#table, "overlap", shape, at, filter);
+  }
+
+  /**
+   * Returns what began and ceased to touch in the last tick.
+   * @returns {ContactEvent[]}
+   */
+  events() {
+    return call(this.#table, "contactEvents");
+  }
+}

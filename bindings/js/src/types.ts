@@ -1,0 +1,306 @@
+// Plain data. Units are metres, kilograms and radians, speeds are per second, and times are milliseconds.
+// Axes are right-handed, with y up, as in three.js and WebXR. A field that is left out takes Go's zero value.
+
+import type { BatonError } from "./runtime.js";
+
+/** Names one visit of one player: 16 hexadecimal digits. */
+export type PeerId = string;
+/** Names a shared object. It is the same on every peer, and is never reused. */
+export type ObjectId = string;
+/** Names a body in this peer's engine. */
+export type BodyId = string;
+/** Names a joint in this peer's engine. */
+export type JointId = string;
+
+export type ErrorCode =
+  | "unknown"
+  | "held"
+  | "not-held"
+  | "not-owner"
+  | "not-ready"
+  | "invalid"
+  | "limit"
+  | "closed"
+  | "conflict"
+  | "incompatible"
+  | "unreachable"
+  | "room-full"
+  | "version"
+  | "token"
+  | "refused"
+  | "load"
+  | "other";
+
+/** Anything with these fields will do, such as a three.js Vector3 or a DOMPoint. */
+export interface Vec3 {
+  x: number;
+  y: number;
+  z: number;
+}
+
+export interface Quat extends Vec3 {
+  w: number;
+}
+
+/** A pose as a game gives it. With no rotation, it is not turned. */
+export interface Placement {
+  position: Vec3;
+  rotation?: Quat;
+}
+
+export interface Pose extends Placement {
+  rotation: Quat;
+}
+
+export interface State extends Pose {
+  velocity: Vec3;
+  /** Angular velocity about the world's axes. */
+  spin: Vec3;
+}
+
+export interface Config {
+  /** From 10 to 1,000. The default is 90. */
+  tickRate?: number;
+  /** Caps the packets a second on each link. By default the budget decides. */
+  sendRate?: number;
+  /** Bits a second to each peer. The default is 256,000, and -1 lifts the cap. */
+  linkBudget?: number;
+  /** Bits a second to all peers together. The default is 2,000,000. */
+  totalBudget?: number;
+  /** The default is 2 mm. All peers in a room must have the same. */
+  positionPrecision?: number;
+  /** The default is half a degree. All peers in a room must have the same. */
+  rotationPrecision?: number;
+  /** Helps to predict falling objects. All peers in a room must have the same. */
+  gravity?: Vec3;
+  network?: Network;
+}
+
+export interface Network {
+  /** A room token, for a server that asks for one. */
+  token?: string;
+  /** The player's name, on a server that asks for no token. */
+  name?: string;
+  referee?: boolean;
+  /** Names the game and its version. A room admits only peers with the same. */
+  game?: string;
+  /** STUN and TURN servers, besides those that the signaling server hands out. */
+  iceServers?: { url: string; username?: string; password?: string }[];
+  /** Sends every link through TURN, so that other players do not learn our address. */
+  relayOnly?: boolean;
+  /** Lets Go peers use all their addresses with us, although our room's URL is on loopback. */
+  anyInterface?: boolean;
+}
+
+/** Moves packets of up to 1,100 bytes between peers. It may lose, repeat and reorder them, and must not wait. */
+export interface Transport {
+  /** Our id: 16 random hexadecimal digits, in lower case, never used before. */
+  self: PeerId;
+  /** The other peers in the room. A joiner that finds none starts the room alone. */
+  peers(): Iterable<PeerId>;
+  send(to: PeerId, packet: Uint8Array): void;
+  receive(): { from: PeerId; packet: Uint8Array } | null | undefined;
+  close?(): void;
+}
+
+export interface PhysicsConfig {
+  /** The default is 9.81 m/s² down. */
+  gravity?: Vec3;
+  noGravity?: boolean;
+  /** From 1 to 64. The default is 4. */
+  substeps?: number;
+  noSleep?: boolean;
+}
+
+/**
+ * By default, touch takes an object and a hand locks it. A grab takes a "stealable" one from another hand. A "forecast"
+ * one is drawn at the present. A "personal" one never changes owner, and leaves with its player.
+ */
+export type Policy = "stealable" | "forecast" | "personal";
+
+export interface Def {
+  /** With `data`, tells the game what to create. */
+  prefab?: string;
+  data?: Uint8Array | null;
+  policy?: Policy[];
+  /** With no shape, the object has a pose but no body. */
+  body?: Partial<BodyDef>;
+  /** Makes the object a joint between two others, or between `a` and the world. */
+  joint?: { a: ObjectId; b?: ObjectId | null; def: JointDef } | null;
+}
+
+export type Shape =
+  | { kind: "box"; size: Vec3 }
+  | { kind: "sphere"; radius: number }
+  | { kind: "capsule"; radius: number; height: number }
+  | { kind: "hull"; points: Vec3[] }
+  | { kind: "compound"; parts: { pose?: Placement; shape: Shape }[] }
+  | { kind: "mesh"; points: Vec3[]; indices: ArrayLike<number> };
+
+export interface BodyDef {
+  kind?: "dynamic" | "kinematic" | "static";
+  shape: Shape;
+  pose?: Placement;
+  velocity?: Vec3;
+  spin?: Vec3;
+  /** The default is the shape's volume times `density`, whose default is 1,000 kg/m³. */
+  mass?: number;
+  density?: number;
+  /** Zero means 0.6; `frictionless` asks for none. */
+  friction?: number;
+  frictionless?: boolean;
+  /** The share of its speed that an impact gives back. */
+  bounce?: number;
+  /** The slope on which the body would just begin to roll. */
+  rollingResistance?: number;
+  linearDamping?: number;
+  angularDamping?: number;
+  /** Zero means 1; `weightless` asks for none. */
+  gravityScale?: number;
+  weightless?: boolean;
+  /** Two bodies pass through each other if either ignores a layer that the other is on. Each bit is a layer. */
+  filter?: { layers?: number; ignore?: number };
+  /** Touches nothing, and reports what enters and leaves it. */
+  sensor?: boolean;
+  /** Makes a local prop: other bodies push it, and never feel it. */
+  oneWay?: boolean;
+  asleep?: boolean;
+}
+
+/** `joints` makes these. A hinge turns about the frames' x axis, and a slider moves along it. */
+export interface JointDef {
+  kind: "fixed" | "ball" | "hinge" | "slider" | "distance";
+  frameA?: Placement;
+  frameB?: Placement;
+  limit?: boolean;
+  min?: number;
+  max?: number;
+  motorSpeed?: number;
+  /** At a speed of zero, this is friction. */
+  motorForce?: number;
+  collide?: boolean;
+}
+
+export interface QueryFilter {
+  /** Hides the bodies on any of these layers. */
+  ignore?: number;
+  skip?: BodyId | null;
+  staticOnly?: boolean;
+  sensors?: boolean;
+}
+
+export interface Hit {
+  body: BodyId;
+  /** The share of the way that is clear. */
+  fraction: number;
+  point: Vec3;
+  normal: Vec3;
+}
+
+export interface ContactEvent {
+  kind: "contact-began" | "contact-ended" | "sensor-entered" | "sensor-left";
+  a: BodyId;
+  b: BodyId;
+  point: Vec3;
+  normal: Vec3;
+  impulse: number;
+}
+
+/** An object as it should be drawn. */
+export interface View extends State {
+  object: ObjectId;
+  /** Who simulates it. It is null for a scene object's first moments. */
+  owner: PeerId | null;
+  held: boolean;
+  /** Whether it is drawn exactly where it has stopped, which is the same on every peer. */
+  resting: boolean;
+  /** The room time that this shows: the present for what we own, and a little earlier for the rest. */
+  time: number;
+}
+
+export interface Inspection extends State {
+  owner: PeerId | null;
+  held: boolean;
+  resting: boolean;
+  policy: Policy[];
+}
+
+/**
+ * What an engine must do with a body: create it as `describe` says; destroy it; make it dynamic and awake, or dynamic
+ * and asleep; make it kinematic and move it during this step, or put it there without pushing anything.
+ */
+export type Action = "add" | "remove" | "simulate" | "rest" | "follow" | "place";
+
+export interface Change extends State {
+  object: ObjectId;
+  action: Action;
+  held: boolean;
+}
+
+/** An awake body after a step. */
+export interface Motion extends Placement {
+  object: ObjectId;
+  velocity?: Vec3;
+  spin?: Vec3;
+}
+
+export interface Sweep {
+  object: ObjectId;
+  from: Pose;
+  to: State;
+}
+
+/** Later releases may add kinds. */
+export type RoomEvent =
+  | { kind: "ready" }
+  | { kind: "joined" | "left"; peer: PeerId }
+  | { kind: "spawned" | "despawned" | "gained"; object: ObjectId }
+  | { kind: "lost" | "dropped"; object: ObjectId; peer: PeerId }
+  | { kind: "announced"; peer: PeerId; key: string; value: Uint8Array | null }
+  | { kind: "problem"; err: BatonError; object: ObjectId | null };
+
+export interface Fact {
+  key: string;
+  value: Uint8Array | null;
+  peer: PeerId;
+  at: number;
+}
+
+export type Route = "unlinked" | "direct" | "relayed" | "forwarded";
+
+export interface Member {
+  id: PeerId;
+  name: string;
+  referee: boolean;
+  route: Route;
+}
+
+export interface Link {
+  peer: PeerId;
+  name: string;
+  referee: boolean;
+  route: Route;
+  roundTrip: number;
+  /** How long its motion waits here, beyond the network's delay. */
+  buffer: number;
+  /** The room time at which its objects were drawn at the last tick. */
+  drawn: number;
+  /** The share of our recent packets that did not arrive. */
+  loss: number;
+  /** With `receiveRate` and `allowed`, in bits a second on the wire. */
+  sendRate: number;
+  receiveRate: number;
+  allowed: number;
+  /** How many objects it is still to be sent. */
+  backlog: number;
+}
+
+export interface Stats {
+  objects: number;
+  ticks: number;
+  transfers: number;
+  contestedClaims: number;
+  contestedGrabs: number;
+  damaged: number;
+  refused: number;
+}

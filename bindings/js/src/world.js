@@ -1,0 +1,104 @@
+import { join, open } from "./connect.js";
+import { Hand } from "./hand.js";
+import { Physics } from "./physics.js";
+import { Room } from "./room.js";
+
+/** @import { BodyId, Config, JointId, ObjectId, PhysicsConfig, Transport } from "./types.js" */
+
+/** A room that drives the built-in physics engine. It starts with nothing in it, not even a floor. */
+export class World extends Room {
+  /** @type {Hand[]} */
+  #hands = [];
+
+  /**
+   * Enters a room over WebRTC. It resolves once the signaling server has admitted us; "ready" follows a few frames later.
+   * @param {string | URL} url Like "wss://example.org/rooms/lobby", or relative to the page.
+   * @param {Config} [config]
+   * @param {PhysicsConfig} [physics]
+   */
+  static async join(url, config = {}, physics = {}) {
+    return new World(await join(url, config, physics ?? {}), true);
+  }
+
+  /**
+   * Enters a room over a game's own transport, on whatever clock the game gives it. `background` is never called.
+   * @param {Transport} transport
+   * @param {Config} [config]
+   * @param {PhysicsConfig} [physics]
+   */
+  static async open(transport, config = {}, physics = {}) {
+    return new World(await open(transport, config, physics ?? {}), false);
+  }
+
+  /**
+   * Use `join` or `open`.
+   * @param {number} table
+   * @param {boolean} live
+   */
+  constructor(table, live) {
+    super(table, live);
+    /** @readonly */
+    this.physics = new Physics(table);
+    this.background = (/** @type {number} */ now) => {
+      // A player who has looked away must not keep things from the others.
+      if (globalThis.document?.hidden) this.openHands();
+      this.update(now);
+    };
+  }
+
+  /**
+   * Runs the ticks that are due. Call it every frame, at any frame rate.
+   * @param {number} now
+   */
+  update(now) {
+    this.noteFrame();
+    this.call("update", now);
+  }
+
+  /** Returns an empty hand. A player may have several, and may hold one object with more than one. */
+  newHand() {
+    return this.#keep(this.call("newHand"));
+  }
+
+  /** Drops whatever our hands hold. */
+  openHands() {
+    for (const hand of this.#hands) if (!hand.closed && hand.holding) hand.throw({ x: 0, y: 0, z: 0 });
+  }
+
+  /**
+   * @param {ObjectId} object
+   * @returns {BodyId | null} Its body in the engine, if it has one.
+   */
+  body(object) {
+    return this.call("body", object);
+  }
+
+  /**
+   * @param {ObjectId} object
+   * @returns {JointId | null} A joint object's joint in the engine, once both its bodies are there.
+   */
+  joint(object) {
+    return this.call("joint", object);
+  }
+
+  /**
+   * @param {BodyId} body
+   * @returns {ObjectId | null} The shared object that it belongs to, if there is one.
+   */
+  object(body) {
+    return this.call("object", body);
+  }
+
+  /** @override */
+  close() {
+    for (const hand of this.#hands.splice(0)) hand.close();
+    return super.close();
+  }
+
+  /** @param {number} table */
+  #keep(table) {
+    const hand = new Hand(table);
+    this.#hands = [...this.#hands.filter((other) => !other.closed), hand];
+    return hand;
+  }
+}

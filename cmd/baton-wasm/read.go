@@ -1,0 +1,216 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"syscall/js"
+	"time"
+
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/peer"
+)
+
+const (
+	// maxDepth stops a value that contains itself.
+	maxDepth = 32
+	// maxItems is above the largest mesh, and stops an absurd length from using up memory.
+	maxItems = 1 << 22
+	// maxMilliseconds is just short of what a time.Duration holds.
+	maxMilliseconds = 9e12
+)
+
+var (
+	uint8Array = js.Global().Get("Uint8Array")
+	object     = js.Global().Get("Object")
+)
+
+// read fills to, which is zero, from v. Undefined and null leave it so, where
+// that has a meaning.
+func read(v js.Value, to reflect.Value, depth int) error {
+	t := to.Type()
+	switch {
+	case t == reflect.TypeFor[js.Value]():
+		to.Set(reflect.ValueOf(v))
+		return nil
+	case depth > maxDepth:
+		return errors.New("nested too deeply")
+	case absent(v) && t != reflect.TypeFor[time.Time]():
+		return nil
+	case t == reflect.TypeFor[time.Time](), t == reflect.TypeFor[time.Duration]():
+		return readTime(v, to)
+	case t == reflect.TypeFor[peer.Policy]():
+		return readPolicy(v, to)
+	case t == reflect.TypeFor[peer.Object](), isID(t), enums[t] != nil, t.Kind() == reflect.String:
+		return readText(v, to)
+	}
+	switch t.Kind() {
+	case reflect.Bool:
+		if !is(v, js.TypeBoolean) {
+			return errors.New("expected true or false")
+		}
+		to.SetBool(v.Bool())
+		return nil
+	case reflect.Pointer:
+		to.Set(reflect.New(t.Elem()))
+		return read(v, to.Elem(), depth+1)
+	case reflect.Slice:
+		return readSlice(v, to, depth)
+	case reflect.Struct:
+		return readStruct(v, to, depth)
+	}
+	return readNumber(v, to)
+}
+
+func absent(v js.Value) bool { return v.IsUndefined() || v.IsNull() }
+
+// is compares v's type with t. Value.Type panics on a BigInt.
+func is(v js.Value, t js.Type) (same bool) {
+	defer func() { same = recover() == nil && same }()
+	return v.Type() == t
+}
+
+func readTime(v js.Value, to reflect.Value) error {
+	if !is(v, js.TypeNumber) || !(math.Abs(v.Float()) <= maxMilliseconds) {
+		return errors.New("expected a time in milliseconds")
+	}
+	d := time.Duration(math.Round(v.Float() * float64(time.Millisecond)))
+	if to.Kind() == reflect.Struct {
+		to.Set(reflect.ValueOf(epoch.Add(d)))
+	} else {
+		to.SetInt(int64(d))
+	}
+	return nil
+}
+
+func readNumber(v js.Value, to reflect.Value) error {
+	if !is(v, js.TypeNumber) {
+		return errors.New("expected a number")
+	}
+	n := v.Float()
+	whole := n == math.Trunc(n) && math.Abs(n) <= 1<<53
+	switch {
+	case to.CanFloat():
+		to.SetFloat(n)
+	case to.CanInt() && whole && !to.OverflowInt(int64(n)):
+		to.SetInt(int64(n))
+	case to.CanUint() && whole && n >= 0 && !to.OverflowUint(uint64(n)):
+		to.SetUint(uint64(n))
+	default:
+		return fmt.Errorf("%v is not a whole number that fits a %v", n, to.Kind())
+	}
+	return nil
+}
+
+func readText(v js.Value, to reflect.Value) error {
+	if !is(v, js.TypeString) {
+		return errors.New("expected a string")
+	}
+	switch text, t := v.String(), to.Type(); {
+	case t == reflect.TypeFor[peer.Object]():
+		o, ok := parseObject(text)
+		if !ok {
+			return fmt.Errorf("%.40q is not an object's id; spawn and declare return those", text)
+		}
+		to.Set(reflect.ValueOf(o))
+	case isID(t):
+		id, err := strconv.ParseUint(text, 16, 64)
+		if err != nil {
+			return fmt.Errorf("%.40q is not an id", text)
+		}
+		to.SetUint(id)
+	case enums[t] != nil:
+		value, ok := enums[t][text]
+		if !ok {
+			return fmt.Errorf("%.40q is not one of %q", text, slices.Sorted(maps.Keys(enums[t])))
+		}
+		to.SetUint(value)
+	default:
+		to.SetString(text)
+	}
+	return nil
+}
+
+func readPolicy(v js.Value, to reflect.Value) error {
+	var names []string
+	if err := readSlice(v, reflect.ValueOf(&names).Elem(), 0); err != nil {
+		return err
+	}
+next:
+	for _, name := range names {
+		for _, p := range policies {
+			if p.name == name {
+				to.SetUint(to.Uint() | uint64(p.flag))
+				continue next
+			}
+		}
+		return fmt.Errorf("%.40q is not a policy", name)
+	}
+	return nil
+}
+
+func readSlice(v js.Value, to reflect.Value, depth int) error {
+	if to.Type() == reflect.TypeFor[[]byte]() {
+		if !v.InstanceOf(uint8Array) {
+			return errors.New("expected a Uint8Array")
+		}
+		data := make([]byte, v.Length())
+		js.CopyBytesToGo(data, v)
+		to.SetBytes(data)
+		return nil
+	}
+	if !is(v, js.TypeObject) || !is(v.Get("length"), js.TypeNumber) {
+		return errors.New("expected an array")
+	}
+	n := v.Length()
+	if n < 0 || n > maxItems {
+		return fmt.Errorf("an array holds at most %d items", maxItems)
+	}
+	to.Set(reflect.MakeSlice(to.Type(), n, n))
+	for i := range n {
+		if err := read(v.Index(i), to.Index(i), depth+1); err != nil {
+			return fmt.Errorf("%d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+// readStruct refuses a field that it does not know, which is usually a slip of
+// the pen. Vectors, poses and states are let off, since they often belong to a
+// renderer; they must have their main fields instead.
+func readStruct(v js.Value, to reflect.Value, depth int) error {
+	if !is(v, js.TypeObject) {
+		return errors.New("expected an object")
+	}
+	fields, required := fieldsOf(to.Type()), 0
+	switch to.Type() {
+	case reflect.TypeFor[geom.Vec3](), reflect.TypeFor[geom.Quat]():
+		required = len(fields)
+	case reflect.TypeFor[geom.Pose](), reflect.TypeFor[geom.State]():
+		required = 1
+	default:
+		keys := object.Call("keys", v)
+		for i := range keys.Length() {
+			key := keys.Index(i).String()
+			if !slices.ContainsFunc(fields, func(f field) bool { return f.name == key }) {
+				return fmt.Errorf("there is no field %.40q", key)
+			}
+		}
+	}
+	for i, f := range fields {
+		value := v.Get(f.name)
+		if i < required && absent(value) {
+			return fmt.Errorf("%s is missing", f.name)
+		}
+		if err := read(value, to.FieldByIndex(f.index), depth+1); err != nil {
+			return fmt.Errorf("%s: %w", f.name, err)
+		}
+	}
+	return nil
+}

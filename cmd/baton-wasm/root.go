@@ -1,0 +1,47 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"context"
+	"errors"
+	"syscall/js"
+
+	"github.com/batonphys/baton/peer"
+	"github.com/batonphys/baton/physics"
+)
+
+// root holds what needs no session. An engine's config makes a World, and nil a Session.
+func root() table {
+	return table{
+		"join": func(url string, cfg peer.Config, engine *physics.Config) slow {
+			return func() (any, error) {
+				s, err := peer.Join(context.Background(), url, cfg)
+				if err != nil {
+					return nil, err
+				}
+				return open(s, engine)
+			}
+		},
+		"open": func(self peer.ID, wires js.Value, cfg peer.Config, engine *physics.Config) (table, error) {
+			s, err := peer.New(&transport{self: self, wires: wires}, cfg)
+			if err != nil {
+				return nil, err
+			}
+			return open(s, engine)
+		},
+		"fixed": physics.Fixed, "ball": physics.Ball, "hinge": physics.Hinge,
+		"slider": physics.Slider, "distance": physics.Distance,
+	}
+}
+
+func open(s *peer.Session, engine *physics.Config) (table, error) {
+	if engine == nil {
+		return merged(sessionTable(s), engineTable(s)), nil
+	}
+	w, err := peer.NewWorld(s, *engine)
+	if err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return merged(sessionTable(s), worldTable(w)), nil
+}

@@ -1,0 +1,44 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"syscall/js"
+
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/peer"
+	"github.com/batonphys/baton/physics"
+)
+
+func worldTable(w *peer.World) table {
+	return merged(physicsTable(w.Physics()), table{
+		"update": w.Update, "despawn": w.Despawn, "teleport": w.Teleport,
+		"body": w.Body, "joint": w.Joint, "object": w.Object,
+		"newHand": func() table { return handTable(w.NewHand()) },
+	})
+}
+
+func handTable(h *peer.Hand) table {
+	return table{
+		"move": h.Move, "grab": h.Grab, "holding": h.Holding, "release": h.Release, "throw": h.Throw,
+		"setStrength": h.SetStrength, "close": h.Close,
+	}
+}
+
+// physicsTable leaves out what a World does itself, such as stepping.
+func physicsTable(p *physics.World) table {
+	return table{
+		"addBody": p.AddBody, "removeBody": p.RemoveBody, "addJoint": p.AddJoint, "removeJoint": p.RemoveJoint,
+		"state": p.State, "setState": p.SetState, "moveKinematic": p.MoveKinematic,
+		"applyImpulse": p.ApplyImpulse, "applyImpulseAt": p.ApplyImpulseAt, "applyAngularImpulse": p.ApplyAngularImpulse,
+		"mass": p.Mass, "asleep": p.Asleep, "jointPosition": p.JointPosition, "setMotor": p.SetMotor,
+		"castRay": p.CastRay, "castShape": p.CastShape, "contactEvents": all(p.Events),
+		"overlap": func(s physics.Shape, at geom.Pose, f physics.QueryFilter) ([]physics.BodyID, error) {
+			return p.Overlap(s, at, f, nil)
+		},
+		// A body's id goes where a row has its owner.
+		"states": func(rows js.Value, n int) int {
+			return give(rows, take(rows, n), func(r *row) row { return row{state: p.State(physics.BodyID(r.owner))} })
+		},
+	}
+}
