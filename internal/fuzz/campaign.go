@@ -59,7 +59,7 @@ func (c Campaign) Run(ctx context.Context) (Report, error) {
 				}
 				mu.Lock()
 				report.add(story, result)
-				if c.MaxFailures > 0 && len(report.Findings) >= c.MaxFailures {
+				if hung(result) || c.MaxFailures > 0 && len(report.Findings) >= c.MaxFailures {
 					next.Store(int64(c.Seeds))
 				}
 				if c.Progress != nil {
@@ -79,7 +79,7 @@ func (c Campaign) play(ctx context.Context, seed uint64) (*scenario.Scenario, sc
 	if err != nil {
 		return nil, scenario.Result{}, fmt.Errorf("the invented story cannot be read: %w", err)
 	}
-	result, err := story.Play(ctx, scenario.Options{Seed: seed, FailFast: true})
+	result, err := play(ctx, story)
 	return story, result, err
 }
 

@@ -25,6 +25,9 @@ type shrinker struct {
 // Shrink returns a story, as short as it can find, that still has a failure of
 // the same kind. If ctx ends it returns the best so far.
 func Shrink(ctx context.Context, story *scenario.Scenario, failure scenario.Failure) (text string, last scenario.Failure) {
+	if failure.Kind == hang {
+		return scenario.Format(story.Lines), failure // each try would cost a core
+	}
 	s := &shrinker{ctx: ctx, seed: story.Seed, lines: story.Lines, failure: failure}
 	s.try(slices.DeleteFunc(slices.Clone(s.lines), func(l scenario.Line) bool { return l.From > failure.Time }))
 	for size := -1; size != len(scenario.Format(s.lines)); {
@@ -44,8 +47,10 @@ func (s *shrinker) try(lines []scenario.Line) bool {
 	if err != nil || story.Seed != s.seed || s.spent > shrinkBudget {
 		return false
 	}
-	result, err := story.Play(s.ctx, scenario.Options{Seed: story.Seed, FailFast: true})
-	s.spent += result.PeerTime
+	result, err := play(s.ctx, story)
+	if s.spent += result.PeerTime; hung(result) {
+		s.spent = shrinkBudget + 1
+	}
 	if err != nil || len(result.Failures) == 0 || result.Failures[0].Kind != s.failure.Kind {
 		return false
 	}

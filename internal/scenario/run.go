@@ -37,6 +37,8 @@ type Options struct {
 	Frames io.Writer
 	// Trace, if set, gets a line for each action, event and change of claim.
 	Trace io.Writer
+	// Ticked, if set, is called after each tick, the warm-up's too.
+	Ticked func()
 	// FailFast ends the run at its first failure.
 	FailFast bool
 }
@@ -238,6 +240,9 @@ func (r *run) redraw() {
 func (r *run) advance() {
 	r.network.Advance(timeOf(r.tick+1) - timeOf(r.tick))
 	r.tick++
+	if r.options.Ticked != nil {
+		r.options.Ticked()
+	}
 }
 
 // add notes a new object. An older one of that name gives it up, and is drawn
