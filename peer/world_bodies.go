@@ -17,6 +17,7 @@ type body struct {
 	bounce float32
 	floats bool // gravity does not move it
 	ours   bool
+	calm   geom.Pose // where it last disturbed its neighbours
 	joints []*joint
 	seen   bool // by the walk of an assembly
 }
@@ -109,13 +110,13 @@ func (w *World) apply(b *body, c *Change) {
 		}
 	}
 	if c.Action == Follow && b.kind != physics.Static {
-		w.report(b.object, engine.MoveKinematic(b.id, c.State))
+		w.follow(b, c.State)
 		if c.Held {
 			w.held = append(w.held, b)
 		}
 		return
 	}
-	if was := engine.State(b.id); was.Position.Distance(c.State.Position) > jolt || was.Rotation.Angle(c.State.Rotation) > 10*jolt {
+	if b.calm = c.State.Pose; jolted(engine.State(b.id).Pose, b.calm) {
 		w.wakeNeighbours(b)
 	}
 	switch {

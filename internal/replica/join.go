@@ -80,7 +80,7 @@ func (r *Replica) awaitRoom() bool {
 			// Of peers that start together, the lowest id starts the room.
 			wait = wait || patient && (p.ready || p.id < r.self)
 		default:
-			wait = wait || patient && !r.started && p.listed && p.tick == 0 && !p.gone && !p.incompatible
+			wait = wait || patient && !r.started && p.listed && !p.gone && !p.incompatible
 		}
 	}
 	if source != nil && (!asking || r.now-r.joinAsked > joinPatience) {

@@ -5,6 +5,9 @@ import "time"
 // pushPause is how long a pusher must be out of contact before it begins a new push.
 const pushPause = 250 * time.Millisecond
 
+// minPush is the speed under which a Personal object pushes nothing.
+const minPush = 0.05
+
 // push is a spell of contact by a hand or an impulse. It keeps the time at
 // which it began, so that two pushers cannot outbid each other without end.
 type push struct {
@@ -67,6 +70,11 @@ func (r *Replica) contact(source, target *object) bool {
 	}
 	spreads := source.mine && (!source.asleep || source.inHand || source.taken == tick)
 	if !spreads || source == target || target.rec.Held || target.is(Personal) {
+		return false
+	}
+	// Two players' Personal objects in one pile can never give it one owner, so
+	// one that lies still must leave it alone.
+	if source.is(Personal) && !source.inHand && source.shown.Velocity.Len() < minPush && source.shown.Spin.Len() < 10*minPush {
 		return false
 	}
 	at := source.rec.Claim.At

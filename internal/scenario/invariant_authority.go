@@ -139,7 +139,7 @@ func checkClaims(r *run) checker {
 			}
 			// An heir that wakes what it found at rest does touch it.
 			orphan := !slices.ContainsFunc(p.world.Links(nil), func(l peer.Link) bool { return l.Peer == was.Owner() })
-			if was.Owner() == 0 || was.Resting && orphan {
+			if was.Owner() == 0 || orphan && now.State.Velocity.Len() < 0.3 {
 				continue
 			}
 			if !slices.ContainsFunc(r.objects, func(by *object) bool { return r.couldTouch(p, by, o, last[by.index] > r.tick) }) {
@@ -155,10 +155,15 @@ func (r *run) couldTouch(p *player, by, o *object, acted bool) bool {
 	if j := by.def.Joint; j != nil {
 		return j.A == o.id || j.B == o.id
 	}
+	was, _ := p.before.view(by)
+	is, _ := p.picture.view(by)
+	if !acted && (was == nil || was.Owner != p.id()) && (is == nil || is.Owner != p.id()) {
+		return false
+	}
 	const margin, ticks = 0.25, 3
 	for _, from := range []*picture{&p.before, &p.picture} {
 		u, ok := from.view(by)
-		if !ok || by == o || u.Owner != p.id() && !acted {
+		if !ok || by == o {
 			continue
 		}
 		for _, to := range []*picture{&p.before, &p.picture} {
