@@ -111,6 +111,7 @@ func (w *World) apply(b *body, c *Change) {
 	}
 	if c.Action == Follow && b.kind != physics.Static {
 		w.follow(b, c.State)
+		w.noteSplit(b)
 		if c.Held {
 			w.held = append(w.held, b)
 		}

@@ -126,6 +126,20 @@ func (w *World) unite(b *body) {
 	}
 }
 
+// noteSplit has unite look at an assembly of which another peer's part is at rest.
+func (w *World) noteSplit(b *body) {
+	if len(b.joints) == 0 {
+		return
+	}
+	if is, _ := w.Inspect(b.object); is.Record.Resting {
+		for _, part := range w.assembly(b) {
+			if part.ours && w.physics.Asleep(part.id) {
+				w.settled = append(w.settled, part)
+			}
+		}
+	}
+}
+
 // rival returns the earliest claim by which another player holds a part joined to b.
 func (w *World) rival(b *body) (claim authority.Claim, ok bool) {
 	if len(b.joints) == 0 {

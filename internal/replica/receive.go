@@ -109,10 +109,14 @@ func (r *Replica) receiveData(from peerID, packet []byte, stale bool) *remote {
 	if !stale {
 		p.buffer.Observe(sent, r.now, streaming(from, r.updates))
 		p.observed = true
+		p.sampleLag(sent, r.now)
 	}
 	if kind&flagStatus != 0 {
-		if !stale && kind&flagReady != 0 {
-			p.sampleClock(sent, s.roomOffset, r.now)
+		if newest && kind&flagReady != 0 {
+			p.roomOffset, p.hasOffset = s.roomOffset, true
+			if s.hasLag {
+				p.theirLag, p.theirLagAt = s.lag, r.now
+			}
 		}
 		if newest {
 			r.applyStatus(p, &s, tick)

@@ -19,6 +19,7 @@ const (
 
 	hasViewpoint byte = 1 << 0
 	hasReports   byte = 1 << 1
+	hasLag       byte = 1 << 7
 	reportReady  byte = 1 << 0
 	reportGone   byte = 1 << 1
 )
@@ -38,6 +39,8 @@ type status struct {
 	heardHash, digest uint32
 	roomOffset        time.Duration // room time, less the time of the sender's tick
 	viewpoint         stream.Viewpoint
+	lag               time.Duration // of our packets at the sender
+	hasLag            bool
 	hasReports        bool
 	hears             uint64 // by index in reports
 	reports           []report
@@ -66,10 +69,16 @@ func (r *Replica) appendStatus(dst []byte, to *remote) []byte {
 	if to.hearsHash != r.heardHash {
 		flags |= hasReports
 	}
+	if to.hasLag && r.leadsClock(to) {
+		flags |= hasLag
+	}
 	dst = append(dst, flags)
 	dst = binary.LittleEndian.AppendUint32(dst, r.heardHash)
 	dst = binary.LittleEndian.AppendUint32(dst, r.rootDigest())
 	dst = binary.AppendVarint(dst, (r.Now() - tickTime(r.tick, r.cfg.TickRate)).Microseconds())
+	if flags&hasLag != 0 {
+		dst = binary.AppendVarint(dst, (to.lag() + r.tickLead()).Microseconds())
+	}
 	if v := r.viewpoint; v.Known {
 		dst = appendFloats(dst, v.Position.X, v.Position.Y, v.Position.Z, v.Radius)
 	}
@@ -116,13 +125,21 @@ func (r *Replica) appendReports(dst []byte) []byte {
 	return dst
 }
 
+// microseconds reads a time that is small enough to add to others.
+func (c *cursor) microseconds() time.Duration {
+	n := c.varint()
+	c.bad = c.bad || n > 1<<51 || n < -1<<51
+	return time.Duration(n) * time.Microsecond
+}
+
 // readStatus keeps the reports in room.
 func readStatus(c *cursor, room *[maxReports]report) (s status) {
 	flags := c.u8()
 	s.heardHash, s.digest = c.u32(), c.u32()
-	offset := c.varint()
-	s.roomOffset = time.Duration(offset) * time.Microsecond
-	c.bad = c.bad || offset > 1<<51 || offset < -1<<51
+	s.roomOffset = c.microseconds()
+	if s.hasLag = flags&hasLag != 0; s.hasLag {
+		s.lag = c.microseconds()
+	}
 	if flags&hasViewpoint != 0 {
 		s.viewpoint = stream.Viewpoint{Position: geom.V(c.f32(), c.f32(), c.f32()), Radius: c.f32(), Known: true}
 		c.bad = c.bad || !soundViewpoint(s.viewpoint)

@@ -139,7 +139,7 @@ func checkClaims(r *run) checker {
 			}
 			// An heir that wakes what it found at rest does touch it.
 			orphan := !slices.ContainsFunc(p.world.Links(nil), func(l peer.Link) bool { return l.Peer == was.Owner() })
-			if was.Owner() == 0 || orphan && now.State.Velocity.Len() < 0.3 {
+			if was.Owner() == 0 || orphan && (was.Resting || now.State.Velocity.Len() < 0.3) {
 				continue
 			}
 			if !slices.ContainsFunc(r.objects, func(by *object) bool { return r.couldTouch(p, by, o, last[by.index] > r.tick) }) {

@@ -7,7 +7,12 @@ import (
 	"github.com/batonphys/baton/peer"
 )
 
-const longestWarmUp = 120 // seconds
+const (
+	longestWarmUp = 120 // seconds
+	// Uneven links leave clocks apart however long they are given.
+	longestSync = 3
+	inSync      = 8 * time.Millisecond
+)
 
 // warmUp connects and synchronises the first peers, and stops just short of
 // tick 0. It takes whole seconds, so that the peers' ticks fall on the story's.
@@ -29,6 +34,9 @@ func (r *run) warmUp(ctx context.Context) {
 	}
 	// Clocks settle, and the scene's objects get their first owners.
 	for i := 0; i == 0 || i < longestWarmUp && !r.owned() && r.strays() == nil; i++ {
+		r.idleSecond()
+	}
+	for i := 0; i < longestSync && !r.synchronised(); i++ {
 		r.idleSecond()
 	}
 	r.setNetwork(false)
@@ -77,6 +85,17 @@ func (r *run) owned() bool {
 	for _, p := range r.players {
 		for _, v := range p.picture.views {
 			if v.Object != (peer.Object{}) && (v.Owner == 0 || !v.Resting) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (r *run) synchronised() bool {
+	for _, p := range r.players {
+		for _, q := range r.players {
+			if p.world.Now()-q.world.Now() > inSync {
 				return false
 			}
 		}
