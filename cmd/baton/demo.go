@@ -48,7 +48,7 @@ The exit status is 1 if the worlds differ.`,
 	set.DurationVar(&f.Conditions.Delay, "delay", 0, "delay of each UDP packet, one way")
 	set.DurationVar(&f.Conditions.Jitter, "jitter", 0, "most by which a packet's delay varies, either way")
 	set.Var((*lossFlag)(&f.Conditions.Loss), "loss", "share of UDP packets that are lost, like 5%")
-	f.sceneFlags.define(set)
+	f.define(set)
 	set.IntVar(&f.port, "port", 0, "the viewer's port on 127.0.0.1 (default: any that is free)")
 	set.BoolVar(&f.noViewer, "no-viewer", false, "serve no page")
 	set.BoolVar(&f.json, "json", false, "print the outcome as one JSON object")

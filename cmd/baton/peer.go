@@ -42,7 +42,7 @@ and prints the world once it has settled. Peers that agree print one digest.`,
 	set.DurationVar(&f.Duration, "duration", 0, "how long to play (default: until Ctrl-C)")
 	set.StringVar(&f.Session.Network.Name, "name", "", "`name` that the other players see, if the server asks for no token")
 	set.StringVar(&f.Session.Network.Token, "token", "", "room `token`, if the server asks for one (default: $BATON_TOKEN)")
-	f.sceneFlags.define(set)
+	f.define(set)
 	set.BoolVar(&f.json, "json", false, "print the outcome and the whole world as one JSON object")
 	_ = cmd.MarkFlagRequired("url")
 	return cmd

@@ -53,6 +53,7 @@ func (a *arm) show() (err error) {
 	return errors.Join(a.world.Teleport(a.object, at), a.marker.Grab(a.object))
 }
 
+// hide must be repeated: a peer that is catching up after a pause cannot despawn.
 func (a *arm) hide() {
 	if a.object != nothing && a.world.Despawn(a.object) == nil {
 		a.object = nothing

@@ -31,9 +31,10 @@ type room struct {
 	fixtures []fixture
 
 	// now is the time of the newest update, and dt the seconds since the last.
-	now time.Time
-	dt  float32
-	arm arm
+	now     time.Time
+	dt      float32
+	rescued time.Time
+	arm     arm
 	// player is nil unless the room is being played.
 	player *player
 
@@ -105,6 +106,12 @@ func (r *room) Update(now time.Time) error {
 			return err
 		}
 	}
+	if r.player == nil {
+		r.arm.hide()
+	}
+	if now.Sub(r.rescued) > time.Second {
+		r.rescue()
+	}
 	r.world.Update(now)
 	r.events = r.world.Events(r.events[:0])
 	for _, event := range r.events {
@@ -113,6 +120,21 @@ func (r *room) Update(now time.Time) error {
 		}
 	}
 	return nil
+}
+
+// rescue drops back in whatever of ours was forced out of the arena, where it
+// would fall for ever.
+func (r *room) rescue() {
+	r.rescued = r.now
+	for _, v := range r.look() {
+		i, declared := r.index[v.Object]
+		outside := v.Position.Y < -edge || v.Position.Y > arenaHeight || level(v.Position).Len() > arenaRadius+edge
+		if declared && i < r.loose && outside && v.Owner == r.world.Self() {
+			home := r.pieces[i].pose
+			home.Position.Y += 3
+			_ = r.world.Teleport(v.Object, home) // tried again in a second
+		}
+	}
 }
 
 func (r *room) Start(origin time.Duration) {
@@ -124,7 +146,6 @@ func (r *room) Stop() {
 	if r.player != nil {
 		r.player.interrupt()
 		r.player = nil
-		r.arm.hide()
 	}
 }
 

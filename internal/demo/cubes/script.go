@@ -13,8 +13,8 @@ const (
 	grabAt      = 0.9
 	stackFrom   = 1.9
 	passFrom    = 4.2
-	toppleFrom  = 7.4
-	rebuildFrom = 9.6
+	toppleFrom  = 7.6
+	rebuildFrom = 9.8
 	roundLength = 18
 )
 
@@ -151,7 +151,7 @@ func (p *player) pass(from, deadline float64) {
 	switch {
 	case p.seat < pairs:
 		// Pairs take turns, or their cubes would meet in the middle.
-		turn := from + 0.7 + 0.25*float64(p.seat)/float64(pairs)
+		turn := from + 0.7 + 0.6*float64(p.seat)/float64(pairs)
 		_ = p.fetch(p.spare()) && p.carry(0.35, post) && p.waitUntil(turn) &&
 			p.throwAt(p.post(p.seat+pairs), lob) && p.catch(post, deadline)
 	case p.seat < 2*pairs:
