@@ -93,6 +93,8 @@ type Negotiation struct {
 	Direct bool `cbor:"direct,omitempty"`
 	// Open tells the offerer that the answerer's end of the link has opened.
 	Open bool `cbor:"open,omitempty"`
+	// Failed tells the other end not to wait for this attempt.
+	Failed bool `cbor:"failed,omitempty"`
 	// Request asks the offerer for a new attempt.
 	Request bool `cbor:"request,omitempty"`
 }

@@ -43,8 +43,12 @@ func (p *platform) newConn(plan plan, on handlers) (_ *conn, err error) {
 			on.state(restored)
 		case "disconnected":
 			on.state(silent)
-		case "failed", "closed":
-			on.state(ended)
+		case "failed":
+			// Chromium says so as soon as the candidates so far have failed, and
+			// takes it back when a later one works.
+			if c.channel.Get("readyState").String() != "connecting" {
+				on.state(ended)
+			}
 		}
 	})
 	c.listeners.on(c.channel, "open", func(js.Value) { on.state(opened) })

@@ -38,6 +38,7 @@ type remote struct {
 	active, pending *link
 	route           Route // of active
 	attempt         uint32
+	direct          bool // attempt is only to improve on a relay
 	failures        int
 	retryAt         time.Time
 }
@@ -82,7 +83,8 @@ func (n *negotiator) restart(r *remote) {
 
 func (n *negotiator) fail(r *remote, why any) {
 	n.cfg.Logger.Debug("link attempt failed", "peer", r.ID, "attempt", r.attempt, "cause", why)
-	if r.pending == nil || !r.pending.plan.direct {
+	n.signal(r, rendezvous.Negotiation{Attempt: r.attempt, Failed: true})
+	if !r.direct {
 		r.retryAt = time.Now().Add(upkeepEvery << min(r.failures, 4))
 		r.failures++
 	}
@@ -97,7 +99,7 @@ func (n *negotiator) signal(r *remote, step rendezvous.Negotiation) {
 // begin makes r's pending link.
 func (n *negotiator) begin(r *remote, attempt uint32, direct bool) (err error) {
 	n.close(r.pending)
-	r.pending, r.attempt = nil, attempt
+	r.pending, r.attempt, r.direct = nil, attempt, direct
 	l := &link{attempt: attempt, plan: n.plan(r.Member)}
 	if direct {
 		if l.plan.relayOnly {
@@ -169,6 +171,8 @@ func (n *negotiator) negotiate(r *remote, step rendezvous.Negotiation) {
 		n.answer(r, step)
 	case l == nil || l.attempt != step.Attempt:
 		// From an attempt that is over.
+	case step.Failed && l == r.pending:
+		n.fail(r, "the other end gave up")
 	case step.Open:
 		n.changed(r, l, confirmed)
 	case step.Answer != "" && !l.described:
