@@ -144,6 +144,9 @@ func TestJoiningAFourPlayerRoomIsReadyInTime(t *testing.T) {
 }
 
 func TestSixteenJoiningAtOnceAllGetReady(t *testing.T) {
+	if testing.Short() {
+		t.Skip("240 handshakes")
+	}
 	inRTCRoom(t, signaling.Config{}, func(t *testing.T, r *rtcRoom) {
 		r.fill(16)
 		r.players = nil // to spare their ticks

@@ -56,6 +56,9 @@ func TestLinksOpenWithinTenRoundTripsOfDialling(t *testing.T) {
 }
 
 func TestSixteenJoiningAtOnceAllConnect(t *testing.T) {
+	if testing.Short() {
+		t.Skip("240 handshakes")
+	}
 	inRoom(t, signaling.Config{}, func(t *testing.T, r room) {
 		players, alone := r.rush(16)
 		assert.LessOrEqual(t, alone, 1)

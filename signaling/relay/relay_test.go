@@ -39,14 +39,14 @@ func TestOnlyPublicAddressesArePermitted(t *testing.T) {
 	assert.False(t, permitted(netip.MustParseAddr("10.2.2.3"), lan))
 }
 
-func start(t *testing.T, cfg Config) *Relay {
+func start(t testing.TB, cfg Config) *Relay {
 	r, err := Listen(cfg)
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = r.Close() })
 	return r
 }
 
-func socket(t *testing.T) net.PacketConn {
+func socket(t testing.TB) net.PacketConn {
 	conn, err := net.ListenPacket("udp4", "127.0.0.1:0")
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
@@ -59,7 +59,7 @@ type login struct {
 	tcp          bool
 }
 
-func (l login) client(t *testing.T, r *Relay) *turn.Client {
+func (l login) client(t testing.TB, r *Relay) *turn.Client {
 	conn := socket(t)
 	if l.tcp {
 		stream, err := net.Dial("tcp", r.bound.String())
@@ -79,7 +79,7 @@ func (l login) client(t *testing.T, r *Relay) *turn.Client {
 	return client
 }
 
-func (l login) try(t *testing.T, r *Relay) (net.PacketConn, error) {
+func (l login) try(t testing.TB, r *Relay) (net.PacketConn, error) {
 	conn, err := l.client(t, r).Allocate()
 	if err == nil {
 		t.Cleanup(func() { _ = conn.Close() })
@@ -87,7 +87,7 @@ func (l login) try(t *testing.T, r *Relay) (net.PacketConn, error) {
 	return conn, err
 }
 
-func (l login) allocate(t *testing.T, r *Relay) net.PacketConn {
+func (l login) allocate(t testing.TB, r *Relay) net.PacketConn {
 	conn, err := l.try(t, r)
 	require.NoError(t, err)
 	return conn
@@ -211,5 +211,18 @@ func TestABadConfigNamesItsFault(t *testing.T) {
 	} {
 		_, err := Listen(cfg)
 		assert.ErrorContains(t, err, cause)
+	}
+}
+
+// BenchmarkRelay sends a packet in over TURN and out to a peer. The client and
+// the peer are in this process too, so it overstates the relay's share.
+func BenchmarkRelay(b *testing.B) {
+	r := start(b, Config{Allow: loopback, Quotas: Quotas{BytesPerSecond: 1 << 30}})
+	relayed, peer, packet := login{}.allocate(b, r), socket(b), make([]byte, 400)
+	for b.Loop() {
+		_, err := relayed.WriteTo(packet, peer.LocalAddr())
+		require.NoError(b, err)
+		_, _, err = peer.ReadFrom(packet)
+		require.NoError(b, err)
 	}
 }
