@@ -2,6 +2,7 @@ package physics
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/batonphys/baton/geom"
@@ -70,8 +71,11 @@ func (w *World) reportContacts() {
 		}
 		if p.touching && total == 0 {
 			p.touching, w.events = false, append(w.events, w.parting(p))
-		} else if !p.touching && (total > 0 || gap <= meetingGap) && total < lin.Huge {
-			p.touching, w.events = true, append(w.events, w.meeting(p, main, total))
+		} else if !p.touching && (total > 0 || gap <= meetingGap) {
+			// See calm for how an impulse can fail to be finite.
+			if e := w.meeting(p, main, total); e.Point.Finite() && e.Impulse <= math.MaxFloat32 {
+				p.touching, w.events = true, append(w.events, e)
+			}
 		}
 	}
 }

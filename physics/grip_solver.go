@@ -120,11 +120,18 @@ func (d *drive) plan(b *body, grips []grip, dt float32) {
 // weigh sets the limits.
 func (d *drive) weigh(w *World, b *body, grips []grip) {
 	mass, lever := w.assemblyMass(d.body), b.reach+d.arm.Len()
+	// A wrist gives way to a hinge, or a door would not follow the handle.
+	wrist := float32(0.5)
+	for j := b.joints; j != 0; j = w.nextJoint(j, d.body) {
+		if w.joints[j].def.Kind != JointFixed {
+			wrist = 0.1
+		}
+	}
 	force := float32(gripStrength * mass * lin.Max(w.gravity.Len()*lin.Abs(b.form.def.GravityScale), 9.81))
 	for i := range grips {
 		if def := &grips[i].def; grips[i].body == d.body {
 			d.force += cmp.Or(def.MaxForce, force)
-			d.torque += cmp.Or(def.MaxTorque, float32(cmp.Or(def.MaxForce, force)*lever*0.5))
+			d.torque += cmp.Or(def.MaxTorque, float32(cmp.Or(def.MaxForce, force)*lever*wrist))
 			d.strict = [2]bool{d.strict[0] || def.MaxForce > 0, d.strict[1] || def.MaxTorque > 0}
 		}
 	}

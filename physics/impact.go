@@ -58,7 +58,7 @@ func (w *World) loadImpacts() {
 // has brought each body to rest on the surface, so none bounces from mid-air.
 func (w *World) bounce() {
 	// A second round lets a body that hit two things at once leave both.
-	for range min(len(w.impacts), 2) {
+	for range 2 {
 		for i := range w.impacts {
 			w.impacts[i].rebound(&w.solver)
 		}

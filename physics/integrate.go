@@ -32,7 +32,7 @@ func (w *World) integrate(dt float32) {
 		}
 		w.moved = append(w.moved, w.id(i))
 		v, move := &s.Velocities[b.place], &s.Moves[b.place]
-		speed := lin.Max(b.pace(v), b.pace(move)/dt)
+		speed := max(b.pace(v), b.pace(move)/dt)
 		if !(speed < lin.Huge) {
 			w.calm(i)
 			continue
@@ -42,7 +42,7 @@ func (w *World) integrate(dt float32) {
 		}
 		free := v.Angular == b.spin
 		b.velocity, b.spin = lin.Limit(v.Linear, maxSpeed), lin.Limit(v.Angular, b.maxSpin())
-		turn := move.Angular
+		turn := lin.Limit(move.Angular, 2*maxBallSpin*dt)
 		if !b.form.even && b.grips == 0 {
 			turn = b.tumble(turn, dt, free)
 		}
@@ -81,7 +81,7 @@ func (w *World) calm(i int32) {
 // momentum survives a turn, and returns that turn: as given, or if nothing but
 // momentum is turning the body, by the spin half way through it.
 func (b *body) tumble(turn vec, dt float32, free bool) vec {
-	f := b.form
+	f, given := b.form, turn
 	spin, local := b.axes.Undo(b.spin), b.axes.Undo(turn)
 	momentum := f.inertia.Mul(spin).Scale(1 / f.def.Mass)
 	spinAfter := func(turn vec) (after, carried vec) {
@@ -100,6 +100,9 @@ func (b *body) tumble(turn vec, dt float32, free bool) vec {
 	if before, now := spin.Dot(momentum), after.Dot(carried); now > before {
 		after = after.Scale(lin.Sqrt(lin.Max(before, 0) / lin.Max(now, 1e-30)))
 	}
-	b.spin = b.axes.Mul(lin.Exp(local).Rotate(after))
+	if !(after.Len() < lin.Huge) {
+		return given
+	}
+	b.spin = lin.Limit(b.axes.Mul(lin.Exp(local).Rotate(after)), maxSpin)
 	return turn
 }

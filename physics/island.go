@@ -47,8 +47,8 @@ func (w *World) Sleep(id BodyID) error {
 	return nil
 }
 
-// KeepAwake, while on, lets neither a body nor any dynamic body that touches it
-// fall asleep. It works on kinematic and static bodies too.
+// KeepAwake keeps a body, and every dynamic body that touches it, from falling
+// asleep. It works on kinematic and static bodies too.
 func (w *World) KeepAwake(id BodyID, on bool) error {
 	_, b := w.find(id)
 	if b == nil {

@@ -9,7 +9,7 @@ import (
 )
 
 // maxMend is the greatest speed at which a broken joint comes together.
-const maxMend = 10
+const maxMend = 3
 
 // link is a joint during a step. All of its rows are solved at once, so a door is
 // as stiff after one pass as after many.
@@ -161,7 +161,14 @@ func (l *link) measure(s *wide.Solver) {
 	}
 }
 
-func (l *link) warm(s *wide.Solver) {
+func (l *link) warm(s *wide.Solver, h float32) {
+	// An arm that swings far in a substep makes the last impulses a bad guess, and
+	// joints that fight each other would feed on it.
+	for k, arm := range l.arms {
+		if swept := s.Velocities[l.read[k]].Angular.Cross(arm).Scale(h); swept.Dot(swept) > float32(0.01*arm.Dot(arm))+1e-6 {
+			scale(l.impulses[:], 0.5)
+		}
+	}
 	var sum row
 	for i := range l.locked {
 		sum.add(&l.rows[i], l.impulses[i])

@@ -15,7 +15,7 @@ type Pair struct{ A, B BodyID }
 // awake or is kinematic with a move to make. Static bodies, sensors and one-way
 // bodies are left out, and filters are respected.
 func (w *World) NearPairs(dt float32, dst []Pair) []Pair {
-	if w.awake.count == 0 || !(dt >= 0) {
+	if w.awake.count == 0 && w.strayed.count == 0 || !(dt >= 0) {
 		return dst
 	}
 	w.predict(lin.Clamp(dt, minStep, maxStep))

@@ -10,10 +10,11 @@ import (
 // moves the bodies, and makes a rigid pass that takes back the speed which the
 // springs added.
 
-// Frequencies are in radians a substep, since that is what bounds them.
-var (
-	movingFrequency, fixedFrequency, contactDamping float32 = 1.0, 1.6, 10
-	jointFrequency, jointDamping                    float32 = 1.6, 2
+// Frequencies are in radians a substep, since that is what bounds them: a fifth
+// more than this between moving bodies, and a broad stack begins to creep.
+const (
+	movingFrequency, fixedFrequency, contactDamping = 1, 2, 10
+	jointFrequency, jointDamping                    = 2.5, 2.5
 )
 
 // maxPush is the greatest speed at which overlapping bodies ease apart.
@@ -60,13 +61,14 @@ func (w *World) solve(dt float32) {
 			w.links[i].measure(s)
 		}
 		w.solveExtras(&t, float32(float32(n+1)*h), false)
-		s.Relax()
+		s.Relax(n == w.substeps-1)
 		for i := range w.rollers {
 			w.rollers[i].resist(s)
 		}
 	}
 	s.Finish()
 	w.bounce()
+	w.easeSqueezes(dt)
 }
 
 // loadBodies gives each awake body a place in the solver.
@@ -160,7 +162,7 @@ func (w *World) warmExtras() {
 		w.drives[i].warm(s)
 	}
 	for i := range w.links {
-		w.links[i].warm(s)
+		w.links[i].warm(s, w.substep)
 	}
 	for i := range w.rollers {
 		w.rollers[i].warm(s)

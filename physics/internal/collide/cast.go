@@ -9,13 +9,8 @@ type Hit struct {
 	Point, Normal vec
 }
 
-const (
-	// skin is the most that a cast shape stops short by.
-	skin = 2e-4
-	// graze is how far a shape that starts in touch may sink and still count as
-	// moving along the surface. It is the depth at which things rest.
-	graze = 2e-3
-)
+// skin is the most that a cast shape stops short by.
+const skin = 2e-4
 
 // Cast returns where b first meets a as it moves. Surfaces that it only slides
 // along or leaves do not stop it.
@@ -29,10 +24,27 @@ func (c *Collider) Cast(a *Geometry, fa *lin.Frame, b *Geometry, fb *lin.Frame, 
 		if closing := -p.Normal.Dot(m.motion); closing <= 0 || (t == 0 || a.mesh != nil) && closing <= lin.Min(graze, 0.05*m.motion.Len()) {
 			return true
 		}
+		if c.seam(&p, m, t) {
+			return true
+		}
 		hit, ok = Hit{t, fa.Out(p.middle(m.b, &m.fb)), fa.Mul(p.Normal)}, true
 		return true
 	})
 	return hit, ok
+}
+
+// seam reports whether a cast has met only the rim of a surface that it is moving
+// level with, such as the next tile of a floor.
+func (c *Collider) seam(p *Patch, m meeting, t float32) bool {
+	if (m.a.hull == nil) == (m.b.hull == nil) || !p.Sharp {
+		return p.skims(&m, 1-t) && -p.side.Dot(m.motion) <= graze
+	}
+	there := *p
+	if _, over := c.rollsOver(&there, &m, t, arrived); !over || m.a.hull == nil {
+		return false
+	}
+	top := m.fa.Mul(m.a.hull.facing(m.fa.Undo(there.Normal)).normal)
+	return top.Dot(there.Normal) > 0.99 && -top.Dot(m.motion) <= graze
 }
 
 // middle returns the centre of the patch, or failing that the foremost point of

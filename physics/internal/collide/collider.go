@@ -6,7 +6,7 @@ import "github.com/batonphys/baton/physics/internal/lin"
 // it must not be copied after use.
 type Collider struct {
 	verts, normals []vec
-	slopes         []float32
+	slopes, gaps   []float32
 	polygon, spare []Point
 	found          []int32
 	patches        []Patch
@@ -19,6 +19,9 @@ const (
 	// fast is the motion in one step over which the place of a contact can
 	// differ enough from the nearest points now to be worth finding.
 	fast = 0.02
+	// graze is how deep one shape may be in another and still count as moving
+	// along its surface. Things at rest are less deep than this.
+	graze = 0.002
 	// maxPatches bounds the directions from which one pair is held apart.
 	maxPatches = 16
 )
@@ -44,7 +47,11 @@ func (c *Collider) convexes(out *Patch, a *Convex, fa *lin.Frame, b *Convex, fb 
 	} else {
 		var rel lin.Frame
 		rel.Relate(fa, fb)
-		c.hulls(out, a.hull, b.hull, &rel, margin)
+		if a.extent.X > 0 && b.extent.X > 0 {
+			boxes(out, a.extent, b.extent, &rel, margin)
+		} else {
+			c.hulls(out, a.hull, b.hull, &rel, margin)
+		}
 	}
 	out.out(fa)
 }
@@ -128,7 +135,10 @@ func (c *Collider) foresee(out *Patch, m *meeting, mesh *mesh, margin float32) {
 		c.convexes(out, m.a, &m.fa, m.b, &m.fb, margin+travel)
 	}
 	closing := -out.Normal.Dot(m.motion)
-	if out.Gap > margin+lin.Max(float32(closing*(1-t)), 0) ||
+	if round := (m.a.hull == nil) != (m.b.hull == nil); round && out.Sharp && travel > 1.5*graze && closing*(1-t) > out.Gap-arrived {
+		t, _ = c.rollsOver(out, m, t, margin+travel)
+	}
+	if out.Gap > margin+lin.Max(float32(closing*(1-t)), 0) || out.skims(m, 1-t) ||
 		mesh != nil && !c.smooth(out, mesh, m.triangle, m.b, &m.fb, margin+travel) {
 		out.Count = 0
 	}
@@ -141,6 +151,22 @@ func (c *Collider) foresee(out *Patch, m *meeting, mesh *mesh, margin float32) {
 			p.At, p.Gap = p.At.Sub(out.Shift), p.Gap+back
 		}
 	}
+}
+
+// rollsOver reports whether a round part that is closing on an edge only brushes
+// it, as a ball does the seam between two tiles. If so it moves the meeting, and
+// the patch, on to where the edge is underfoot and is no longer in the way.
+func (c *Collider) rollsOver(out *Patch, m *meeting, t, margin float32) (float32, bool) {
+	radius := m.a.radius + m.b.radius
+	further := -out.Normal.Dot(m.motion) * (radius + out.Gap) / m.motion.Dot(m.motion)
+	there := m.fb
+	there.Origin = lin.MulAdd(there.Origin, m.motion, further)
+	var p Patch
+	if c.convexes(&p, m.a, &m.fa, m.b, &there, margin); further <= 0 || p.Gap < -lin.Min(2*graze, float32(0.05*radius)) {
+		return t, false
+	}
+	*out, m.fb = p, there
+	return t + further, true
 }
 
 // Contacts returns the patches where b is within margin of a, or will be as it

@@ -18,12 +18,32 @@ type Patch struct {
 	Count  int
 	// Shift is how far b moves before it meets a here.
 	Shift vec
-	// Sharp is set where two edges cross, which a slight turn can change.
+	// Sharp is set where the contact is with an edge, so that a slight move can
+	// change its normal.
 	Sharp bool
+	// side, if not zero, is a second direction across the normal in which the
+	// shapes are apart or nearly so, by sideGap.
+	side    vec
+	sideGap float32
 }
 
 func (p *Patch) begin(normal vec, gap float32) {
 	p.Normal, p.Gap, p.Count, p.Shift, p.Sharp = normal, gap, 0, vec{}, false
+	p.side, p.sideGap = vec{}, -graze
+}
+
+func (p *Patch) offerSide(normal vec, gap float32) {
+	if gap > p.sideGap && normal.Dot(p.Normal) < 0.3 {
+		p.side, p.sideGap = normal, gap
+	}
+}
+
+// skims reports whether b, as it moves on, only brushes past a's side. So a box
+// slides from one tile of a floor onto the next, and does not trip on the hair's
+// breadth by which it has sunk.
+func (p *Patch) skims(m *meeting, left float32) bool {
+	depth := lin.Min(graze, float32(0.25*lin.Min(m.a.inner, m.b.inner)))
+	return p.side != vec{} && p.sideGap > -depth && p.sideGap+float32(p.side.Dot(m.motion)*left) > -depth-graze
 }
 
 func (p *Patch) add(at vec, gap float32) {
@@ -33,7 +53,7 @@ func (p *Patch) add(at vec, gap float32) {
 
 // flip exchanges a and b.
 func (p *Patch) flip() {
-	p.Normal = p.Normal.Neg()
+	p.Normal, p.side = p.Normal.Neg(), p.side.Neg()
 	for i := range p.Points[:p.Count] {
 		q := &p.Points[i]
 		q.At = lin.MulAdd(q.At, p.Normal, q.Gap)
@@ -42,7 +62,9 @@ func (p *Patch) flip() {
 
 // out maps the patch out of a frame.
 func (p *Patch) out(f *lin.Frame) {
-	p.Normal = f.Mul(p.Normal)
+	if p.Normal = f.Mul(p.Normal); p.side != (vec{}) {
+		p.side = f.Mul(p.side)
+	}
 	for i := range p.Points[:p.Count] {
 		p.Points[i].At = f.Out(p.Points[i].At)
 	}

@@ -1,6 +1,10 @@
 package collide
 
-import "github.com/batonphys/baton/physics/internal/lin"
+import (
+	"slices"
+
+	"github.com/batonphys/baton/physics/internal/lin"
+)
 
 // A face of a is preferred to one of b, and a face to two edges, by these
 // distances, so that rounding does not flip a resting contact between them.
@@ -13,10 +17,12 @@ const (
 func (c *Collider) hulls(out *Patch, a, b *hull, fb *lin.Frame, margin float32) {
 	c.placeHull(b, fb)
 	faceA, gapA := 0, float32(-lin.Huge)
+	c.gaps = c.gaps[:0]
 	for i := range a.faces {
-		f := &a.faces[i]
-		if _, low := lowest(c.verts, f.normal); low-f.offset > gapA {
-			faceA, gapA = i, low-f.offset
+		_, low := lowest(c.verts, a.faces[i].normal)
+		gap := low - a.faces[i].offset
+		if c.gaps = append(c.gaps, gap); gap > gapA {
+			faceA, gapA = i, gap
 		}
 	}
 	if out.begin(a.faces[faceA].normal, gapA); gapA > margin {
@@ -28,7 +34,8 @@ func (c *Collider) hulls(out *Patch, a, b *hull, fb *lin.Frame, margin float32) 
 		normal := fb.Mul(b.faces[i].normal)
 		c.normals = append(c.normals, normal)
 		_, low := lowest(a.verts, normal)
-		if gap := low - normal.Dot(fb.Origin) - b.faces[i].offset; gap > gapB {
+		gap := low - normal.Dot(fb.Origin) - b.faces[i].offset
+		if c.gaps = append(c.gaps, gap); gap > gapB {
 			faceB, gapB = i, gap
 		}
 	}
@@ -44,12 +51,16 @@ func (c *Collider) hulls(out *Patch, a, b *hull, fb *lin.Frame, margin float32) 
 	}
 	// If the deepest vertex lies over the face and is not far in, no pair of
 	// edges can do much better, and those are most of the work.
-	for _, p := range out.Points[:out.Count] {
-		if p.Gap < out.Gap+faceBias && out.Gap > -0.005 {
-			return
-		}
+	over := func(p Point) bool { return p.Gap < out.Gap+faceBias }
+	if out.Gap < -0.005 || !slices.ContainsFunc(out.Points[:out.Count], over) {
+		c.edges(out, a, b, margin)
 	}
-	c.edges(out, a, b, margin)
+	for i := range a.faces {
+		out.offerSide(a.faces[i].normal, c.gaps[i])
+	}
+	for i, normal := range c.normals {
+		out.offerSide(normal.Neg(), c.gaps[len(a.faces)+i])
+	}
 }
 
 // placeHull puts a hull's vertices in c.verts.

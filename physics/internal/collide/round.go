@@ -67,6 +67,7 @@ func boxBall(out *Patch, extent, center vec, radius, margin float32) {
 	distance := apart.Len()
 	if distance > touching {
 		out.begin(vec{X: apart.X / distance, Y: apart.Y / distance, Z: apart.Z / distance}, distance-radius)
+		out.Sharp = apart.X*apart.Y != 0 || apart.Y*apart.Z != 0 || apart.Z*apart.X != 0
 	} else {
 		depth := lin.AbsVec(center).Sub(extent)
 		normal, most := vec{Y: sign(center.Y)}, depth.Y
@@ -147,6 +148,7 @@ func hullRound(out *Patch, h *hull, q, e vec, radius, margin float32) {
 			return
 		}
 	}
+	out.Sharp = true
 	out.add(lin.MulAdd(at, out.Normal, -radius), out.Gap)
 	p := h.verts[nearest.from]
 	out.alongside(p, h.verts[nearest.to].Sub(p), 0, q, e, radius, margin)

@@ -122,7 +122,7 @@ func (t *Tree) sibling(leaf *node, i int32) int32 {
 	best, bestCost, inherited := i, joined, float32(0)
 	for n := &t.nodes[i]; n.left != 0; n = &t.nodes[i] {
 		inherited += joined - n.area
-		lowest := float32(lin.Huge)
+		lowest, from := float32(lin.Huge), i
 		for _, child := range [2]int32{n.left, n.right} {
 			c := &t.nodes[child]
 			area := c.box.Union(leaf.box).Area()
@@ -135,7 +135,7 @@ func (t *Tree) sibling(leaf *node, i int32) int32 {
 				i, lowest, joined = child, bound, area
 			}
 		}
-		if lowest >= bestCost {
+		if i == from || lowest >= bestCost {
 			break
 		}
 	}

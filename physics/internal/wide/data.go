@@ -75,4 +75,6 @@ type Tuning struct {
 	MaxPush float32
 	// Moving is for contacts that can move both bodies, and Fixed for the rest.
 	Moving, Fixed Softness
+	// horizon is the gap beyond which relaxing ignores a point.
+	horizon float32
 }

@@ -80,7 +80,7 @@ loop:
 	VMOVUPS      Y3, 384(AX)
 	VMOVUPS      Y5, 416(AX)
 	VMOVUPS      Y7, 448(AX)
-	VMOVUPS      Y1, 2912(AX)
+	VMOVUPS      Y1, 3264(AX)
 	VMOVUPS      32(DX)(SI*1), X0
 	VINSERTF128  $0x01, 32(DX)(R10*1), Y0, Y0
 	VMOVUPS      32(DX)(DI*1), X1
@@ -175,10 +175,10 @@ loop:
 	VMOVUPS      Y4, 1632(AX)
 	VMOVUPS      Y2, 1664(AX)
 	VMOVUPS      Y0, 1696(AX)
-	VMOVUPS      Y6, 2240(AX)
-	VMOVUPS      Y4, 2272(AX)
-	VMOVUPS      Y2, 2304(AX)
-	VMOVUPS      Y0, 2336(AX)
+	VMOVUPS      Y6, 2592(AX)
+	VMOVUPS      Y4, 2624(AX)
+	VMOVUPS      Y2, 2656(AX)
+	VMOVUPS      Y0, 2688(AX)
 	VMOVUPS      128(DX)(SI*1), X0
 	VINSERTF128  $0x01, 128(DX)(R10*1), Y0, Y0
 	VMOVUPS      128(DX)(DI*1), X1
@@ -218,7 +218,7 @@ loop:
 	VMOVUPS      Y8, 1536(AX)
 	VMOVUPS      Y1, 1568(AX)
 	VXORPS       Y0, Y0, Y0
-	VMOVUPS      Y0, 2944(AX)
+	VMOVUPS      Y0, 3296(AX)
 	MOVQ         inertias_base+72(FP), DX
 	MOVL         128(AX), SI
 	SHLQ         $0x05, SI
@@ -336,13 +336,13 @@ loop:
 	VBROADCASTSS 16(CX), Y2
 	VBROADCASTSS 8(CX), Y3
 	VBLENDVPS    Y1, Y3, Y2, Y1
-	VMOVUPS      Y1, 2176(AX)
+	VMOVUPS      Y1, 2496(AX)
 	VXORPS       Y1, Y1, Y1
 	VCMPPS       $0x1e, Y1, Y0, Y0
 	VBROADCASTSS 20(CX), Y1
 	VBROADCASTSS 12(CX), Y2
 	VBLENDVPS    Y0, Y2, Y1, Y0
-	VMOVUPS      Y0, 2208(AX)
+	VMOVUPS      Y0, 2528(AX)
 	VMOVUPS      512(AX), Y0
 	VMULPS       256(AX), Y0, Y1
 	VMOVUPS      544(AX), Y2
@@ -904,22 +904,22 @@ loop:
 	VADDPS       Y6, Y4, Y4
 	VADDPS       Y6, Y1, Y1
 	VMOVUPS      224(R14), Y6
-	VMOVUPS      Y6, 2368(AX)
+	VMOVUPS      Y6, 2720(AX)
 	VMOVUPS      160(R14), Y6
-	VMOVUPS      Y6, 2400(AX)
+	VMOVUPS      Y6, 2752(AX)
 	VMOVUPS      192(R14), Y6
-	VMOVUPS      Y6, 2432(AX)
+	VMOVUPS      Y6, 2784(AX)
 	VMOVUPS      256(R14), Y6
-	VMOVUPS      Y6, 2464(AX)
+	VMOVUPS      Y6, 2816(AX)
 	VMOVUPS      288(R14), Y6
-	VMOVUPS      Y6, 2496(AX)
+	VMOVUPS      Y6, 2848(AX)
 	VMOVUPS      320(R14), Y6
-	VMOVUPS      Y6, 2528(AX)
-	VMOVUPS      Y8, 2560(AX)
-	VMOVUPS      Y11, 2592(AX)
-	VMOVUPS      Y14, 2624(AX)
-	VMOVUPS      Y0, 2656(AX)
-	VMOVUPS      Y2, 2688(AX)
+	VMOVUPS      Y6, 2880(AX)
+	VMOVUPS      Y8, 2912(AX)
+	VMOVUPS      Y11, 2944(AX)
+	VMOVUPS      Y14, 2976(AX)
+	VMOVUPS      Y0, 3008(AX)
+	VMOVUPS      Y2, 3040(AX)
 	VSUBPS       Y1, Y4, Y0
 	MOVL         $0x3f000000, DX
 	VMOVD        DX, X2
@@ -946,8 +946,8 @@ loop:
 	VXORPS       Y2, Y2, Y2
 	VCMPPS       $0x1e, Y2, Y5, Y3
 	VBLENDVPS    Y3, Y1, Y2, Y1
-	VMOVUPS      Y0, 2720(AX)
-	VMOVUPS      Y1, 2752(AX)
+	VMOVUPS      Y0, 3072(AX)
+	VMOVUPS      Y1, 3104(AX)
 	VMOVUPS      1120(AX), Y0
 	VMULPS       128(R14), Y0, Y0
 	VMOVUPS      1152(AX), Y1
@@ -1000,7 +1000,7 @@ loop:
 	VMULPS       Y1, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 	VSQRTPS      Y0, Y0
-	VMOVUPS      Y0, 2784(AX)
+	VMOVUPS      Y0, 3136(AX)
 	VMOVUPS      1184(AX), Y0
 	VMULPS       128(R14), Y0, Y0
 	VMOVUPS      1216(AX), Y1
@@ -1048,7 +1048,7 @@ loop:
 	VMULPS       Y1, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 	VSQRTPS      Y0, Y0
-	VMOVUPS      Y0, 2816(AX)
+	VMOVUPS      Y0, 3168(AX)
 	VMOVUPS      1248(AX), Y0
 	VMULPS       128(R14), Y0, Y0
 	VMOVUPS      1280(AX), Y1
@@ -1091,7 +1091,7 @@ loop:
 	VMULPS       Y1, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 	VSQRTPS      Y0, Y0
-	VMOVUPS      Y0, 2848(AX)
+	VMOVUPS      Y0, 3200(AX)
 	VMOVUPS      1312(AX), Y0
 	VMULPS       128(R14), Y0, Y0
 	VMOVUPS      1344(AX), Y1
@@ -1129,8 +1129,122 @@ loop:
 	VMULPS       Y1, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 	VSQRTPS      Y0, Y0
-	VMOVUPS      Y0, 2880(AX)
-	ADDQ         $0x00000ba0, AX
+	VMOVUPS      Y0, 3232(AX)
+	MOVL         $0x3f800000, DX
+	VMOVD        DX, X0
+	VBROADCASTSS X0, Y0
+	VDIVPS       2528(AX), Y0, Y0
+	MOVL         $0x3f800000, DX
+	VMOVD        DX, X1
+	VBROADCASTSS X1, Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      Y0, 2560(AX)
+	VMOVUPS      2592(AX), Y0
+	VMINPS       2624(AX), Y0, Y0
+	VMOVUPS      2656(AX), Y1
+	VMINPS       2688(AX), Y1, Y1
+	VMINPS       Y1, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VMAXPS       Y1, Y0, Y0
+	MOVL         $0x3b03126f, DX
+	VMOVD        DX, X1
+	VBROADCASTSS X1, Y1
+	VADDPS       Y1, Y0, Y0
+	MOVL         $0x3f800000, DX
+	VMOVD        DX, X1
+	VBROADCASTSS X1, Y1
+	VDIVPS       2528(AX), Y1, Y1
+	VMULPS       1856(AX), Y1, Y2
+	MOVL         $0x3f800000, DX
+	VMOVD        DX, X3
+	VBROADCASTSS X3, Y3
+	VDIVPS       Y2, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VCMPPS       $0x1e, Y4, Y2, Y2
+	VBLENDVPS    Y2, Y3, Y4, Y2
+	VMOVUPS      2592(AX), Y3
+	VCMPPS       $0x1e, Y0, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VBLENDVPS    Y3, Y4, Y2, Y2
+	VMOVUPS      Y2, 2368(AX)
+	VMULPS       1888(AX), Y1, Y2
+	VMOVUPS      1984(AX), Y3
+	VMULPS       2368(AX), Y3, Y4
+	VMOVUPS      Y4, 2176(AX)
+	VMULPS       Y4, Y3, Y3
+	VSUBPS       Y3, Y2, Y2
+	MOVL         $0x3f800000, DX
+	VMOVD        DX, X3
+	VBROADCASTSS X3, Y3
+	VDIVPS       Y2, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VCMPPS       $0x1e, Y4, Y2, Y2
+	VBLENDVPS    Y2, Y3, Y4, Y2
+	VMOVUPS      2624(AX), Y3
+	VCMPPS       $0x1e, Y0, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VBLENDVPS    Y3, Y4, Y2, Y2
+	VMOVUPS      Y2, 2400(AX)
+	VMULPS       1920(AX), Y1, Y2
+	VMOVUPS      2016(AX), Y3
+	VMULPS       2368(AX), Y3, Y4
+	VMOVUPS      Y4, 2208(AX)
+	VMULPS       Y4, Y3, Y4
+	VSUBPS       Y4, Y2, Y2
+	VMULPS       2176(AX), Y3, Y3
+	VMOVUPS      2080(AX), Y4
+	VSUBPS       Y3, Y4, Y3
+	VMULPS       2400(AX), Y3, Y4
+	VMOVUPS      Y4, 2272(AX)
+	VMULPS       Y4, Y3, Y3
+	VSUBPS       Y3, Y2, Y2
+	MOVL         $0x3f800000, DX
+	VMOVD        DX, X3
+	VBROADCASTSS X3, Y3
+	VDIVPS       Y2, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VCMPPS       $0x1e, Y4, Y2, Y2
+	VBLENDVPS    Y2, Y3, Y4, Y2
+	VMOVUPS      2656(AX), Y3
+	VCMPPS       $0x1e, Y0, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VBLENDVPS    Y3, Y4, Y2, Y2
+	VMOVUPS      Y2, 2432(AX)
+	VMULPS       1952(AX), Y1, Y1
+	VMOVUPS      2048(AX), Y2
+	VMULPS       2368(AX), Y2, Y3
+	VMOVUPS      Y3, 2240(AX)
+	VMULPS       Y3, Y2, Y3
+	VSUBPS       Y3, Y1, Y1
+	VMULPS       2176(AX), Y2, Y3
+	VMOVUPS      2112(AX), Y4
+	VSUBPS       Y3, Y4, Y3
+	VMULPS       2400(AX), Y3, Y4
+	VMOVUPS      Y4, 2304(AX)
+	VMULPS       Y4, Y3, Y4
+	VSUBPS       Y4, Y1, Y1
+	VMULPS       2208(AX), Y2, Y2
+	VMOVUPS      2144(AX), Y4
+	VSUBPS       Y2, Y4, Y2
+	VMULPS       2272(AX), Y3, Y3
+	VSUBPS       Y3, Y2, Y2
+	VMULPS       2432(AX), Y2, Y3
+	VMOVUPS      Y3, 2336(AX)
+	VMULPS       Y3, Y2, Y2
+	VSUBPS       Y2, Y1, Y1
+	MOVL         $0x3f800000, DX
+	VMOVD        DX, X2
+	VBROADCASTSS X2, Y2
+	VDIVPS       Y1, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VCMPPS       $0x1e, Y3, Y1, Y1
+	VBLENDVPS    Y1, Y2, Y3, Y1
+	VMOVUPS      2688(AX), Y2
+	VCMPPS       $0x1e, Y0, Y2, Y0
+	VXORPS       Y2, Y2, Y2
+	VBLENDVPS    Y0, Y2, Y1, Y0
+	VMOVUPS      Y0, 2464(AX)
+	ADDQ         $0x00000d00, AX
 	DECQ         BX
 	JNZ          loop
 
@@ -1478,7 +1592,7 @@ loop:
 	VEXTRACTF128 $0x01, Y3, 16(DX)(R12*1)
 	VMOVUPS      X0, 16(DX)(R9*1)
 	VEXTRACTF128 $0x01, Y0, 16(DX)(R13*1)
-	ADDQ         $0x00000ba0, AX
+	ADDQ         $0x00000d00, AX
 	DECQ         BX
 	JNZ          loop
 
@@ -1488,7 +1602,7 @@ done:
 
 // func pushAVX2(blocks []byte, velocities []byte, moves []byte, inertias []byte, manifolds []byte, t *byte)
 // Requires: AVX, AVX2
-TEXT ·pushAVX2(SB), $416-128
+TEXT ·pushAVX2(SB), $512-128
 	MOVQ  blocks_base+0(FP), AX
 	MOVQ  blocks_len+8(FP), BX
 	MOVQ  t+120(FP), CX
@@ -1639,7 +1753,7 @@ loop:
 	VMOVUPS      1600(AX), Y7
 	VXORPS       Y8, Y8, Y8
 	VCMPPS       $0x1e, Y8, Y7, Y10
-	VMOVUPS      2176(AX), Y14
+	VMOVUPS      2496(AX), Y14
 	VMOVUPS      Y2, 96(R14)
 	VBROADCASTSS (CX), Y2
 	VBLENDVPS    Y10, Y2, Y14, Y2
@@ -1653,7 +1767,7 @@ loop:
 	VADDPS       Y10, Y3, Y10
 	VADDPS       Y2, Y10, Y2
 	VCMPPS       $0x1e, Y8, Y7, Y7
-	VMOVUPS      2208(AX), Y8
+	VMOVUPS      2528(AX), Y8
 	MOVL         $0x3f800000, DX
 	VMOVD        DX, X10
 	VBROADCASTSS X10, Y10
@@ -1662,7 +1776,7 @@ loop:
 	VXORPS       Y10, Y10, Y10
 	VCMPPS       $0x1e, Y10, Y8, Y14
 	VMOVUPS      Y12, 128(R14)
-	VMOVUPS      2176(AX), Y12
+	VMOVUPS      2496(AX), Y12
 	VMOVUPS      Y9, 160(R14)
 	VBROADCASTSS (CX), Y9
 	VBLENDVPS    Y14, Y9, Y12, Y9
@@ -1676,7 +1790,7 @@ loop:
 	VADDPS       Y12, Y3, Y12
 	VADDPS       Y9, Y12, Y9
 	VCMPPS       $0x1e, Y10, Y8, Y8
-	VMOVUPS      2208(AX), Y10
+	VMOVUPS      2528(AX), Y10
 	MOVL         $0x3f800000, DX
 	VMOVD        DX, X12
 	VBROADCASTSS X12, Y12
@@ -1685,7 +1799,7 @@ loop:
 	VXORPS       Y12, Y12, Y12
 	VCMPPS       $0x1e, Y12, Y10, Y14
 	VMOVUPS      Y11, 192(R14)
-	VMOVUPS      2176(AX), Y11
+	VMOVUPS      2496(AX), Y11
 	VMOVUPS      Y13, 224(R14)
 	VBROADCASTSS (CX), Y13
 	VBLENDVPS    Y14, Y13, Y11, Y11
@@ -1699,7 +1813,7 @@ loop:
 	VADDPS       Y13, Y3, Y13
 	VADDPS       Y11, Y13, Y11
 	VCMPPS       $0x1e, Y12, Y10, Y10
-	VMOVUPS      2208(AX), Y12
+	VMOVUPS      2528(AX), Y12
 	MOVL         $0x3f800000, DX
 	VMOVD        DX, X13
 	VBROADCASTSS X13, Y13
@@ -1708,7 +1822,7 @@ loop:
 	VXORPS       Y13, Y13, Y13
 	VCMPPS       $0x1e, Y13, Y12, Y14
 	VMOVUPS      Y15, 256(R14)
-	VMOVUPS      2176(AX), Y15
+	VMOVUPS      2496(AX), Y15
 	VMOVUPS      Y1, 288(R14)
 	VBROADCASTSS (CX), Y1
 	VBLENDVPS    Y14, Y1, Y15, Y1
@@ -1722,157 +1836,251 @@ loop:
 	VADDPS       Y4, Y3, Y3
 	VADDPS       Y1, Y3, Y1
 	VCMPPS       $0x1e, Y13, Y12, Y3
-	VMOVUPS      2208(AX), Y4
+	VMOVUPS      2528(AX), Y4
 	MOVL         $0x3f800000, DX
 	VMOVD        DX, X6
 	VBROADCASTSS X6, Y6
 	VBLENDVPS    Y3, Y6, Y4, Y3
-	VMULPS       1728(AX), Y2, Y4
-	VMOVUPS      1376(AX), Y6
-	VSUBPS       Y4, Y6, Y4
-	VMULPS       Y7, Y4, Y4
+	MOVL         $0x3f800000, DX
+	VMOVD        DX, X4
+	VBROADCASTSS X4, Y4
+	VCMPPS       $0x1e, Y7, Y4, Y4
+	VXORPS       Y6, Y6, Y6
+	VBLENDVPS    Y4, 2560(AX), Y6, Y4
+	VMULPS       1856(AX), Y4, Y4
+	VMULPS       1376(AX), Y4, Y4
+	VADDPS       Y4, Y2, Y4
+	MOVL         $0x3f800000, DX
+	VMOVD        DX, X6
+	VBROADCASTSS X6, Y6
+	VCMPPS       $0x1e, Y8, Y6, Y6
 	VXORPS       Y12, Y12, Y12
-	VMAXPS       Y12, Y4, Y4
-	VSUBPS       Y6, Y4, Y12
-	VMULPS       1856(AX), Y12, Y13
-	VADDPS       Y13, Y2, Y2
-	VMULPS       1984(AX), Y12, Y13
-	VADDPS       Y13, Y9, Y9
-	VMULPS       2016(AX), Y12, Y13
-	VADDPS       Y13, Y11, Y11
-	VMULPS       2048(AX), Y12, Y12
-	VADDPS       Y12, Y1, Y1
-	VMULPS       1760(AX), Y9, Y12
-	VMOVUPS      1408(AX), Y13
-	VSUBPS       Y12, Y13, Y12
-	VMULPS       Y8, Y12, Y12
+	VBLENDVPS    Y6, 2560(AX), Y12, Y6
+	VMULPS       1888(AX), Y6, Y6
+	VMULPS       1408(AX), Y6, Y6
+	VADDPS       Y6, Y9, Y6
+	MOVL         $0x3f800000, DX
+	VMOVD        DX, X12
+	VBROADCASTSS X12, Y12
+	VCMPPS       $0x1e, Y10, Y12, Y12
+	VXORPS       Y13, Y13, Y13
+	VBLENDVPS    Y12, 2560(AX), Y13, Y12
+	VMULPS       1920(AX), Y12, Y12
+	VMULPS       1440(AX), Y12, Y12
+	VADDPS       Y12, Y11, Y12
+	MOVL         $0x3f800000, DX
+	VMOVD        DX, X13
+	VBROADCASTSS X13, Y13
+	VCMPPS       $0x1e, Y3, Y13, Y13
 	VXORPS       Y14, Y14, Y14
-	VMAXPS       Y14, Y12, Y12
-	VSUBPS       Y13, Y12, Y14
-	VMULPS       1984(AX), Y14, Y15
-	VADDPS       Y15, Y2, Y2
-	VMULPS       1888(AX), Y14, Y15
-	VADDPS       Y15, Y9, Y9
-	VMULPS       2080(AX), Y14, Y15
-	VADDPS       Y15, Y11, Y11
-	VMULPS       2112(AX), Y14, Y14
-	VADDPS       Y14, Y1, Y1
-	VMULPS       1792(AX), Y11, Y14
-	VMOVUPS      1440(AX), Y15
-	VSUBPS       Y14, Y15, Y14
-	VMULPS       Y10, Y14, Y14
+	VBLENDVPS    Y13, 2560(AX), Y14, Y13
+	VMULPS       1952(AX), Y13, Y13
+	VMULPS       1472(AX), Y13, Y13
+	VADDPS       Y13, Y1, Y13
+	VXORPS       Y14, Y14, Y14
+	VSUBPS       Y4, Y14, Y4
+	VXORPS       Y14, Y14, Y14
+	VSUBPS       Y6, Y14, Y6
+	VMULPS       2176(AX), Y4, Y14
+	VSUBPS       Y14, Y6, Y6
+	VXORPS       Y14, Y14, Y14
+	VSUBPS       Y12, Y14, Y12
+	VMULPS       2208(AX), Y4, Y14
+	VSUBPS       Y14, Y12, Y12
+	VMULPS       2272(AX), Y6, Y14
+	VSUBPS       Y14, Y12, Y12
+	VXORPS       Y14, Y14, Y14
+	VSUBPS       Y13, Y14, Y13
+	VMULPS       2240(AX), Y4, Y14
+	VSUBPS       Y14, Y13, Y13
+	VMULPS       2304(AX), Y6, Y14
+	VSUBPS       Y14, Y13, Y13
+	VMULPS       2336(AX), Y12, Y14
+	VSUBPS       Y14, Y13, Y13
+	VMULPS       2464(AX), Y13, Y13
+	VMOVUPS      1472(AX), Y14
+	MOVL         $0x1e3ce508, DX
+	VMOVD        DX, X15
+	VBROADCASTSS X15, Y15
+	VADDPS       Y15, Y14, Y15
 	VMOVUPS      Y5, 320(R14)
 	VXORPS       Y5, Y5, Y5
-	VMAXPS       Y5, Y14, Y5
-	VSUBPS       Y15, Y5, Y14
+	VSUBPS       Y13, Y5, Y5
+	VMAXPS       Y15, Y5, Y5
+	VDIVPS       Y5, Y15, Y5
+	VMULPS       2432(AX), Y12, Y12
+	VMULPS       2336(AX), Y13, Y15
+	VSUBPS       Y15, Y12, Y12
+	VMOVUPS      1440(AX), Y15
 	VMOVUPS      Y0, 352(R14)
-	VMULPS       2016(AX), Y14, Y0
-	VADDPS       Y0, Y2, Y0
-	VMULPS       2080(AX), Y14, Y2
-	VADDPS       Y2, Y9, Y2
-	VMULPS       1920(AX), Y14, Y9
-	VADDPS       Y9, Y11, Y9
-	VMULPS       2144(AX), Y14, Y11
-	VADDPS       Y11, Y1, Y1
-	VMULPS       1824(AX), Y1, Y11
-	VMOVUPS      1472(AX), Y14
-	VSUBPS       Y11, Y14, Y11
-	VMULPS       Y3, Y11, Y11
-	VXORPS       Y15, Y15, Y15
-	VMAXPS       Y15, Y11, Y11
-	VSUBPS       Y14, Y11, Y15
-	VMULPS       2048(AX), Y15, Y14
-	VADDPS       Y14, Y0, Y0
-	VMULPS       2112(AX), Y15, Y14
-	VADDPS       Y14, Y2, Y2
-	VMULPS       2144(AX), Y15, Y14
-	VADDPS       Y14, Y9, Y9
-	VMULPS       1952(AX), Y15, Y14
-	VADDPS       Y14, Y1, Y1
-	VMULPS       1728(AX), Y0, Y0
-	VSUBPS       Y0, Y4, Y0
-	VMULPS       Y7, Y0, Y0
-	VXORPS       Y7, Y7, Y7
-	VMAXPS       Y7, Y0, Y0
-	VSUBPS       Y4, Y0, Y4
-	VMULPS       1984(AX), Y4, Y7
-	VADDPS       Y7, Y2, Y2
-	VMULPS       2016(AX), Y4, Y7
-	VADDPS       Y7, Y9, Y7
+	MOVL         $0x1e3ce508, DX
+	VMOVD        DX, X0
+	VBROADCASTSS X0, Y0
+	VADDPS       Y0, Y15, Y0
+	VMOVUPS      Y3, 384(R14)
+	VXORPS       Y3, Y3, Y3
+	VSUBPS       Y12, Y3, Y3
+	VMAXPS       Y0, Y3, Y3
+	VDIVPS       Y3, Y0, Y0
+	VMINPS       Y0, Y5, Y0
+	VMULPS       2400(AX), Y6, Y3
+	VMULPS       2272(AX), Y12, Y5
+	VSUBPS       Y5, Y3, Y3
+	VMULPS       2304(AX), Y13, Y5
+	VSUBPS       Y5, Y3, Y3
+	VMOVUPS      1408(AX), Y5
+	MOVL         $0x1e3ce508, DX
+	VMOVD        DX, X6
+	VBROADCASTSS X6, Y6
+	VADDPS       Y6, Y5, Y6
+	VMOVUPS      Y10, 416(R14)
+	VXORPS       Y10, Y10, Y10
+	VSUBPS       Y3, Y10, Y10
+	VMAXPS       Y6, Y10, Y10
+	VDIVPS       Y10, Y6, Y6
+	VMINPS       Y6, Y0, Y0
+	VMULPS       2368(AX), Y4, Y4
+	VMULPS       2176(AX), Y3, Y6
+	VSUBPS       Y6, Y4, Y4
+	VMULPS       2208(AX), Y12, Y6
+	VSUBPS       Y6, Y4, Y4
+	VMULPS       2240(AX), Y13, Y6
+	VSUBPS       Y6, Y4, Y4
+	VMOVUPS      1376(AX), Y6
+	MOVL         $0x1e3ce508, DX
+	VMOVD        DX, X10
+	VBROADCASTSS X10, Y10
+	VADDPS       Y10, Y6, Y10
+	VMOVUPS      Y8, 448(R14)
+	VXORPS       Y8, Y8, Y8
+	VSUBPS       Y4, Y8, Y8
+	VMAXPS       Y10, Y8, Y8
+	VDIVPS       Y8, Y10, Y8
+	VMINPS       Y8, Y0, Y0
+	VMULPS       Y0, Y4, Y4
+	VMULPS       Y0, Y3, Y3
+	VMULPS       Y0, Y12, Y8
+	VMULPS       Y0, Y13, Y0
+	VADDPS       Y4, Y6, Y10
+	VMULPS       1856(AX), Y4, Y12
+	VADDPS       Y12, Y2, Y2
+	VMULPS       1984(AX), Y4, Y12
+	VADDPS       Y12, Y9, Y9
+	VMULPS       2016(AX), Y4, Y12
+	VADDPS       Y12, Y11, Y11
 	VMULPS       2048(AX), Y4, Y4
 	VADDPS       Y4, Y1, Y1
-	VMULPS       1760(AX), Y2, Y2
-	VSUBPS       Y2, Y12, Y2
-	VMULPS       Y8, Y2, Y2
-	VXORPS       Y4, Y4, Y4
-	VMAXPS       Y4, Y2, Y2
-	VSUBPS       Y12, Y2, Y4
-	VMULPS       2080(AX), Y4, Y8
-	VADDPS       Y8, Y7, Y7
+	VADDPS       Y3, Y5, Y4
+	VMULPS       1984(AX), Y3, Y12
+	VADDPS       Y12, Y2, Y2
+	VMULPS       1888(AX), Y3, Y12
+	VADDPS       Y12, Y9, Y9
+	VMULPS       2080(AX), Y3, Y12
+	VADDPS       Y12, Y11, Y11
+	VMULPS       2112(AX), Y3, Y3
+	VADDPS       Y3, Y1, Y1
+	VADDPS       Y8, Y15, Y3
+	VMULPS       2016(AX), Y8, Y12
+	VADDPS       Y12, Y2, Y2
+	VMULPS       2080(AX), Y8, Y12
+	VADDPS       Y12, Y9, Y9
+	VMULPS       1920(AX), Y8, Y12
+	VADDPS       Y12, Y11, Y11
+	VMULPS       2144(AX), Y8, Y8
+	VADDPS       Y8, Y1, Y1
+	VADDPS       Y0, Y14, Y8
+	VMULPS       2048(AX), Y0, Y12
+	VADDPS       Y12, Y2, Y2
+	VMULPS       2112(AX), Y0, Y12
+	VADDPS       Y12, Y9, Y9
+	VMULPS       2144(AX), Y0, Y12
+	VADDPS       Y12, Y11, Y11
+	VMULPS       1952(AX), Y0, Y0
+	VADDPS       Y0, Y1, Y0
+	VMULPS       1728(AX), Y2, Y1
+	VSUBPS       Y1, Y10, Y1
+	VMULPS       Y7, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VMAXPS       Y2, Y1, Y1
+	VSUBPS       Y10, Y1, Y2
+	VMULPS       1984(AX), Y2, Y7
+	VADDPS       Y7, Y9, Y7
+	VMULPS       2016(AX), Y2, Y9
+	VADDPS       Y9, Y11, Y9
+	VMULPS       2048(AX), Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VMULPS       1760(AX), Y7, Y2
+	VSUBPS       Y2, Y4, Y2
+	VMULPS       448(R14), Y2, Y2
+	VXORPS       Y7, Y7, Y7
+	VMAXPS       Y7, Y2, Y2
+	VSUBPS       Y4, Y2, Y4
+	VMULPS       2080(AX), Y4, Y7
+	VADDPS       Y7, Y9, Y7
 	VMULPS       2112(AX), Y4, Y4
-	VADDPS       Y4, Y1, Y1
+	VADDPS       Y4, Y0, Y0
 	VMULPS       1792(AX), Y7, Y4
-	VSUBPS       Y4, Y5, Y4
-	VMULPS       Y10, Y4, Y4
+	VSUBPS       Y4, Y3, Y4
+	VMULPS       416(R14), Y4, Y4
 	VXORPS       Y7, Y7, Y7
 	VMAXPS       Y7, Y4, Y4
-	VSUBPS       Y5, Y4, Y5
-	VMULPS       2144(AX), Y5, Y5
-	VADDPS       Y5, Y1, Y1
-	VMULPS       1824(AX), Y1, Y1
-	VSUBPS       Y1, Y11, Y1
-	VMULPS       Y3, Y1, Y1
+	VSUBPS       Y3, Y4, Y3
+	VMULPS       2144(AX), Y3, Y3
+	VADDPS       Y3, Y0, Y0
+	VMULPS       1824(AX), Y0, Y0
+	VSUBPS       Y0, Y8, Y0
+	VMULPS       384(R14), Y0, Y0
 	VXORPS       Y3, Y3, Y3
-	VMAXPS       Y3, Y1, Y1
-	VSUBPS       Y6, Y0, Y3
-	VMOVUPS      Y0, 1376(AX)
-	VSUBPS       Y13, Y2, Y0
+	VMAXPS       Y3, Y0, Y0
+	VSUBPS       Y6, Y1, Y3
+	VMOVUPS      Y1, 1376(AX)
+	VSUBPS       Y5, Y2, Y1
 	VMOVUPS      Y2, 1408(AX)
-	VSUBPS       1440(AX), Y4, Y2
+	VSUBPS       Y15, Y4, Y2
 	VMOVUPS      Y4, 1440(AX)
-	VSUBPS       1472(AX), Y1, Y4
-	VMOVUPS      Y1, 1472(AX)
-	VADDPS       Y0, Y3, Y1
+	VSUBPS       Y14, Y0, Y4
+	VMOVUPS      Y0, 1472(AX)
+	VADDPS       Y1, Y3, Y0
 	VADDPS       Y4, Y2, Y5
-	VADDPS       Y5, Y1, Y1
+	VADDPS       Y5, Y0, Y0
 	VMULPS       1120(AX), Y3, Y5
-	VMULPS       1184(AX), Y0, Y6
+	VMULPS       1184(AX), Y1, Y6
 	VADDPS       Y6, Y5, Y5
 	VMULPS       1248(AX), Y2, Y6
 	VMULPS       1312(AX), Y4, Y7
 	VADDPS       Y7, Y6, Y6
 	VADDPS       Y6, Y5, Y5
 	VMULPS       1152(AX), Y3, Y3
-	VMULPS       1216(AX), Y0, Y0
-	VADDPS       Y0, Y3, Y0
+	VMULPS       1216(AX), Y1, Y1
+	VADDPS       Y1, Y3, Y1
 	VMULPS       1280(AX), Y2, Y2
 	VMULPS       1344(AX), Y4, Y3
 	VADDPS       Y3, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VMULPS       192(AX), Y1, Y2
-	VMULPS       224(AX), Y1, Y3
-	VMULPS       256(AX), Y1, Y1
+	VADDPS       Y2, Y1, Y1
+	VMULPS       192(AX), Y0, Y2
+	VMULPS       224(AX), Y0, Y3
+	VMULPS       256(AX), Y0, Y0
 	VMULPS       288(AX), Y5, Y4
 	VMULPS       320(AX), Y5, Y6
 	VMULPS       352(AX), Y5, Y5
-	VMULPS       384(AX), Y0, Y7
-	VMULPS       416(AX), Y0, Y8
-	VMULPS       448(AX), Y0, Y0
+	VMULPS       384(AX), Y1, Y7
+	VMULPS       416(AX), Y1, Y8
+	VMULPS       448(AX), Y1, Y1
 	VADDPS       Y7, Y4, Y4
 	VADDPS       Y8, Y6, Y6
-	VADDPS       Y0, Y5, Y0
-	VMULPS       512(AX), Y1, Y5
+	VADDPS       Y1, Y5, Y1
+	VMULPS       512(AX), Y0, Y5
 	VMULPS       544(AX), Y3, Y7
 	VSUBPS       Y7, Y5, Y5
 	VMULPS       544(AX), Y2, Y7
-	VMULPS       480(AX), Y1, Y8
+	VMULPS       480(AX), Y0, Y8
 	VSUBPS       Y8, Y7, Y7
 	VMULPS       480(AX), Y3, Y8
 	VMULPS       512(AX), Y2, Y9
 	VSUBPS       Y9, Y8, Y8
 	VADDPS       Y4, Y5, Y5
 	VADDPS       Y6, Y7, Y7
-	VADDPS       Y0, Y8, Y8
+	VADDPS       Y1, Y8, Y8
 	VMULPS       704(AX), Y5, Y9
 	VMULPS       800(AX), Y7, Y10
 	VADDPS       Y10, Y9, Y9
@@ -1890,7 +2098,7 @@ loop:
 	VADDPS       Y7, Y5, Y5
 	VMULPS       672(AX), Y2, Y7
 	VMULPS       672(AX), Y3, Y8
-	VMULPS       672(AX), Y1, Y11
+	VMULPS       672(AX), Y0, Y11
 	VMOVUPS      64(R14), Y12
 	VSUBPS       Y7, Y12, Y7
 	VMOVUPS      32(R14), Y12
@@ -1954,50 +2162,50 @@ loop:
 	VEXTRACTF128 $0x01, Y9, 16(DX)(R12*1)
 	VMOVUPS      X5, 16(DX)(R9*1)
 	VEXTRACTF128 $0x01, Y5, 16(DX)(R13*1)
-	VMULPS       608(AX), Y1, Y5
+	VMULPS       608(AX), Y0, Y5
 	VMULPS       640(AX), Y3, Y7
 	VSUBPS       Y7, Y5, Y5
 	VMULPS       640(AX), Y2, Y7
-	VMULPS       576(AX), Y1, Y8
+	VMULPS       576(AX), Y0, Y8
 	VSUBPS       Y8, Y7, Y7
 	VMULPS       576(AX), Y3, Y8
 	VMULPS       608(AX), Y2, Y9
 	VSUBPS       Y9, Y8, Y8
 	VADDPS       Y4, Y5, Y4
 	VADDPS       Y6, Y7, Y5
-	VADDPS       Y0, Y8, Y0
+	VADDPS       Y1, Y8, Y1
 	VMULPS       928(AX), Y4, Y6
 	VMULPS       1024(AX), Y5, Y7
 	VADDPS       Y7, Y6, Y6
-	VMULPS       1056(AX), Y0, Y7
+	VMULPS       1056(AX), Y1, Y7
 	VADDPS       Y7, Y6, Y6
 	VMULPS       1024(AX), Y4, Y7
 	VMULPS       960(AX), Y5, Y8
 	VADDPS       Y8, Y7, Y7
-	VMULPS       1088(AX), Y0, Y8
+	VMULPS       1088(AX), Y1, Y8
 	VADDPS       Y8, Y7, Y7
 	VMULPS       1056(AX), Y4, Y4
 	VMULPS       1088(AX), Y5, Y5
 	VADDPS       Y5, Y4, Y4
-	VMULPS       992(AX), Y0, Y0
-	VADDPS       Y0, Y4, Y0
+	VMULPS       992(AX), Y1, Y1
+	VADDPS       Y1, Y4, Y1
 	VMULPS       896(AX), Y2, Y2
 	VMULPS       896(AX), Y3, Y3
-	VMULPS       896(AX), Y1, Y1
+	VMULPS       896(AX), Y0, Y0
 	VADDPS       256(R14), Y2, Y2
 	VADDPS       224(R14), Y3, Y3
-	VADDPS       192(R14), Y1, Y1
+	VADDPS       192(R14), Y0, Y0
 	VADDPS       160(R14), Y6, Y4
 	VADDPS       128(R14), Y7, Y5
-	VADDPS       96(R14), Y0, Y0
+	VADDPS       96(R14), Y1, Y1
 	VUNPCKLPS    Y3, Y2, Y6
-	VUNPCKLPS    Y4, Y1, Y7
+	VUNPCKLPS    Y4, Y0, Y7
 	VUNPCKLPD    Y7, Y6, Y8
 	VUNPCKHPD    Y7, Y6, Y6
 	VUNPCKHPS    Y3, Y2, Y2
-	VUNPCKHPS    Y4, Y1, Y1
-	VUNPCKLPD    Y1, Y2, Y3
-	VUNPCKHPD    Y1, Y2, Y1
+	VUNPCKHPS    Y4, Y0, Y0
+	VUNPCKLPD    Y0, Y2, Y3
+	VUNPCKHPD    Y0, Y2, Y0
 	MOVQ         velocities_base+24(FP), DX
 	MOVL         160(AX), SI
 	SHLQ         $0x05, SI
@@ -2021,27 +2229,27 @@ loop:
 	VEXTRACTF128 $0x01, Y6, (DX)(R11*1)
 	VMOVUPS      X3, (DX)(R8*1)
 	VEXTRACTF128 $0x01, Y3, (DX)(R12*1)
-	VMOVUPS      X1, (DX)(R9*1)
-	VEXTRACTF128 $0x01, Y1, (DX)(R13*1)
-	VUNPCKLPS    Y0, Y5, Y1
+	VMOVUPS      X0, (DX)(R9*1)
+	VEXTRACTF128 $0x01, Y0, (DX)(R13*1)
+	VUNPCKLPS    Y1, Y5, Y0
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
 	VUNPCKLPS    Y3, Y2, Y4
-	VUNPCKLPD    Y4, Y1, Y6
-	VUNPCKHPD    Y4, Y1, Y1
-	VUNPCKHPS    Y0, Y5, Y0
+	VUNPCKLPD    Y4, Y0, Y6
+	VUNPCKHPD    Y4, Y0, Y0
+	VUNPCKHPS    Y1, Y5, Y1
 	VUNPCKHPS    Y3, Y2, Y2
-	VUNPCKLPD    Y2, Y0, Y3
-	VUNPCKHPD    Y2, Y0, Y0
+	VUNPCKLPD    Y2, Y1, Y3
+	VUNPCKHPD    Y2, Y1, Y1
 	VMOVUPS      X6, 16(DX)(SI*1)
 	VEXTRACTF128 $0x01, Y6, 16(DX)(R10*1)
-	VMOVUPS      X1, 16(DX)(DI*1)
-	VEXTRACTF128 $0x01, Y1, 16(DX)(R11*1)
+	VMOVUPS      X0, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R11*1)
 	VMOVUPS      X3, 16(DX)(R8*1)
 	VEXTRACTF128 $0x01, Y3, 16(DX)(R12*1)
-	VMOVUPS      X0, 16(DX)(R9*1)
-	VEXTRACTF128 $0x01, Y0, 16(DX)(R13*1)
-	ADDQ         $0x00000ba0, AX
+	VMOVUPS      X1, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y1, 16(DX)(R13*1)
+	ADDQ         $0x00000d00, AX
 	DECQ         BX
 	JNZ          loop
 
@@ -2051,7 +2259,7 @@ done:
 
 // func relaxAVX2(blocks []byte, velocities []byte, moves []byte, inertias []byte, manifolds []byte, t *byte)
 // Requires: AVX, AVX2
-TEXT ·relaxAVX2(SB), $448-128
+TEXT ·relaxAVX2(SB), $480-128
 	MOVQ  blocks_base+0(FP), AX
 	MOVQ  blocks_len+8(FP), BX
 	MOVQ  t+120(FP), CX
@@ -2200,25 +2408,25 @@ loop:
 	VMULPS       1152(AX), Y0, Y4
 	VADDPS       Y4, Y1, Y1
 	VADDPS       Y1, Y2, Y1
-	VADDPS       2240(AX), Y1, Y1
+	VADDPS       2592(AX), Y1, Y1
 	VMOVUPS      Y1, 1600(AX)
 	VMULPS       1184(AX), Y3, Y1
 	VMULPS       1216(AX), Y0, Y4
 	VADDPS       Y4, Y1, Y1
 	VADDPS       Y1, Y2, Y1
-	VADDPS       2272(AX), Y1, Y1
+	VADDPS       2624(AX), Y1, Y1
 	VMOVUPS      Y1, 1632(AX)
 	VMULPS       1248(AX), Y3, Y1
 	VMULPS       1280(AX), Y0, Y4
 	VADDPS       Y4, Y1, Y1
 	VADDPS       Y1, Y2, Y1
-	VADDPS       2304(AX), Y1, Y1
+	VADDPS       2656(AX), Y1, Y1
 	VMOVUPS      Y1, 1664(AX)
 	VMULPS       1312(AX), Y3, Y1
 	VMULPS       1344(AX), Y0, Y0
 	VADDPS       Y0, Y1, Y0
 	VADDPS       Y0, Y2, Y0
-	VADDPS       2336(AX), Y0, Y0
+	VADDPS       2688(AX), Y0, Y0
 	VMOVUPS      Y0, 1696(AX)
 	MOVQ         velocities_base+24(FP), DX
 	MOVL         64(AX), SI
@@ -2376,196 +2584,272 @@ loop:
 	VADDPS       Y7, Y6, Y6
 	VMULPS       448(AX), Y10, Y7
 	VADDPS       Y7, Y6, Y6
-	VMULPS       1120(AX), Y4, Y7
-	VMULPS       1152(AX), Y6, Y8
-	VADDPS       Y8, Y7, Y7
-	VADDPS       Y7, Y3, Y7
-	VMOVUPS      1600(AX), Y8
-	VXORPS       Y10, Y10, Y10
-	VMAXPS       Y10, Y8, Y8
+	VMOVUPS      1600(AX), Y7
+	VXORPS       Y8, Y8, Y8
+	VMAXPS       Y8, Y7, Y8
+	VBROADCASTSS 24(CX), Y10
+	VCMPPS       $0x1e, Y10, Y7, Y7
 	VBROADCASTSS (CX), Y10
-	VMULPS       Y10, Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	VMULPS       1184(AX), Y4, Y8
-	VMULPS       1216(AX), Y6, Y10
+	VBLENDVPS    Y7, Y10, Y8, Y7
+	VMULPS       1120(AX), Y4, Y8
+	VMULPS       1152(AX), Y6, Y10
 	VADDPS       Y10, Y8, Y8
 	VADDPS       Y8, Y3, Y8
-	VMOVUPS      1632(AX), Y10
-	VXORPS       Y14, Y14, Y14
-	VMAXPS       Y14, Y10, Y10
+	VBROADCASTSS (CX), Y10
+	VMULPS       Y10, Y7, Y7
+	VADDPS       Y7, Y8, Y7
+	VMOVUPS      1632(AX), Y8
+	VXORPS       Y10, Y10, Y10
+	VMAXPS       Y10, Y8, Y10
+	VBROADCASTSS 24(CX), Y14
+	VCMPPS       $0x1e, Y14, Y8, Y8
 	VBROADCASTSS (CX), Y14
-	VMULPS       Y14, Y10, Y10
-	VADDPS       Y10, Y8, Y8
-	VMULPS       1248(AX), Y4, Y10
-	VMULPS       1280(AX), Y6, Y14
+	VBLENDVPS    Y8, Y14, Y10, Y8
+	VMULPS       1184(AX), Y4, Y10
+	VMULPS       1216(AX), Y6, Y14
 	VADDPS       Y14, Y10, Y10
 	VADDPS       Y10, Y3, Y10
-	VMOVUPS      1664(AX), Y14
-	VMOVUPS      Y11, 192(R14)
-	VXORPS       Y11, Y11, Y11
-	VMAXPS       Y11, Y14, Y11
 	VBROADCASTSS (CX), Y14
-	VMULPS       Y14, Y11, Y11
-	VADDPS       Y11, Y10, Y10
+	VMULPS       Y14, Y8, Y8
+	VADDPS       Y8, Y10, Y8
+	VMOVUPS      1664(AX), Y10
+	VXORPS       Y14, Y14, Y14
+	VMAXPS       Y14, Y10, Y14
+	VMOVUPS      Y11, 192(R14)
+	VBROADCASTSS 24(CX), Y11
+	VCMPPS       $0x1e, Y11, Y10, Y10
+	VBROADCASTSS (CX), Y11
+	VBLENDVPS    Y10, Y11, Y14, Y10
+	VMULPS       1248(AX), Y4, Y11
+	VMULPS       1280(AX), Y6, Y14
+	VADDPS       Y14, Y11, Y11
+	VADDPS       Y11, Y3, Y11
+	VBROADCASTSS (CX), Y14
+	VMULPS       Y14, Y10, Y10
+	VADDPS       Y10, Y11, Y10
+	VMOVUPS      1696(AX), Y11
+	VXORPS       Y14, Y14, Y14
+	VMAXPS       Y14, Y11, Y14
+	VMOVUPS      Y13, 224(R14)
+	VBROADCASTSS 24(CX), Y13
+	VCMPPS       $0x1e, Y13, Y11, Y11
+	VBROADCASTSS (CX), Y13
+	VBLENDVPS    Y11, Y13, Y14, Y11
 	VMULPS       1312(AX), Y4, Y4
 	VMULPS       1344(AX), Y6, Y6
 	VADDPS       Y6, Y4, Y4
 	VADDPS       Y4, Y3, Y3
-	VMOVUPS      1696(AX), Y4
-	VXORPS       Y6, Y6, Y6
-	VMAXPS       Y6, Y4, Y4
-	VBROADCASTSS (CX), Y6
-	VMULPS       Y6, Y4, Y4
+	VBROADCASTSS (CX), Y4
+	VMULPS       Y4, Y11, Y4
 	VADDPS       Y4, Y3, Y3
-	VMULPS       1728(AX), Y7, Y4
-	VMOVUPS      1376(AX), Y6
-	VSUBPS       Y4, Y6, Y4
+	VXORPS       Y4, Y4, Y4
+	VSUBPS       Y7, Y4, Y4
+	VXORPS       Y6, Y6, Y6
+	VSUBPS       Y8, Y6, Y6
+	VMULPS       2176(AX), Y4, Y11
+	VSUBPS       Y11, Y6, Y6
 	VXORPS       Y11, Y11, Y11
-	VMAXPS       Y11, Y4, Y4
-	VSUBPS       Y6, Y4, Y11
-	VMULPS       1856(AX), Y11, Y14
-	VADDPS       Y14, Y7, Y7
-	VMULPS       1984(AX), Y11, Y14
-	VADDPS       Y14, Y8, Y8
-	VMULPS       2016(AX), Y11, Y14
-	VADDPS       Y14, Y10, Y10
-	VMULPS       2048(AX), Y11, Y11
-	VADDPS       Y11, Y3, Y3
-	VMULPS       1760(AX), Y8, Y11
-	VMOVUPS      1408(AX), Y14
-	VSUBPS       Y11, Y14, Y11
-	VMOVUPS      Y13, 224(R14)
+	VSUBPS       Y10, Y11, Y11
+	VMULPS       2208(AX), Y4, Y13
+	VSUBPS       Y13, Y11, Y11
+	VMULPS       2272(AX), Y6, Y13
+	VSUBPS       Y13, Y11, Y11
 	VXORPS       Y13, Y13, Y13
-	VMAXPS       Y13, Y11, Y11
-	VSUBPS       Y14, Y11, Y13
+	VSUBPS       Y3, Y13, Y13
+	VMULPS       2240(AX), Y4, Y14
+	VSUBPS       Y14, Y13, Y13
+	VMULPS       2304(AX), Y6, Y14
+	VSUBPS       Y14, Y13, Y13
+	VMULPS       2336(AX), Y11, Y14
+	VSUBPS       Y14, Y13, Y13
+	VMULPS       2464(AX), Y13, Y13
+	VMOVUPS      1472(AX), Y14
 	VMOVUPS      Y15, 256(R14)
-	VMULPS       1984(AX), Y13, Y15
-	VADDPS       Y15, Y7, Y7
-	VMULPS       1888(AX), Y13, Y15
-	VADDPS       Y15, Y8, Y8
-	VMULPS       2080(AX), Y13, Y15
-	VADDPS       Y15, Y10, Y10
-	VMULPS       2112(AX), Y13, Y13
-	VADDPS       Y13, Y3, Y3
-	VMULPS       1792(AX), Y10, Y13
-	VMOVUPS      1440(AX), Y15
-	VSUBPS       Y13, Y15, Y13
+	MOVL         $0x1e3ce508, DX
+	VMOVD        DX, X15
+	VBROADCASTSS X15, Y15
+	VADDPS       Y15, Y14, Y15
 	VMOVUPS      Y1, 288(R14)
 	VXORPS       Y1, Y1, Y1
-	VMAXPS       Y1, Y13, Y1
-	VSUBPS       Y15, Y1, Y13
+	VSUBPS       Y13, Y1, Y1
+	VMAXPS       Y15, Y1, Y1
+	VDIVPS       Y1, Y15, Y1
+	VMULPS       2432(AX), Y11, Y11
+	VMULPS       2336(AX), Y13, Y15
+	VSUBPS       Y15, Y11, Y11
+	VMOVUPS      1440(AX), Y15
 	VMOVUPS      Y5, 320(R14)
-	VMULPS       2016(AX), Y13, Y5
-	VADDPS       Y5, Y7, Y5
-	VMULPS       2080(AX), Y13, Y7
-	VADDPS       Y7, Y8, Y7
-	VMULPS       1920(AX), Y13, Y8
-	VADDPS       Y8, Y10, Y8
-	VMULPS       2144(AX), Y13, Y10
-	VADDPS       Y10, Y3, Y3
-	VMULPS       1824(AX), Y3, Y10
-	VMOVUPS      1472(AX), Y13
-	VSUBPS       Y10, Y13, Y10
+	MOVL         $0x1e3ce508, DX
+	VMOVD        DX, X5
+	VBROADCASTSS X5, Y5
+	VADDPS       Y5, Y15, Y5
 	VMOVUPS      Y0, 352(R14)
 	VXORPS       Y0, Y0, Y0
-	VMAXPS       Y0, Y10, Y0
-	VSUBPS       Y13, Y0, Y10
+	VSUBPS       Y11, Y0, Y0
+	VMAXPS       Y5, Y0, Y0
+	VDIVPS       Y0, Y5, Y0
+	VMINPS       Y0, Y1, Y0
+	VMULPS       2400(AX), Y6, Y1
+	VMULPS       2272(AX), Y11, Y5
+	VSUBPS       Y5, Y1, Y1
+	VMULPS       2304(AX), Y13, Y5
+	VSUBPS       Y5, Y1, Y1
+	VMOVUPS      1408(AX), Y5
+	MOVL         $0x1e3ce508, DX
+	VMOVD        DX, X6
+	VBROADCASTSS X6, Y6
+	VADDPS       Y6, Y5, Y6
 	VMOVUPS      Y9, 384(R14)
-	VMULPS       2048(AX), Y10, Y9
-	VADDPS       Y9, Y5, Y5
-	VMULPS       2112(AX), Y10, Y9
-	VADDPS       Y9, Y7, Y7
-	VMULPS       2144(AX), Y10, Y9
-	VADDPS       Y9, Y8, Y8
-	VMULPS       1952(AX), Y10, Y9
-	VADDPS       Y9, Y3, Y3
-	VMULPS       1728(AX), Y5, Y5
-	VSUBPS       Y5, Y4, Y5
 	VXORPS       Y9, Y9, Y9
-	VMAXPS       Y9, Y5, Y5
-	VSUBPS       Y4, Y5, Y4
-	VMULPS       1984(AX), Y4, Y9
-	VADDPS       Y9, Y7, Y7
-	VMULPS       2016(AX), Y4, Y9
-	VADDPS       Y9, Y8, Y8
+	VSUBPS       Y1, Y9, Y9
+	VMAXPS       Y6, Y9, Y9
+	VDIVPS       Y9, Y6, Y6
+	VMINPS       Y6, Y0, Y0
+	VMULPS       2368(AX), Y4, Y4
+	VMULPS       2176(AX), Y1, Y6
+	VSUBPS       Y6, Y4, Y4
+	VMULPS       2208(AX), Y11, Y6
+	VSUBPS       Y6, Y4, Y4
+	VMULPS       2240(AX), Y13, Y6
+	VSUBPS       Y6, Y4, Y4
+	VMOVUPS      1376(AX), Y6
+	MOVL         $0x1e3ce508, DX
+	VMOVD        DX, X9
+	VBROADCASTSS X9, Y9
+	VADDPS       Y9, Y6, Y9
+	VMOVUPS      Y12, 416(R14)
+	VXORPS       Y12, Y12, Y12
+	VSUBPS       Y4, Y12, Y12
+	VMAXPS       Y9, Y12, Y12
+	VDIVPS       Y12, Y9, Y9
+	VMINPS       Y9, Y0, Y0
+	VMULPS       Y0, Y4, Y4
+	VMULPS       Y0, Y1, Y1
+	VMULPS       Y0, Y11, Y9
+	VMULPS       Y0, Y13, Y0
+	VADDPS       Y4, Y6, Y11
+	VMULPS       1856(AX), Y4, Y12
+	VADDPS       Y12, Y7, Y7
+	VMULPS       1984(AX), Y4, Y12
+	VADDPS       Y12, Y8, Y8
+	VMULPS       2016(AX), Y4, Y12
+	VADDPS       Y12, Y10, Y10
 	VMULPS       2048(AX), Y4, Y4
 	VADDPS       Y4, Y3, Y3
-	VMULPS       1760(AX), Y7, Y4
-	VSUBPS       Y4, Y11, Y4
+	VADDPS       Y1, Y5, Y4
+	VMULPS       1984(AX), Y1, Y12
+	VADDPS       Y12, Y7, Y7
+	VMULPS       1888(AX), Y1, Y12
+	VADDPS       Y12, Y8, Y8
+	VMULPS       2080(AX), Y1, Y12
+	VADDPS       Y12, Y10, Y10
+	VMULPS       2112(AX), Y1, Y1
+	VADDPS       Y1, Y3, Y1
+	VADDPS       Y9, Y15, Y3
+	VMULPS       2016(AX), Y9, Y12
+	VADDPS       Y12, Y7, Y7
+	VMULPS       2080(AX), Y9, Y12
+	VADDPS       Y12, Y8, Y8
+	VMULPS       1920(AX), Y9, Y12
+	VADDPS       Y12, Y10, Y10
+	VMULPS       2144(AX), Y9, Y9
+	VADDPS       Y9, Y1, Y1
+	VADDPS       Y0, Y14, Y9
+	VMULPS       2048(AX), Y0, Y12
+	VADDPS       Y12, Y7, Y7
+	VMULPS       2112(AX), Y0, Y12
+	VADDPS       Y12, Y8, Y8
+	VMULPS       2144(AX), Y0, Y12
+	VADDPS       Y12, Y10, Y10
+	VMULPS       1952(AX), Y0, Y0
+	VADDPS       Y0, Y1, Y0
+	VMULPS       1728(AX), Y7, Y1
+	VSUBPS       Y1, Y11, Y1
 	VXORPS       Y7, Y7, Y7
-	VMAXPS       Y7, Y4, Y4
-	VSUBPS       Y11, Y4, Y7
-	VMULPS       2080(AX), Y7, Y9
-	VADDPS       Y9, Y8, Y8
-	VMULPS       2112(AX), Y7, Y7
-	VADDPS       Y7, Y3, Y3
-	VMULPS       1792(AX), Y8, Y7
-	VSUBPS       Y7, Y1, Y7
+	VMAXPS       Y7, Y1, Y1
+	VSUBPS       Y11, Y1, Y7
+	VMULPS       1984(AX), Y7, Y11
+	VADDPS       Y11, Y8, Y8
+	VMULPS       2016(AX), Y7, Y11
+	VADDPS       Y11, Y10, Y10
+	VMULPS       2048(AX), Y7, Y7
+	VADDPS       Y7, Y0, Y0
+	VMULPS       1760(AX), Y8, Y7
+	VSUBPS       Y7, Y4, Y7
 	VXORPS       Y8, Y8, Y8
 	VMAXPS       Y8, Y7, Y7
-	VSUBPS       Y1, Y7, Y1
-	VMULPS       2144(AX), Y1, Y1
-	VADDPS       Y1, Y3, Y1
-	VMULPS       1824(AX), Y1, Y1
-	VSUBPS       Y1, Y0, Y0
-	VXORPS       Y1, Y1, Y1
-	VMAXPS       Y1, Y0, Y0
-	VSUBPS       Y6, Y5, Y1
-	VMOVUPS      Y5, 1376(AX)
-	VSUBPS       Y14, Y4, Y3
-	VMOVUPS      Y4, 1408(AX)
-	VSUBPS       Y15, Y7, Y4
-	VMOVUPS      Y7, 1440(AX)
-	VSUBPS       Y13, Y0, Y5
+	VSUBPS       Y4, Y7, Y4
+	VMULPS       2080(AX), Y4, Y8
+	VADDPS       Y8, Y10, Y8
+	VMULPS       2112(AX), Y4, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       1792(AX), Y8, Y4
+	VSUBPS       Y4, Y3, Y4
+	VXORPS       Y8, Y8, Y8
+	VMAXPS       Y8, Y4, Y4
+	VSUBPS       Y3, Y4, Y3
+	VMULPS       2144(AX), Y3, Y3
+	VADDPS       Y3, Y0, Y0
+	VMULPS       1824(AX), Y0, Y0
+	VSUBPS       Y0, Y9, Y0
+	VXORPS       Y3, Y3, Y3
+	VMAXPS       Y3, Y0, Y0
+	VSUBPS       Y6, Y1, Y3
+	VMOVUPS      Y1, 1376(AX)
+	VSUBPS       Y5, Y7, Y1
+	VMOVUPS      Y7, 1408(AX)
+	VSUBPS       Y15, Y4, Y5
+	VMOVUPS      Y4, 1440(AX)
+	VSUBPS       Y14, Y0, Y4
 	VMOVUPS      Y0, 1472(AX)
-	VADDPS       Y3, Y1, Y0
-	VADDPS       Y5, Y4, Y6
+	VADDPS       Y1, Y3, Y0
+	VADDPS       Y4, Y5, Y6
 	VADDPS       Y6, Y0, Y0
-	VMULPS       1120(AX), Y1, Y6
-	VMULPS       1184(AX), Y3, Y7
+	VMULPS       1120(AX), Y3, Y6
+	VMULPS       1184(AX), Y1, Y7
 	VADDPS       Y7, Y6, Y6
-	VMULPS       1248(AX), Y4, Y7
-	VMULPS       1312(AX), Y5, Y8
+	VMULPS       1248(AX), Y5, Y7
+	VMULPS       1312(AX), Y4, Y8
 	VADDPS       Y8, Y7, Y7
 	VADDPS       Y7, Y6, Y6
-	VMULPS       1152(AX), Y1, Y1
-	VMULPS       1216(AX), Y3, Y3
-	VADDPS       Y3, Y1, Y1
-	VMULPS       1280(AX), Y4, Y3
-	VMULPS       1344(AX), Y5, Y4
+	VMULPS       1152(AX), Y3, Y3
+	VMULPS       1216(AX), Y1, Y1
+	VADDPS       Y1, Y3, Y1
+	VMULPS       1280(AX), Y5, Y3
+	VMULPS       1344(AX), Y4, Y4
 	VADDPS       Y4, Y3, Y3
 	VADDPS       Y3, Y1, Y1
-	VMULPS       2368(AX), Y0, Y3
-	VMULPS       2400(AX), Y6, Y4
+	VMULPS       2720(AX), Y0, Y3
+	VMULPS       2752(AX), Y6, Y4
 	VADDPS       Y4, Y3, Y3
-	VMULPS       2432(AX), Y1, Y4
+	VMULPS       2784(AX), Y1, Y4
 	VADDPS       Y4, Y3, Y3
 	VADDPS       Y3, Y2, Y2
-	VMULPS       2464(AX), Y0, Y3
-	VMULPS       2496(AX), Y6, Y4
+	VMULPS       2816(AX), Y0, Y3
+	VMULPS       2848(AX), Y6, Y4
 	VADDPS       Y4, Y3, Y3
-	VMULPS       2528(AX), Y1, Y4
+	VMULPS       2880(AX), Y1, Y4
 	VADDPS       Y4, Y3, Y3
-	VADDPS       Y3, Y12, Y3
-	VMULPS       2560(AX), Y0, Y4
-	VMULPS       2592(AX), Y6, Y5
+	VADDPS       416(R14), Y3, Y3
+	VMULPS       2912(AX), Y0, Y4
+	VMULPS       2944(AX), Y6, Y5
 	VADDPS       Y5, Y4, Y4
-	VMULPS       2624(AX), Y1, Y5
+	VMULPS       2976(AX), Y1, Y5
 	VADDPS       Y5, Y4, Y4
 	VADDPS       384(R14), Y4, Y4
-	VMOVUPS      2784(AX), Y5
+	VMOVUPS      3136(AX), Y5
 	VMULPS       1376(AX), Y5, Y5
-	VMOVUPS      2816(AX), Y7
+	VMOVUPS      3168(AX), Y7
 	VMULPS       1408(AX), Y7, Y7
 	VADDPS       Y7, Y5, Y5
-	VMOVUPS      2848(AX), Y7
+	VMOVUPS      3200(AX), Y7
 	VMULPS       1440(AX), Y7, Y7
-	VMOVUPS      2880(AX), Y8
+	VMOVUPS      3232(AX), Y8
 	VMULPS       1472(AX), Y8, Y8
 	VADDPS       Y8, Y7, Y7
 	VADDPS       Y7, Y5, Y5
-	VMULPS       2912(AX), Y5, Y5
-	VMULPS       2752(AX), Y4, Y4
+	VMULPS       3264(AX), Y5, Y5
+	VMULPS       3104(AX), Y4, Y4
 	VMOVUPS      1568(AX), Y7
 	VSUBPS       Y4, Y7, Y4
 	VMINPS       Y5, Y4, Y4
@@ -2578,19 +2862,17 @@ loop:
 	VMOVUPS      1440(AX), Y8
 	VADDPS       1472(AX), Y8, Y8
 	VADDPS       Y8, Y7, Y7
-	VADDPS       2944(AX), Y7, Y8
-	VMOVUPS      Y8, 2944(AX)
-	VMULPS       2656(AX), Y5, Y8
+	VMULPS       3008(AX), Y5, Y8
 	VADDPS       Y8, Y2, Y2
-	VMULPS       2720(AX), Y2, Y2
+	VMULPS       3072(AX), Y2, Y2
 	VMOVUPS      1504(AX), Y8
 	VSUBPS       Y2, Y8, Y2
-	VMULPS       2688(AX), Y5, Y9
+	VMULPS       3040(AX), Y5, Y9
 	VADDPS       Y9, Y3, Y3
-	VMULPS       2720(AX), Y3, Y3
+	VMULPS       3072(AX), Y3, Y3
 	VMOVUPS      1536(AX), Y9
 	VSUBPS       Y3, Y9, Y3
-	VMULPS       2912(AX), Y7, Y7
+	VMULPS       3264(AX), Y7, Y7
 	VMULPS       Y2, Y2, Y10
 	VMULPS       Y3, Y3, Y11
 	VADDPS       Y11, Y10, Y10
@@ -2609,6 +2891,13 @@ loop:
 	VMOVUPS      Y2, 1504(AX)
 	VMOVUPS      Y3, 1536(AX)
 	VMOVUPS      Y4, 1568(AX)
+	VMOVUPS      1376(AX), Y2
+	VADDPS       1408(AX), Y2, Y2
+	VMOVUPS      1440(AX), Y3
+	VADDPS       1472(AX), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VADDPS       3296(AX), Y2, Y2
+	VMOVUPS      Y2, 3296(AX)
 	VMULPS       192(AX), Y0, Y2
 	VMULPS       224(AX), Y0, Y3
 	VMULPS       256(AX), Y0, Y0
@@ -2819,7 +3108,7 @@ loop:
 	VEXTRACTF128 $0x01, Y3, 16(DX)(R12*1)
 	VMOVUPS      X1, 16(DX)(R9*1)
 	VEXTRACTF128 $0x01, Y1, 16(DX)(R13*1)
-	ADDQ         $0x00000ba0, AX
+	ADDQ         $0x00000d00, AX
 	DECQ         BX
 	JNZ          loop
 
@@ -2877,11 +3166,11 @@ loop:
 	VMOVUPS      1504(AX), Y0
 	VUNPCKLPS    1536(AX), Y0, Y1
 	VMOVUPS      1568(AX), Y2
-	VUNPCKLPS    2944(AX), Y2, Y3
+	VUNPCKLPS    3296(AX), Y2, Y3
 	VUNPCKLPD    Y3, Y1, Y4
 	VUNPCKHPD    Y3, Y1, Y1
 	VUNPCKHPS    1536(AX), Y0, Y0
-	VUNPCKHPS    2944(AX), Y2, Y2
+	VUNPCKHPS    3296(AX), Y2, Y2
 	VUNPCKLPD    Y2, Y0, Y3
 	VUNPCKHPD    Y2, Y0, Y0
 	VMOVUPS      X4, 144(DX)(SI*1)
@@ -2892,7 +3181,7 @@ loop:
 	VEXTRACTF128 $0x01, Y3, 144(DX)(R12*1)
 	VMOVUPS      X0, 144(DX)(R9*1)
 	VEXTRACTF128 $0x01, Y0, 144(DX)(R13*1)
-	ADDQ         $0x00000ba0, AX
+	ADDQ         $0x00000d00, AX
 	DECQ         BX
 	JNZ          loop
 

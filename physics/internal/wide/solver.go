@@ -54,9 +54,6 @@ func (s *Solver) kernels() *kernels {
 	return fastest
 }
 
-// Vectorised reports whether this processor runs the eight-wide kernels.
-func Vectorised() bool { return fastest != &portable }
-
 func (s *Solver) run(k kernel) {
 	k(s.blocks, s.Velocities, s.Moves, s.Inertias, s.Manifolds, &s.Tuning)
 }
@@ -130,8 +127,12 @@ func (s *Solver) Warm() { s.run(s.kernels().warm) }
 func (s *Solver) Push() { s.run(s.kernels().push) }
 
 // Relax follows a change to Moves. It takes back the speed of easing apart, and
-// applies friction.
-func (s *Solver) Relax() { s.run(s.kernels().relax) }
+// applies friction. In the last substep it leaves alone the points that are still
+// apart: whether those will meet is for the next step to find.
+func (s *Solver) Relax(last bool) {
+	s.horizon = choose(last, 0.002, NoPoint)
+	s.run(s.kernels().relax)
+}
 
 // Finish writes the impulses to the manifolds.
 func (s *Solver) Finish() { s.run(s.kernels().finish) }

@@ -5,8 +5,9 @@ package main
 // once, at the middle of the contact, settles the points among themselves with
 // a 4×4 matrix, and applies one impulse and one torque.
 
-// sweeps is how often a pass goes round the four points.
-const sweeps = 2
+// level is how far above the lowest point another may be and still be expected
+// to bear a load.
+const level = 0.002
 
 type vec [3]*value
 
@@ -98,29 +99,94 @@ func (g *graph) apply(body func(int) motion, pushed vec, slide *vec) {
 	}
 }
 
-// settle finds the points' new pushes by Gauss-Seidel, stores them, and returns
-// the resultant of their changes. speed is how much faster each point opens
-// than it should; scale, if given, makes it soft.
-func (g *graph) settle(speed [4]*value, scale *[4]*value) vec {
-	before := g.pushes()
-	now := before
-	for range sweeps {
-		for i := range now {
-			next := now[i].sub(g.load("mass", i).mul(speed[i]))
-			if scale != nil {
-				next = next.mul(scale[i])
-			}
-			next = next.max(g.constant(0))
-			change := next.sub(now[i])
-			now[i] = next
-			for j := range speed {
-				if j != i {
-					speed[j] = speed[j].add(g.load("coupling", couplingRun(i, j)).mul(change))
-				} else {
-					speed[j] = speed[j].add(g.load("give", i).mul(change))
-				}
-			}
+// respond adds to each point's speed the effect of a change to the push at one.
+func (g *graph) respond(speed *[4]*value, i int, change *value) {
+	for j := range speed {
+		speed[j] = speed[j].add(g.response(i, j).mul(change))
+	}
+}
+
+// response returns how a unit push at point i speeds up point j.
+func (g *graph) response(i, j int) *value {
+	if i == j {
+		return g.load("give", i)
+	}
+	return g.load("coupling", couplingRun(i, j))
+}
+
+// leap returns the change to the pushes that would meet every point at once, cut
+// short where one would begin to pull.
+func (g *graph) leap(pushes, excess [4]*value) (change [4]*value) {
+	for i := range change {
+		change[i] = g.constant(0).sub(excess[i])
+		for k := range i {
+			change[i] = change[i].sub(g.load("lower", couplingRun(i, k)).mul(change[k]))
 		}
+	}
+	var share *value
+	for i := 3; i >= 0; i-- {
+		change[i] = change[i].mul(g.load("pivot", i))
+		for k := i + 1; k < 4; k++ {
+			change[i] = change[i].sub(g.load("lower", couplingRun(i, k)).mul(change[k]))
+		}
+		have := pushes[i].add(g.constant(1e-20))
+		if room := have.div(g.constant(0).sub(change[i]).max(have)); share == nil {
+			share = room
+		} else {
+			share = share.min(room)
+		}
+	}
+	for i := range change {
+		change[i] = change[i].mul(share)
+	}
+	return change
+}
+
+// factor prepares leap, for the points that are level with the lowest.
+func (g *graph) factor() {
+	gap := func(i int) *value { return g.load("start", i) }
+	highest := gap(0).min(gap(1)).min(gap(2).min(gap(3))).max(g.constant(0)).add(g.constant(level))
+	stiffness := g.constant(1).div(g.load("soft", 1))
+	for i := range 4 {
+		pivot := g.load("give", i).mul(stiffness)
+		var scaled [4]*value
+		for j := range i {
+			scaled[j] = g.response(i, j)
+			for k := range j {
+				scaled[j] = scaled[j].sub(scaled[k].mul(g.load("lower", couplingRun(j, k))))
+			}
+			lower := scaled[j].mul(g.load("pivot", j))
+			g.store("lower", couplingRun(i, j), lower)
+			pivot = pivot.sub(scaled[j].mul(lower))
+		}
+		g.store("pivot", i, gap(i).ifAbove(highest, g.constant(0), pivot.inverse()))
+	}
+}
+
+// settle finds the points' new pushes, stores them, and returns the resultant of
+// their changes. speed is how much faster each point opens than it should; scale,
+// if given, makes it soft. Gauss-Seidel alone would favour the first point and
+// tip a box that lands flat, so it only tidies up after a leap.
+func (g *graph) settle(speed [4]*value, scale *[4]*value) vec {
+	before, excess := g.pushes(), speed
+	if scale != nil {
+		for i := range excess {
+			excess[i] = speed[i].add(g.constant(1).ifAbove(scale[i], g.load("soft", 2), g.constant(0)).mul(g.load("give", i)).mul(before[i]))
+		}
+	}
+	var now [4]*value
+	for i, change := range g.leap(before, excess) {
+		now[i] = before[i].add(change)
+		g.respond(&speed, i, change)
+	}
+	for i := range now {
+		next := now[i].sub(g.load("mass", i).mul(speed[i]))
+		if scale != nil {
+			next = next.mul(scale[i])
+		}
+		next = next.max(g.constant(0))
+		g.respond(&speed, i, next.sub(now[i]))
+		now[i] = next
 	}
 	var change [4]*value
 	for i := range now {
@@ -128,6 +194,38 @@ func (g *graph) settle(speed [4]*value, scale *[4]*value) vec {
 		g.store("push", i, now[i])
 	}
 	return g.resultant(change)
+}
+
+// sliding returns the part of a motion that friction resists.
+func (g *graph) sliding(m motion) vec {
+	n, t, u := g.axes()
+	return vec{t.dot(m.linear), u.dot(m.linear), n.dot(m.angular)}
+}
+
+// rub finds friction's new impulses, stores them, and returns their change.
+// sliding is from before the change to the pushes.
+func (g *graph) rub(sliding, pushed vec) vec {
+	for i := range sliding {
+		sliding[i] = sliding[i].add(g.vec("drag", i).dot(pushed))
+	}
+
+	p, before, friction := g.pushes(), g.vec("slide", 0), g.load("friction", 0)
+	at := func(i int) *value { return g.load("radius", i).mul(p[i]) }
+	limit := at(0).add(at(1)).add(at(2).add(at(3))).mul(friction)
+	twist := before[2].sub(g.load("slideMass", 1).mul(sliding[2])).min(limit).max(g.constant(0).sub(limit))
+	twisted := twist.sub(before[2])
+
+	load := p[0].add(p[1]).add(p[2].add(p[3]))
+	var slide [2]*value
+	for i := range slide {
+		slide[i] = before[i].sub(g.load("slideMass", 0).mul(sliding[i].add(g.load("drag", 9+i).mul(twisted))))
+	}
+	limit, square := load.mul(friction), slide[0].mul(slide[0]).add(slide[1].mul(slide[1]))
+	scale := square.ifAbove(limit.mul(limit), limit.div(square.sqrt()), g.constant(1))
+	x, y := slide[0].mul(scale), slide[1].mul(scale)
+	change := vec{x.sub(before[0]), y.sub(before[1]), twisted}
+	g.store("slide", 0, x, y, twist)
+	return change
 }
 
 // prepare copies a step's contacts into lanes and works out their masses.
@@ -201,6 +299,8 @@ func prepare(g *graph) {
 		p, q := g.load("lever", 2*i), g.load("lever", 2*i+1)
 		g.store("radius", i, p.mul(p).add(q.mul(q)).sqrt())
 	}
+	g.store("soft", 2, g.constant(1).div(g.load("soft", 1)).sub(g.constant(1)))
+	g.factor()
 }
 
 // warm applies the last substep's impulses again, as a first guess.
@@ -231,35 +331,19 @@ func relax(g *graph) {
 		g.store("gap", i, g.load("start", i).add(g.atPoint(i, opened)))
 	}
 	bodies, apart := g.relative(velocityRow)
-	n, t, u := g.axes()
-	sliding := vec{t.dot(apart.linear), u.dot(apart.linear), n.dot(apart.angular)}
+	sliding := g.sliding(apart)
 	opening := g.opening(apart)
 	var speed [4]*value
 	for i := range speed {
-		speed[i] = g.atPoint(i, opening).add(g.load("gap", i).max(g.constant(0)).mul(g.tuning("Rate")))
+		// Any large number would do in place of Rate.
+		gap := g.load("gap", i)
+		gap = gap.ifAbove(g.tuning("horizon"), g.tuning("Rate"), gap.max(g.constant(0)))
+		speed[i] = g.atPoint(i, opening).add(gap.mul(g.tuning("Rate")))
 	}
 	pushed := g.settle(speed, nil)
-	for i := range sliding {
-		sliding[i] = sliding[i].add(g.vec("drag", i).dot(pushed))
-	}
-
-	p, before, friction := g.pushes(), g.vec("slide", 0), g.load("friction", 0)
-	at := func(i int) *value { return g.load("radius", i).mul(p[i]) }
-	limit := at(0).add(at(1)).add(at(2).add(at(3))).mul(friction)
-	twist := before[2].sub(g.load("slideMass", 1).mul(sliding[2])).min(limit).max(g.constant(0).sub(limit))
-	twisted := twist.sub(before[2])
-
-	load := p[0].add(p[1]).add(p[2].add(p[3]))
-	g.store("total", 0, g.load("total", 0).add(load))
-	var slide [2]*value
-	for i := range slide {
-		slide[i] = before[i].sub(g.load("slideMass", 0).mul(sliding[i].add(g.load("drag", 9+i).mul(twisted))))
-	}
-	limit, square := load.mul(friction), slide[0].mul(slide[0]).add(slide[1].mul(slide[1]))
-	scale := square.ifAbove(limit.mul(limit), limit.div(square.sqrt()), g.constant(1))
-	x, y := slide[0].mul(scale), slide[1].mul(scale)
-	change := vec{x.sub(before[0]), y.sub(before[1]), twisted}
-	g.store("slide", 0, x, y, twist)
+	change := g.rub(sliding, pushed)
+	p := g.pushes()
+	g.store("total", 0, g.load("total", 0).add(p[0].add(p[1]).add(p[2].add(p[3]))))
 	g.apply(func(k int) motion { return bodies[k] }, pushed, &change)
 }
 

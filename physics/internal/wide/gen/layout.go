@@ -25,7 +25,9 @@ var (
 		{"mass", 4, "The mass felt at each point."},
 		{"give", 4, "Its inverse."},
 		{"coupling", 6, "How a push at one point speeds up another."},
-		{"soft", 2, "The Softness."},
+		{"lower", 6, "L, where LDLᵀ is the matrix of give and coupling, softened."},
+		{"pivot", 4, "The inverse of D, or 0 for a point that stands clear of the rest."},
+		{"soft", 3, "The Softness, and 1/Scale - 1."},
 		{"start", 4, "Each point's gap as the step began."},
 		{"drag", 11, "How pushing and twisting change the speeds that friction sees."},
 		{"slideMass", 2, "The mass felt in sliding, and the inertia felt in twisting."},
@@ -75,6 +77,6 @@ var (
 )
 
 // tuning lists the floats of wide.Tuning in order.
-var tuning = []string{"Rate", "MaxPush", "Moving.Rate", "Moving.Scale", "Fixed.Rate", "Fixed.Scale"}
+var tuning = []string{"Rate", "MaxPush", "Moving.Rate", "Moving.Scale", "Fixed.Rate", "Fixed.Scale", "horizon"}
 
 const signature = "(blocks []Block, velocities, moves []Motion, inertias []Inertia, manifolds []Manifold, t *Tuning)"

@@ -1,0 +1,71 @@
+package physics_test
+
+import (
+	"fmt"
+	"log"
+
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/physics"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		log.Fatal(err)
+	}
+	return value
+}
+
+func Example() {
+	w := must(physics.NewWorld(physics.Config{}))
+	must(w.AddBody(physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(100, 1, 100)), Pose: geom.At(0, -0.5, 0)}))
+	ball := must(w.AddBody(physics.BodyDef{Shape: physics.Sphere(0.11), Pose: geom.At(0, 2, 0), Mass: 0.43, Bounce: 0.3}))
+
+	for !w.Asleep(ball) {
+		w.Step(1.0 / 90)
+		for _, e := range w.Events(nil) {
+			if e.Kind == physics.ContactBegan && e.Impulse > 1 {
+				fmt.Printf("thud: %.1f N s\n", e.Impulse)
+			}
+		}
+	}
+	fmt.Printf("at rest, %.2f m up\n", w.State(ball).Position.Y)
+	// Output:
+	// thud: 3.4 N s
+	// thud: 1.0 N s
+	// at rest, 0.11 m up
+}
+
+func ExampleHinge() {
+	w := must(physics.NewWorld(physics.Config{}))
+	at := geom.At(0.5, 1, 0)
+	door := must(w.AddBody(physics.BodyDef{Shape: physics.Box(geom.V(1, 2, 0.05)), Pose: at, Mass: 20}))
+
+	// The zero BodyID and the zero Pose stand for the world.
+	def := physics.Hinge(geom.Pose{}, at, geom.V(0, 1, 0), geom.V(0, 1, 0))
+	def.Limit, def.Max = true, 1.5
+	def.MotorSpeed, def.MotorForce = 1, 50
+	hinge := must(w.AddJoint(0, door, def))
+
+	for range 180 {
+		w.Step(1.0 / 90)
+	}
+	fmt.Printf("open by %.2f rad\n", w.JointPosition(hinge))
+	// Output: open by 1.50 rad
+}
+
+func ExampleWorld_Restore() {
+	w := must(physics.NewWorld(physics.Config{}))
+	must(w.AddBody(physics.BodyDef{Shape: physics.Capsule(0.2, 1), Spin: geom.V(1, 2, 3)}))
+
+	var before physics.Snapshot
+	w.Save(&before)
+	w.Step(1.0 / 90)
+	first := w.Hash()
+
+	if err := w.Restore(&before); err != nil {
+		log.Fatal(err)
+	}
+	w.Step(1.0 / 90)
+	fmt.Println(w.Hash() == first)
+	// Output: true
+}
