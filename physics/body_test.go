@@ -188,6 +188,7 @@ func TestNearListsNeighboursWhateverTheirState(t *testing.T) {
 }
 
 func TestDebrisIsPushedAndChangesNothing(t *testing.T) {
+	long(t)
 	plain, littered := newCircus(t, physics.Config{}), newCircus(t, physics.Config{})
 	var debris []physics.BodyID
 	for i := range 400 {

@@ -15,6 +15,7 @@ func spread(r *rand.Rand, size float32) geom.Vec3 {
 }
 
 func TestNothingFastPassesAThinWall(t *testing.T) {
+	long(t)
 	slab := physics.Box(v(400, 0.05, 400))
 	walls := map[string]physics.BodyDef{
 		"static":    {Kind: physics.Static, Shape: slab},
@@ -103,6 +104,7 @@ func TestANearMissIsNotDeflected(t *testing.T) {
 }
 
 func TestNothingSnagsOnAMeshsInnerEdges(t *testing.T) {
+	long(t)
 	for _, s := range samples() {
 		for _, velocity := range []geom.Vec3{v(0.5, 0, 0), v(3, 0, 0), v(2, 0, -2), v(-1, 0, 4), v(15, 0, 2)} {
 			for _, tilt := range []float32{0, 0.4} {

@@ -196,6 +196,7 @@ func (a *abuser) call(w *physics.World) {
 }
 
 func TestAnyCallsKeepTheWorldFiniteAndPortable(t *testing.T) {
+	long(t)
 	for seed := range uint64(24) {
 		// The twin has no AVX2, and is often rebuilt from bytes.
 		l, twin := grounded(t, physics.Config{}), grounded(t, physics.Config{NoSIMD: true})

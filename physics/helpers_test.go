@@ -42,6 +42,14 @@ func grounded(t testing.TB, cfg physics.Config) *lab {
 	return l
 }
 
+// long marks a test that takes too long under the race detector, which has nothing
+// to find in a package without goroutines.
+func long(t *testing.T) {
+	if testing.Short() {
+		t.Skip("long")
+	}
+}
+
 func cube(size float32) physics.Shape { return physics.Box(v(size, size, size)) }
 
 func turned(at geom.Pose, axis geom.Vec3, angle float32) geom.Pose {

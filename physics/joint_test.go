@@ -87,6 +87,7 @@ func TestADrawerSlidesOnlyAlongItsRail(t *testing.T) {
 }
 
 func TestAChainSwingsWithoutStretching(t *testing.T) {
+	long(t)
 	for _, load := range []float32{1, 10} {
 		l := empty(t, physics.Config{})
 		var links []physics.BodyID
@@ -109,6 +110,7 @@ func TestAChainSwingsWithoutStretching(t *testing.T) {
 }
 
 func TestJointsThatCannotAllBeMetDoNotExplode(t *testing.T) {
+	long(t)
 	for seed := range uint64(30) {
 		l, r := grounded(t, physics.Config{}), rand.New(rand.NewPCG(seed, 1))
 		ids := []physics.BodyID{0}

@@ -38,6 +38,7 @@ func TestARayFindsTheTopOfEveryShape(t *testing.T) {
 }
 
 func TestCastsStopWhereOverlapsBegin(t *testing.T) {
+	long(t)
 	r := rand.New(rand.NewPCG(7, 8))
 	hills := sample{name: "mesh", shape: terrain(6, 0.3, func(x, z float32) float32 { return x*x - x*z })}
 	for _, a := range append(samples(), hills) {

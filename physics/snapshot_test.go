@@ -41,6 +41,7 @@ func (l *lab) load(data []byte) {
 
 // CI also runs the golden tests with GOAMD64=v3, on arm64 and on wasm.
 func TestGoldenHashAfterAThousandSteps(t *testing.T) {
+	long(t)
 	c := newCircus(t, physics.Config{})
 	c.steps(0, 1000)
 	got := fmt.Sprintf("%016x\n", c.Hash())
@@ -48,6 +49,7 @@ func TestGoldenHashAfterAThousandSteps(t *testing.T) {
 }
 
 func TestTheGoKernelsGiveTheSameBits(t *testing.T) {
+	long(t)
 	fast, portable := newCircus(t, physics.Config{}), newCircus(t, physics.Config{NoSIMD: true})
 	fast.steps(0, 1000)
 	portable.steps(0, 1000)
@@ -66,6 +68,7 @@ func TestGoldenSnapshot(t *testing.T) {
 }
 
 func TestRestoreRewindsExactly(t *testing.T) {
+	long(t)
 	c := newCircus(t, physics.Config{})
 	var s physics.Snapshot
 	for n := 0; n < 400; n += 40 {
@@ -89,6 +92,7 @@ func TestRestoreRewindsExactly(t *testing.T) {
 }
 
 func TestALateJoinerKeepsInStep(t *testing.T) {
+	long(t)
 	c := newCircus(t, physics.Config{Substeps: 3})
 	late := *c
 	late.scratch = nil
@@ -105,6 +109,7 @@ func TestALateJoinerKeepsInStep(t *testing.T) {
 }
 
 func TestSteadyStepsAndRollbacksAllocateNothing(t *testing.T) {
+	long(t)
 	c := newCircus(t, physics.Config{})
 	c.steps(0, 100)
 	var s physics.Snapshot
@@ -124,6 +129,7 @@ func TestSteadyStepsAndRollbacksAllocateNothing(t *testing.T) {
 }
 
 func TestBadSnapshotsAreRefused(t *testing.T) {
+	long(t)
 	c := newCircus(t, physics.Config{})
 	c.steps(0, 60)
 	data := c.bytes()

@@ -23,6 +23,7 @@ func (l *lab) strays(id physics.BodyID, seconds float64) (drift, sag float32) {
 }
 
 func TestTowersStandForAMinute(t *testing.T) {
+	long(t)
 	for name, c := range map[string]struct {
 		n            int
 		size, offset float32
@@ -61,6 +62,7 @@ func TestAnOverhangingStackFalls(t *testing.T) {
 }
 
 func TestThePyramidHoldsItsTop(t *testing.T) {
+	long(t)
 	l := grounded(t, physics.Config{NoSleep: true})
 	var top physics.BodyID
 	for row := range 20 {
@@ -87,6 +89,7 @@ func TestAHundredfoldMassRests(t *testing.T) {
 }
 
 func TestABodyWithMoreContactsThanColours(t *testing.T) {
+	long(t)
 	var hashes []uint64
 	for _, noSIMD := range []bool{false, true} {
 		l := grounded(t, physics.Config{NoSIMD: noSIMD})
@@ -105,6 +108,7 @@ func TestABodyWithMoreContactsThanColours(t *testing.T) {
 }
 
 func TestPilesFallAsleep(t *testing.T) {
+	long(t)
 	l := grounded(t, physics.Config{})
 	for i := range 180 {
 		x, y, z := float32(i%6), float32(i/36), float32(i/6%6)
@@ -116,6 +120,7 @@ func TestPilesFallAsleep(t *testing.T) {
 }
 
 func TestAHeapOfEveryShapeSettlesInABowl(t *testing.T) {
+	long(t)
 	l := empty(t, physics.Config{})
 	l.add(physics.BodyDef{Kind: physics.Static, Shape: terrain(16, 0.5, func(x, z float32) float32 { return (x*x + z*z) / 4 })})
 	r := rand.New(rand.NewPCG(1, 2))

@@ -1,21 +1,16 @@
 // Steps a scene of 1 m cubes in Rapier, with the same input and output as
 // bullet.cpp.
 import { readFileSync } from "node:fs";
-import rapier from "@dimforge/rapier3d-simd-compat";
 
+// The name is in a variable so that this file type-checks without the package.
+const name = "@dimforge/rapier3d-simd-compat";
+const { default: rapier } = await import(name);
 await rapier.init();
-const [steps, ...centres] = readFileSync(0, "utf8")
-  .trim()
-  .split(/\s+/)
-  .map(Number);
+const [steps, ...centres] = readFileSync(0, "utf8").trim().split(/\s+/).map(Number);
 
 const world = new rapier.World({ x: 0, y: -9.81, z: 0 });
 world.timestep = 1 / 90;
-world.createCollider(
-  rapier.ColliderDesc.cuboid(100, 1, 100)
-    .setTranslation(0, -1, 0)
-    .setFriction(0.6),
-);
+world.createCollider(rapier.ColliderDesc.cuboid(100, 1, 100).setTranslation(0, -1, 0).setFriction(0.6));
 const cubes = [];
 for (let i = 0; i < centres.length; i += 3) {
   const cube = world.createRigidBody(
@@ -23,10 +18,7 @@ for (let i = 0; i < centres.length; i += 3) {
       .setTranslation(centres[i], centres[i + 1], centres[i + 2])
       .setCanSleep(false),
   );
-  world.createCollider(
-    rapier.ColliderDesc.cuboid(0.5, 0.5, 0.5).setFriction(0.6),
-    cube,
-  );
+  world.createCollider(rapier.ColliderDesc.cuboid(0.5, 0.5, 0.5).setFriction(0.6), cube);
   cubes.push(cube);
 }
 
