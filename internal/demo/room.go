@@ -75,7 +75,7 @@ func openRoom(ctx context.Context, peers int, mode game.Mode, conditions rtctest
 		}
 		r.players, r.hosts = append(r.players, p), append(r.hosts, host)
 	}
-	// Starting together, they share out the scene, where a first comer would own it all.
+	// Starting together, none has to be sent the room as a late joiner.
 	for _, p := range r.players {
 		p.run()
 	}
