@@ -122,8 +122,6 @@ func (p *player) read() (r reading) {
 		share := 1 / float64(len(links))
 		r.mean.RoundTripMS += milliseconds(link.RoundTrip) * share
 		r.mean.BufferMS += milliseconds(link.Buffer) * share
-		r.mean.Loss += float64(link.Loss) * share
-		r.mean.Kbps += float64(link.SendRate) / 1000 * share
 	}
 	return r
 }

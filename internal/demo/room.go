@@ -139,6 +139,10 @@ func kbps(bytes uint64, over time.Duration, links int) float64 {
 	return float64(bytes) * 8 / 1000 / max(over, time.Millisecond).Seconds() / float64(links)
 }
 
+func lossBetween(before, after rtctest.Traffic) float64 {
+	return float64(after.Lost-before.Lost) / float64(max(after.Packets-before.Packets, 1))
+}
+
 func totals(readings []reading) (transfers, contestedGrabs int) {
 	for _, r := range readings {
 		transfers, contestedGrabs = transfers+int(r.Transfers), contestedGrabs+int(r.ContestedGrabs)

@@ -138,7 +138,7 @@ func play(ctx context.Context, r *room, cfg Config, report *Report, tell func(Ph
 	}
 	report.Seconds, report.TickHz = round(played.Seconds(), 2), round(slowest, 2)
 	report.KbpsPerLink = round(kbps(sent.Bytes-traffic.Bytes, played, cfg.Peers*(cfg.Peers-1)), 1)
-	report.PacketLoss = round(float64(sent.Lost-traffic.Lost)/float64(max(sent.Packets-traffic.Packets, 1)), 4)
+	report.PacketLoss = round(lossBetween(traffic, sent), 4)
 	report.RoundTripMS = round(progressOf(Playing, played, after).RoundTripMS, 1)
 	return err
 }

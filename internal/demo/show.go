@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/batonphys/baton/internal/rtc/rtctest"
 	"github.com/batonphys/baton/internal/viewer"
 	"github.com/batonphys/baton/peer"
 )
@@ -24,7 +25,7 @@ type show struct {
 
 type sample struct {
 	readings []reading
-	bytes    []uint64
+	sent     []rtctest.Traffic
 }
 
 func newShow(v *viewer.Server, look viewer.Scene) (*show, error) {
@@ -90,11 +91,12 @@ func (s *show) report() {
 	var now sample
 	now.readings, _ = r.read()
 	for _, from := range r.hosts {
-		var bytes uint64
+		var sum rtctest.Traffic
 		for _, to := range r.hosts {
-			bytes += r.network.Sent(from, to).Bytes
+			t := r.network.Sent(from, to)
+			sum.Bytes, sum.Packets, sum.Lost = sum.Bytes+t.Bytes, sum.Packets+t.Packets, sum.Lost+t.Lost
 		}
-		now.bytes = append(now.bytes, bytes)
+		now.sent = append(now.sent, sum)
 	}
 	s.samples = append(s.samples[max(len(s.samples)-8, 0):], now)
 	then := s.samples[0]
@@ -110,8 +112,9 @@ func (s *show) report() {
 	var tickRate float64
 	for i, reading := range now.readings {
 		tickRate += reading.tickRateSince(then.readings[i]) / float64(len(r.players))
-		// The sessions' own figure leaves out what WebRTC adds.
-		reading.mean.Kbps = kbps(now.bytes[i]-then.bytes[i], reading.at.Sub(then.readings[i].at), len(r.players)-1)
+		// These two are counted beneath WebRTC, where the sliders act.
+		reading.mean.Loss = lossBetween(then.sent[i], now.sent[i])
+		reading.mean.Kbps = kbps(now.sent[i].Bytes-then.sent[i].Bytes, reading.at.Sub(then.readings[i].at), len(r.players)-1)
 		status.Peers = append(status.Peers, viewer.Peer{Name: r.players[i].name, Note: reading.note, Link: &reading.mean})
 	}
 	transfers, contested := totals(now.readings)
