@@ -1,0 +1,36 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestARoomKeepsItsBudgetAndAllocatesNextToNothing(t *testing.T) {
+	scene := cubeScenes()[0]
+	scene.steps, scene.centres = 2*roomRate, scene.centres[:108]
+	pile, err := recordPile(&scene)
+	require.NoError(t, err)
+	c, err := measureRoom(pile, 3, 400)
+	require.NoError(t, err)
+	assert.InDelta(t, 200, c.LinkRate, 56)
+	assert.Less(t, c.Allocs, 0.2)
+}
+
+func TestFourThousandObjectsAreJoinedInFiveSeconds(t *testing.T) {
+	c, err := measureJoin(4000)
+	require.NoError(t, err)
+	assert.Less(t, c.Seconds, 5.0, "in the room's own time")
+}
+
+// BenchmarkRoom is for profiles: it runs all 8 peers of the room command.
+func BenchmarkRoom(b *testing.B) {
+	pile, err := recordPile(&cubeScenes()[0])
+	require.NoError(b, err)
+	for b.Loop() {
+		c, err := measureRoom(pile, 8, 400)
+		require.NoError(b, err)
+		b.ReportMetric(c.Sync, "sync-ms/tick")
+	}
+}
