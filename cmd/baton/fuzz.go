@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -139,7 +138,7 @@ func (f *fuzzFlags) save(cmd *cobra.Command, finding fuzz.Finding, shrink bool) 
 		text, failure = fuzz.Shrink(cmd.Context(), finding.Story, failure)
 	}
 	path := filepath.Join(f.out, finding.Story.File)
-	detail, _, _ := strings.Cut(failure.Summary(), "\n")
+	detail := firstLine(failure)
 	cmd.PrintErrf("%s: %s\n", path, detail)
 	err := os.WriteFile(path, []byte("# Fails "+detail+"\n"+text), 0o666)
 	if err != nil {

@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/batonphys/baton/internal/fuzz"
 	"github.com/batonphys/baton/internal/scenario"
 )
 
@@ -16,7 +19,7 @@ func init() { commands = append(commands, simCommand) }
 func simCommand() *cobra.Command {
 	var seed uint64
 	var frames string
-	var trace bool
+	var trace, shrink bool
 	cmd := &cobra.Command{
 		Use:   "sim FILE",
 		Short: "Play a scenario file in virtual time",
@@ -35,6 +38,9 @@ be read. FILE may be - for standard input.`,
 			if !cmd.Flags().Changed("seed") {
 				seed = story.Seed
 			}
+			if shrink {
+				return shrinkScenario(cmd, story, seed)
+			}
 			options := scenario.Options{Seed: seed}
 			if trace {
 				options.Trace = cmd.ErrOrStderr()
@@ -45,6 +51,9 @@ be read. FILE may be - for standard input.`,
 	cmd.Flags().Uint64Var(&seed, "seed", 1, "picks the peers' ids and the network's luck, in place of the file's seed line")
 	cmd.Flags().StringVar(&frames, "frames", "", "write what each peer draws at each tick to this `file`, as JSON lines (- for standard output)")
 	cmd.Flags().BoolVar(&trace, "trace", false, "tell each action, event and change of claim on standard error")
+	cmd.Flags().BoolVar(&shrink, "shrink", false, "print the shortest scenario found that fails in the same way")
+	cmd.MarkFlagsMutuallyExclusive("shrink", "frames")
+	cmd.MarkFlagsMutuallyExclusive("shrink", "trace")
 	return cmd
 }
 
@@ -93,6 +102,29 @@ func playScenario(cmd *cobra.Command, story *scenario.Scenario, options scenario
 	}
 	_, err = fmt.Fprintf(report, "%s holds with seed %d (%.1f s played, expectations: %d)\n", story.File, seed, result.Simulated.Seconds(), result.Expectations)
 	return err
+}
+
+func shrinkScenario(cmd *cobra.Command, story *scenario.Scenario, seed uint64) error {
+	lines := slices.DeleteFunc(slices.Clone(story.Lines), func(l scenario.Line) bool { return !l.Timed && strings.EqualFold(l.Words[0], "seed") })
+	seeded, err := scenario.Parse(story.File, fmt.Appendf(nil, "seed %d\n%s", seed, scenario.Format(lines)))
+	if err != nil {
+		return err
+	}
+	result, err := seeded.Play(cmd.Context(), scenario.Options{Seed: seed, FailFast: true})
+	if err != nil {
+		return err
+	}
+	if len(result.Failures) == 0 {
+		return inputError{fmt.Errorf("%s holds with seed %d, so there is nothing to shrink", story.File, seed)}
+	}
+	text, failure := fuzz.Shrink(cmd.Context(), seeded, result.Failures[0])
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "# Fails %s\n%s", firstLine(failure), text)
+	return errors.Join(err, fmt.Errorf("%s fails with seed %d", story.File, seed))
+}
+
+func firstLine(failure scenario.Failure) string {
+	line, _, _ := strings.Cut(failure.Summary(), "\n")
+	return line
 }
 
 func sameFile(a, b string) bool {

@@ -20,24 +20,27 @@ type story struct {
 	lines  []scenario.Line
 	length time.Duration
 
-	peers   []string
-	away    map[string]time.Duration // until when
-	objects []string
-	bottoms []string // of piles
-	hot     string   // the object that everyone wants for now
-	facts   int
+	peers        []string
+	away         map[string]time.Duration // until when
+	objects      []string
+	bottoms      []string // of piles
+	hot          string   // the object that everyone wants for now
+	named, facts int
+
+	mostPeers, mostObjects int
 }
 
 // Invent returns the scenario of a seed, with players acting for the given time.
-// One seed in eight has from 8 to 16 peers.
+// One seed in ten has from 8 to 16 peers.
 func Invent(seed uint64, length time.Duration) string {
 	s := &story{Rand: rand.New(rand.NewPCG(seed, 0xba709)), length: length, away: map[string]time.Duration{}}
-	count := 2 + s.IntN(4)
-	if seed%8 == 0 {
-		count = 8 + min(s.IntN(9), s.IntN(12))
-	} else if s.chance(0.1) {
-		count = 6 + s.IntN(2)
+	// A room costs its objects times the square of its peers, and most faults
+	// need few of either. So most rooms are small, and some are not.
+	count := pick(s, 2, 2, 2, 3, 3, 3, 3, 3, 4, 4, 4, 5+s.IntN(3))
+	if seed%10 == 0 {
+		count = pick(s, 8, 8, 8, 8, 9, 8+s.IntN(9))
 	}
+	s.mostPeers, s.mostObjects = min(count+2, 16), pick(s, 3, 4, 6, 6, 8, 10, 12, 24)
 	for i := range count {
 		s.peers = append(s.peers, string(rune('a'+i)))
 	}

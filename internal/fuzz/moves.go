@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -24,7 +25,7 @@ var moves = []move{
 	{2, throwAndGo},
 	{1, func(s *story, t time.Duration) { s.at(t, "%s teleport %s to=%s", s.peer(t), s.object(), s.spot()) }},
 	{2, spawn},
-	{1, func(s *story, t time.Duration) { s.at(t, "%s despawn %s", s.peer(t), pick(s, s.objects...)) }},
+	{1, func(s *story, t time.Duration) { s.despawn(t, pick(s, s.objects...)) }},
 	{1, announce},
 	{1, func(s *story, t time.Duration) { s.depart(t, s.peer(t)) }},
 	{1, newcomer},
@@ -73,6 +74,9 @@ func pushRace(s *story, t time.Duration) {
 
 // squeeze has two players press blocks against a third, clear of the piles.
 func squeeze(s *story, t time.Duration) {
+	if len(s.objects) >= s.mostObjects {
+		return
+	}
 	z, peers := pick(s, -2.2, 2.2), s.several(t, 2)
 	s.at(t, "%s spawn %s box=0.4 at=%s", peers[0], s.name(), triple(0, 0.2, z))
 	for i, side := range []float64{-1, 1} {
@@ -89,7 +93,7 @@ func snatch(s *story, t time.Duration) {
 	peer, bottom := s.peer(t), pick(s, s.bottoms...)
 	switch s.IntN(3) {
 	case 0:
-		s.at(t, "%s despawn %s", peer, bottom)
+		s.despawn(t, bottom)
 	case 1:
 		s.at(t, "%s teleport %s to=%s", peer, bottom, s.spot())
 	default:
@@ -111,7 +115,19 @@ func throwAndGo(s *story, t time.Duration) {
 }
 
 func spawn(s *story, t time.Duration) {
+	if len(s.objects) >= s.mostObjects+2 {
+		return
+	}
 	s.at(t, "%s spawn %s %s at=%s %s %s", s.peer(t), s.name(), s.shape(), s.spot(), s.traits(), pick(s, "", "", "", "", "personal"))
+}
+
+// despawn spares the last two objects, so that there is something to fight over.
+func (s *story) despawn(t time.Duration, object string) {
+	if len(s.objects) <= 2 {
+		return
+	}
+	s.at(t, "%s despawn %s", s.peer(t), object)
+	s.objects = slices.DeleteFunc(s.objects, func(name string) bool { return name == object })
 }
 
 func announce(s *story, t time.Duration) {
@@ -132,7 +148,7 @@ func (s *story) depart(t time.Duration, peer string) {
 }
 
 func newcomer(s *story, t time.Duration) {
-	if len(s.peers) < 16 && t <= s.length {
+	if len(s.peers) < s.mostPeers && t <= s.length {
 		s.peers = append(s.peers, string(rune('a'+len(s.peers))))
 		s.at(t, "%s join", s.peers[len(s.peers)-1])
 	}

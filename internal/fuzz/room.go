@@ -11,6 +11,9 @@ func (s *story) furnish() {
 		}
 	}
 	for i, cell := range s.Perm(9)[:1+s.IntN(5)] {
+		if i > 0 && len(s.objects) >= s.mostObjects*2/3 {
+			return
+		}
 		x, z := 1.3*float64(cell%3-1), 1.3*float64(cell/3-1)
 		if i > 0 && s.chance(0.15) {
 			s.jointed(x, z)
@@ -21,7 +24,8 @@ func (s *story) furnish() {
 }
 
 func (s *story) name() string {
-	name := fmt.Sprint("o", len(s.objects))
+	name := fmt.Sprint("o", s.named)
+	s.named++
 	s.objects = append(s.objects, name)
 	return name
 }

@@ -9,7 +9,7 @@ import (
 // room has run or how much was done in it.
 const (
 	memoryFixed      = 256 << 10
-	memoryPerPeer    = 384 << 10
+	memoryPerPeer    = 512 << 10
 	memoryPerObject  = 16 << 10
 	memoryPerPairing = 4 << 10 // of an object and a link
 )

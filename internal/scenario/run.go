@@ -60,7 +60,7 @@ type Result struct {
 type Failure struct {
 	File string
 	Line int
-	// Kind is "expect" and the line's number, or an invariant's name.
+	// Kind is the words of the expectation, or an invariant's name.
 	Kind   string
 	Time   time.Duration
 	Peer   string // empty if it is no one peer's
@@ -269,7 +269,7 @@ func (r *run) failf(kind string, p *player, format string, values ...any) {
 
 func (r *run) fail(kind string, line int, p *player, detail string) {
 	for _, f := range r.result.Failures {
-		if f.Kind == kind {
+		if f.Kind == kind && f.Line == line {
 			return
 		}
 	}

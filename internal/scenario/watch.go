@@ -84,7 +84,8 @@ func (w *watch) look() bool {
 func (w *watch) complain(p *player, complaint string) {
 	if complaint != "" {
 		w.failed = true
-		w.fail(fmt.Sprint("expect ", w.Number), w.Number, p, strings.Join(w.Words, " ")+": "+complaint)
+		text := strings.Join(w.Words, " ")
+		w.fail(text, w.Number, p, text+": "+complaint)
 	}
 }
 
