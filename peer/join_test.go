@@ -109,13 +109,23 @@ func (r *rtcRoom) play(d time.Duration) {
 	r.until(d+time.Second, func() bool { return time.Now().After(end) })
 }
 
-// spawn makes resting cubes.
+func rtcCube(place int) peer.Def {
+	return peer.Def{Body: physics.BodyDef{
+		Shape: physics.Box(geom.Vec3{X: 0.4, Y: 0.4, Z: 0.4}), Asleep: true,
+		Pose: geom.Pose{Position: geom.Vec3{X: float32(place)}, Rotation: geom.Quat{W: 1}},
+	}}
+}
+
 func (r *rtcRoom) spawn(p *rtcPlayer, cubes int) {
+	for range cubes {
+		_, err := p.Spawn(rtcCube(p.Stats().Objects))
+		require.NoError(r.t, err)
+	}
+}
+
+func (r *rtcRoom) declare(p *rtcPlayer, cubes int) {
 	for i := range cubes {
-		_, err := p.Spawn(peer.Def{Prefab: fmt.Sprint("cube-", i), Body: physics.BodyDef{
-			Shape: physics.Box(geom.Vec3{X: 0.4, Y: 0.4, Z: 0.4}), Asleep: true,
-			Pose: geom.Pose{Position: geom.Vec3{X: float32(p.Stats().Objects)}, Rotation: geom.Quat{W: 1}},
-		}})
+		_, err := p.Declare(fmt.Sprint("cube-", i), rtcCube(i))
 		require.NoError(r.t, err)
 	}
 }
@@ -127,20 +137,26 @@ func (r *rtcRoom) allHave(objects int) func() bool {
 }
 
 func TestJoiningAFourPlayerRoomIsReadyInTime(t *testing.T) {
-	inRTCRoom(t, signaling.Config{}, func(t *testing.T, r *rtcRoom) {
-		r.fill(4)
-		r.spawn(r.players[0], 20)
-		r.play(time.Second)
+	for _, scene := range []struct{ spawned, declared int }{{20, 0}, {0, 180}} {
+		inRTCRoom(t, signaling.Config{}, func(t *testing.T, r *rtcRoom) {
+			r.fill(4)
+			r.spawn(r.players[0], scene.spawned)
+			for _, p := range r.players {
+				r.declare(p, scene.declared)
+			}
+			r.play(2 * time.Second)
 
-		began := time.Now()
-		late, err := r.join(1, peer.Config{Network: peer.Network{Name: "late"}})
-		require.NoError(t, err)
-		r.until(5*time.Second, late[0].Ready)
-		t.Log("ready after", time.Since(began))
-		assert.LessOrEqual(t, time.Since(began), 1500*time.Millisecond)
-		assert.Equal(t, 20, late[0].Stats().Objects)
-		assert.Equal(t, "late", r.players[0].Member(late[0].Self()).Name)
-	})
+			began := time.Now()
+			late, err := r.join(1, peer.Config{Network: peer.Network{Name: "late"}})
+			require.NoError(t, err)
+			r.declare(late[0], scene.declared)
+			r.until(5*time.Second, late[0].Ready)
+			t.Logf("%+v: ready after %v", scene, time.Since(began).Round(10*time.Millisecond))
+			assert.LessOrEqual(t, time.Since(began), 1500*time.Millisecond)
+			assert.Equal(t, scene.spawned+scene.declared, late[0].Stats().Objects)
+			assert.Equal(t, "late", r.players[0].Member(late[0].Self()).Name)
+		})
+	}
 }
 
 func TestSixteenJoiningAtOnceAllGetReady(t *testing.T) {
