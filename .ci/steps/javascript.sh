@@ -3,9 +3,6 @@
 set -euo pipefail
 command -v npm >/dev/null || .ci/apt nodejs npm
 command -v chromium >/dev/null || .ci/apt chromium
-# tsc needs the types of every package's dependencies.
-git ls-files '*package-lock.json' | while read -r lock; do
-  npm ci --prefix "$(dirname "$lock")" --ignore-scripts --no-audit --no-fund
-done
+npm ci --no-audit --no-fund
 npm run check
 node --test e2e/viewer/viewer.test.js
