@@ -36,6 +36,12 @@ type Config struct {
 	// default is 9.81 downwards. All peers in a room must have the same.
 	Gravity *geom.Vec3
 
+	// Spectator keeps this peer from adopting objects, so that it needs no physics
+	// engine and no scenery. It still holds, repairs and forwards the whole room.
+	Spectator bool
+	// Limits are checked on what the other peers do.
+	Limits Limits
+
 	// Network is for [Join].
 	Network Network
 }
@@ -44,6 +50,7 @@ type Config struct {
 func (c Config) resolve() (replica.Config, error) {
 	out := replica.Config{
 		TickRate:    cmp.Or(c.TickRate, 90),
+		Spectator:   c.Spectator,
 		SendRate:    c.SendRate,
 		LinkBudget:  cmp.Or(c.LinkBudget, 256_000),
 		TotalBudget: cmp.Or(c.TotalBudget, 2_000_000),
@@ -67,5 +74,7 @@ func (c Config) resolve() (replica.Config, error) {
 	if _, err := wire.NewGrid(out.Precision, out.Gravity); err != nil {
 		return out, fmt.Errorf("%w: %w", ErrInvalid, err)
 	}
-	return out, nil
+	var err error
+	out.Limits, err = c.Limits.resolve()
+	return out, err
 }

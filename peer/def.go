@@ -25,8 +25,11 @@ const (
 	// Personal objects never change owner, and come and go with their player.
 	// They are spawned, not declared.
 	Personal = Policy(replica.Personal)
+	// Pinned objects belong to the room's referee, whoever touches them, and to
+	// nobody until there is one. Only the referee spawns, moves or despawns them.
+	Pinned = Policy(replica.Pinned)
 
-	allPolicies = Stealable | Forecast | Personal
+	allPolicies = Stealable | Forecast | Personal | Pinned
 )
 
 // Def defines an object. Apart from how the body starts, it is fixed for the
@@ -38,6 +41,7 @@ type Def struct {
 	Policy Policy
 	// Body is the object's physics. Its Pose, Velocity, Spin and Asleep say how
 	// it starts. With no Shape, the object has a pose, but no body in a World.
+	// A Kinematic object is moved by the game, with Move, Walk or WalkTo.
 	Body physics.BodyDef
 	// Joint makes the object a joint between two others.
 	Joint *Joint
@@ -52,6 +56,14 @@ type Joint struct {
 
 func (d *Def) hasBody() bool { return d.Body.Shape.Kind != 0 }
 
+// policy returns the policy as the replica knows it.
+func (d *Def) policy() replica.Policy {
+	if d.Body.Kind != physics.Dynamic {
+		return replica.Policy(d.Policy) | replica.Driven
+	}
+	return replica.Policy(d.Policy)
+}
+
 func (d *Def) start() geom.State {
 	return geom.State{Pose: d.Body.Pose, Velocity: d.Body.Velocity, Spin: d.Body.Spin}
 }
@@ -61,8 +73,10 @@ func (d *Def) validate() error {
 	switch j := d.Joint; {
 	case d.Policy&^allPolicies != 0:
 		return fmt.Errorf("%w: unknown policy %#x", ErrInvalid, uint8(d.Policy))
+	case d.Policy&Personal != 0 && d.Policy&Pinned != 0:
+		return fmt.Errorf("%w: an object is Personal or Pinned, not both", ErrInvalid)
 	case d.Body.OneWay:
-		return fmt.Errorf("%w: a OneWay body is local; add it to the physics world instead", ErrInvalid)
+		return fmt.Errorf("%w: a OneWay body is local; use World.AddProp", ErrInvalid)
 	case j != nil && (d.hasBody() || j.A == Object{} || j.A == j.B):
 		return fmt.Errorf("%w: a joint has no Shape, and needs an object A that is not B", ErrInvalid)
 	case j != nil:

@@ -31,7 +31,7 @@ func (s *Session) Tick(now time.Time) {
 	s.members, s.roster = s.transport.Members(s.members[:0]), s.roster[:0]
 	for i := range s.members {
 		m := &s.members[i]
-		s.roster = append(s.roster, replica.Member{ID: m.ID, Backlogged: m.Backlogged, WireBytes: m.WireBytes})
+		s.roster = append(s.roster, replica.Member{ID: m.ID, Referee: m.Referee, Backlogged: m.Backlogged, WireBytes: m.WireBytes})
 	}
 	s.replica.Tick(s.local(now), s.roster)
 }
@@ -104,16 +104,17 @@ func (a Action) String() string {
 type Change struct {
 	Object Object
 	Action Action
-	// Held says that the object is in its owner's hand.
-	Held  bool
-	State geom.State
+	// Ours says that we own the object, and Held that it is in its owner's hand.
+	// A Kinematic object follows or is placed even when it is ours.
+	Ours, Held bool
+	State      geom.State
 }
 
 // Changes appends what the engine must do, in order, to match the room. An
 // object at rest costs nothing here.
 func (s *Session) Changes(dst []Change) []Change {
 	s.replica.Changes(func(c replica.Change) {
-		dst = append(dst, Change{c.Object, Action(c.Action), c.Held, c.State})
+		dst = append(dst, Change{c.Object, Action(c.Action), c.Ours, c.Held, c.State})
 	})
 	return dst
 }

@@ -5,7 +5,7 @@ import "github.com/batonphys/baton/internal/replica"
 // Errors wrap these with their cause; test for them with errors.Is. A call that
 // fails has changed nothing, unless it says otherwise.
 var (
-	// ErrUnknown means that the object was despawned, or has not arrived.
+	// ErrUnknown means that the object or the peer has gone, or has not arrived.
 	ErrUnknown = replica.ErrUnknown
 	// ErrHeld means that the object is in another player's hand.
 	ErrHeld = replica.ErrHeld
@@ -19,9 +19,14 @@ var (
 	ErrInvalid = replica.ErrInvalid
 	// ErrLimit means that a documented limit was reached.
 	ErrLimit = replica.ErrLimit
-	// ErrClosed means that Close has been called.
+	// ErrFull means that messages are being sent faster than they are taken. Try later.
+	ErrFull = replica.ErrFull
+	// ErrCooldown means that a topic's cooldown has yet to pass.
+	ErrCooldown = replica.ErrCooldown
+	// ErrClosed means that Close has been called, or that we were kicked.
 	ErrClosed = replica.ErrClosed
-	// ErrConflict means that one name was declared in two ways.
+	// ErrConflict means that one name was declared in two ways, or that a save is
+	// of an earlier scene.
 	ErrConflict = replica.ErrConflict
 	// ErrIncompatible means that a peer has another protocol, precision or gravity.
 	ErrIncompatible = replica.ErrIncompatible

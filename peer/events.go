@@ -30,28 +30,47 @@ const (
 	Announced = EventKind(replica.Announced)
 	// Problem reports Err, which no call could return. The room goes on.
 	Problem = EventKind(replica.Problem)
+	// Changed says that the property Key of Object, of Peer or of the room has gone
+	// from Old to Value, either of which is nil if unset. It follows the object's
+	// Spawned or the player's Joined, so a late joiner gets one for each property.
+	Changed = EventKind(replica.Changed)
+	// Presided says that Peer is the referee of a new term.
+	Presided = EventKind(replica.Presided)
+	// Violated says that Peer broke one of the [Limits] or a cooldown, perhaps with
+	// Object. Key is the player's name, and Err says what it did. It comes at most
+	// once a second for each peer and limit.
+	Violated = EventKind(replica.Violated)
+	// Kicked says that Peer, which may be ourselves, has been put out of the room.
+	Kicked = EventKind(replica.Kicked)
+	// SceneChanged says that Peer has changed the scene to the one named Key. It
+	// follows the old scene's Despawned events, and precedes the new one's Spawned.
+	SceneChanged = EventKind(replica.SceneChanged)
 )
 
 // String returns the kind's name in lower case.
 func (k EventKind) String() string {
-	return nameOf(k, "none", "ready", "joined", "left", "spawned", "despawned", "gained", "lost", "dropped", "announced", "problem")
+	return nameOf(k, "none", "ready", "joined", "left", "spawned", "despawned", "gained", "lost", "dropped", "announced",
+		"problem", "changed", "presided", "violated", "kicked", "scene changed")
 }
 
 // Event is something that a game may react to. Its Kind says which fields are set.
 type Event struct {
-	Kind   EventKind
-	Peer   ID
-	Object Object
-	Key    string
-	Value  []byte
-	Err    error
+	Kind       EventKind
+	Peer       ID
+	Object     Object
+	Key        string
+	Value, Old []byte
+	Err        error
 }
 
 // Events appends what has happened since the last call, in order. Up to 262,144
 // events wait; past that, a Problem says how many were dropped.
 func (s *Session) Events(dst []Event) []Event {
 	for _, e := range s.replica.Events() {
-		dst = append(dst, Event{EventKind(e.Kind), e.Peer, e.Object, e.Key, e.Value, e.Err})
+		if e.Kind == replica.Violated {
+			e.Key = s.Member(e.Peer).Name
+		}
+		dst = append(dst, Event{EventKind(e.Kind), e.Peer, e.Object, e.Key, e.Value, e.Old, e.Err})
 	}
 	return dst
 }

@@ -18,9 +18,9 @@ const throwWindow = 40 * time.Millisecond
 // walls and pushes what is lighter. A player may have several, and may hold one
 // object with more than one.
 type Hand struct {
-	world  *World
-	pose   geom.Pose // as last moved
-	driven geom.Pose // as at the last tick
+	world *World
+	glide
+	side   Side // zero unless it is an avatar's
 	placed bool
 	trail  []handPose // the frames of the last throwWindow, and one more
 
@@ -36,7 +36,7 @@ type handPose struct {
 
 // NewHand returns an empty hand.
 func (w *World) NewHand() *Hand {
-	h := &Hand{world: w, pose: geom.At(0, 0, 0)}
+	h := &Hand{world: w, glide: glide{geom.At(0, 0, 0), geom.At(0, 0, 0)}}
 	w.hands = append(w.hands, h)
 	return h
 }
@@ -47,7 +47,9 @@ func (h *Hand) Move(pose geom.Pose) error {
 	if err != nil {
 		return fmt.Errorf("moving a hand: %w", err)
 	}
-	h.pose, h.placed = s.Pose, true
+	if h.target = s.Pose; !h.placed {
+		h.at, h.placed = h.target, true
+	}
 	return nil
 }
 
@@ -82,22 +84,29 @@ func (h *Hand) Grab(o Object) error {
 			return fmt.Errorf("%w: %v holds something joined to %v", ErrHeld, claim.Peer, o)
 		}
 	}
-	if err := w.Grab(o); err != nil {
+	if err := h.claim(o); err != nil {
 		return err
 	}
 	w.sync()
 	at := w.physics.State(b.id).Pose
 	if !h.placed {
-		h.pose, h.placed = at, true
+		h.target, h.placed = at, true
 	}
-	grip, err := w.physics.Grip(b.id, physics.GripDef{Anchor: at.Inverse().Mul(h.pose), MaxForce: h.force, MaxTorque: h.torque})
+	grip, err := w.physics.Grip(b.id, physics.GripDef{Anchor: at.Inverse().Mul(h.target), MaxForce: h.force, MaxTorque: h.torque})
 	if err != nil {
 		_ = h.letGo(b, geom.Vec3{}, geom.Vec3{})
 		return fmt.Errorf("%w: %w", ErrInvalid, err)
 	}
 	// How the hand got here is no part of a throw.
-	h.body, h.grip, h.driven, h.trail = b, grip, h.pose, h.trail[:0]
+	h.body, h.grip, h.at, h.trail = b, grip, h.target, h.trail[:0]
 	return nil
+}
+
+func (h *Hand) claim(o Object) error {
+	if h.side != 0 {
+		return h.world.GrabWith(o, h.side)
+	}
+	return h.world.Grab(o)
 }
 
 // Holding returns the object in the hand, if there is one.
@@ -145,8 +154,8 @@ func (h *Hand) Close() {
 }
 
 func (h *Hand) letGo(b *body, velocity, spin geom.Vec3) error {
-	if slices.ContainsFunc(h.world.hands, func(g *Hand) bool { return g != h && g.body == b }) {
-		return nil
+	if i := slices.IndexFunc(h.world.hands, func(g *Hand) bool { return g != h && g.body == b }); i >= 0 {
+		return h.world.hands[i].claim(b.object) // it is drawn with that hand now
 	}
 	return h.world.Release(b.object, velocity, spin)
 }
@@ -161,7 +170,7 @@ func (h *Hand) note(now time.Time) {
 	if n := len(h.trail); n > 0 && !now.After(h.trail[n-1].at) {
 		h.trail = slices.DeleteFunc(h.trail, func(p handPose) bool { return !now.After(p.at) })
 	}
-	h.trail = append(h.trail, handPose{now, h.pose})
+	h.trail = append(h.trail, handPose{now, h.target})
 	old := 0
 	for now.Sub(h.trail[old].at) > throwWindow && old+2 < len(h.trail) {
 		old++
@@ -169,24 +178,23 @@ func (h *Hand) note(now time.Time) {
 	h.trail = slices.Delete(h.trail, 0, old)
 }
 
-// drive moves the grip for one tick. A slow frame's motion is spread over its ticks.
-func (h *Hand) drive(ticksLeft int) {
+// drive moves the hand for one tick.
+func (h *Hand) drive(share float32) {
 	w := h.world
+	h.advance(share)
 	o, full := h.Holding()
 	if !full {
 		return
 	}
-	// Two players took hold of one assembly before either could hear of the other.
 	if claim, ok := w.rival(h.body); ok {
+		// Two players took hold of one assembly before either could hear of the other.
 		if ours, _ := w.Inspect(o); earlier(claim, ours.Record.Claim) && h.Throw(geom.Vec3{}, geom.Vec3{}) == nil {
 			w.replica.Emit(replica.Event{Kind: replica.Dropped, Object: o, Peer: claim.Peer})
 			return
 		}
+	} else if w.split(h.body) {
+		// A newer push has part of it. Grabbing again makes ours the newest.
+		w.report(o, h.claim(o))
 	}
-	if share := 1 / float32(ticksLeft); ticksLeft > 1 {
-		h.driven = geom.Pose{Position: h.driven.Position.Lerp(h.pose.Position, share), Rotation: h.driven.Rotation.Slerp(h.pose.Rotation, share)}
-	} else {
-		h.driven = h.pose
-	}
-	w.report(o, w.physics.MoveGrip(h.grip, h.driven))
+	w.report(o, w.physics.MoveGrip(h.grip, h.at))
 }

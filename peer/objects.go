@@ -24,7 +24,7 @@ func (s *Session) Declare(name string, def Def) (Object, error) {
 	case def.Policy&Personal != 0, def.Body.Velocity != geom.Vec3{}, def.Body.Spin != geom.Vec3{}:
 		err = fmt.Errorf("%w: a scene object is not Personal and has no velocity; use Spawn", ErrInvalid)
 	default:
-		err = s.replica.Declare(id, replica.Policy(def.Policy), data, def.Body.Pose)
+		err = s.replica.Declare(id, def.policy(), data, def.Body.Pose)
 	}
 	if err != nil {
 		return Object{}, fmt.Errorf("declaring %q: %w", name, err)
@@ -33,12 +33,14 @@ func (s *Session) Declare(name string, def Def) (Object, error) {
 }
 
 // Spawn makes an object, which we own at first. It outlives us unless it is Personal.
-func (s *Session) Spawn(def Def) (Object, error) {
+func (s *Session) Spawn(def Def) (Object, error) { return s.spawn(def, 0) }
+
+func (s *Session) spawn(def Def, flags replica.Policy) (Object, error) {
 	data, err := encodeSpec(def)
 	if err != nil {
 		return Object{}, err
 	}
-	return s.replica.Spawn(replica.Policy(def.Policy), data, def.start(), def.Body.Asleep)
+	return s.replica.Spawn(def.policy()|flags, data, def.start(), def.Body.Asleep)
 }
 
 // Despawn removes an object from the room for good, unless another player holds it.
@@ -46,7 +48,7 @@ func (s *Session) Despawn(o Object) error { return s.replica.Despawn(o) }
 
 // Describe returns an object's definition, without how it started.
 func (s *Session) Describe(o Object) (Def, error) {
-	policy, data, _, err := s.replica.Spec(o)
+	policy, data, err := s.replica.Spec(o)
 	if err != nil {
 		return Def{}, err
 	}

@@ -22,6 +22,9 @@ type Session struct {
 
 	members []Member
 	roster  []replica.Member
+	inbox   Inbox    // of the messages that no other takes
+	inboxes []*Inbox // newest first
+	avatar  [3]Object
 }
 
 // New returns a session on a transport, which it closes when it is closed.
@@ -38,7 +41,9 @@ func New(t Transport, cfg Config) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Session{transport: t, replica: r, self: resolved.Self, tickRate: resolved.TickRate, members: t.Members(nil)}, nil
+	s := &Session{transport: t, replica: r, self: resolved.Self, tickRate: resolved.TickRate, members: t.Members(nil)}
+	s.inbox.session = s
+	return s, nil
 }
 
 // Self returns our id.

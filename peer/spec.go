@@ -13,7 +13,7 @@ import (
 // A Def travels as a CBOR map by field name. The policy goes apart, and how the
 // body starts goes in its record, so that like objects share one spec.
 var (
-	specEncoding = must(cbor.CoreDetEncOptions().EncMode())
+	encoding     = must(cbor.CoreDetEncOptions().EncMode())
 	specDecoding = must(cbor.DecOptions{
 		MaxNestedLevels: 32, MaxArrayElements: replica.MaxSpec, MaxMapPairs: 64, UTF8: cbor.UTF8DecodeInvalid,
 	}.DecMode())
@@ -33,7 +33,7 @@ func encodeSpec(def Def) ([]byte, error) {
 	}
 	def.Policy = 0
 	def.Body.Pose, def.Body.Velocity, def.Body.Spin, def.Body.Asleep = geom.Pose{}, geom.Vec3{}, geom.Vec3{}, false
-	return specEncoding.Marshal(sparse(reflect.ValueOf(def)))
+	return encoding.Marshal(sparse(reflect.ValueOf(def)))
 }
 
 // sparse returns v with its structs as maps of the fields that are set. So a

@@ -34,6 +34,8 @@ type World struct {
 	joints  map[Object]*joint
 	waiting []*joint // for a body to arrive
 	hands   []*Hand
+	player  player
+	movers  []mover
 	held    []*body // in other players' hands, at this tick
 	settled []*body // gained at rest by the changes being applied
 
@@ -104,12 +106,14 @@ func (w *World) Update(now time.Time) {
 	for _, h := range w.hands {
 		h.note(now)
 	}
-	ticks := 0
-	for !w.due(w.next + int64(ticks)).After(now.Add(tickSlack)) {
-		ticks++
-	}
-	for ; ticks > 0; ticks-- {
-		w.step(w.due(w.next), ticks)
+	for due := w.due(w.next); !due.After(now.Add(tickSlack)); due = w.due(w.next) {
+		// What the game set in this frame is where things are now, and the tick is
+		// somewhere between that and the tick before.
+		share := float32(1)
+		if late := now.Sub(due); late > tickSlack {
+			share = w.dt / (w.dt + float32(late.Seconds()))
+		}
+		w.step(due, share)
 		w.next++
 	}
 }
@@ -119,16 +123,19 @@ func (w *World) due(tick int64) time.Time {
 	return w.origin.Add(time.Duration(tick/rate)*time.Second + time.Duration(tick%rate*int64(time.Second)/rate))
 }
 
-// step runs one tick, of the given number left in this frame.
-func (w *World) step(now time.Time, left int) {
+// step runs one tick, in which what the game moves goes a share of its way.
+func (w *World) step(now time.Time, share float32) {
 	w.sync()
 	w.held = w.held[:0]
 	w.Tick(now)
 	w.stopSweeps()
 	w.sync()
 	for _, h := range w.hands {
-		h.drive(left)
+		h.drive(share)
 	}
+	w.moveAvatar(share)
+	w.moveObjects(share)
+	w.sync()
 	w.claimContacts()
 	w.physics.Step(w.dt)
 	w.commit()

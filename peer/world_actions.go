@@ -1,6 +1,8 @@
 package peer
 
 import (
+	"fmt"
+
 	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/physics"
 )
@@ -27,7 +29,7 @@ func (w *World) Despawn(o Object) error {
 // so that it falls at once.
 func (w *World) Teleport(o Object, pose geom.Pose) error {
 	w.sync()
-	if err := w.Session.Teleport(o, pose); err != nil {
+	if err := w.stopMoving(o, w.Session.Teleport(o, pose)); err != nil {
 		return err
 	}
 	if b := w.bodies[o]; b != nil {
@@ -46,4 +48,15 @@ func (w *World) unsettleNeighbours(b *body) {
 			_ = w.Push(other.object, geom.Vec3{}, geom.Vec3{})
 		}
 	}
+}
+
+// AddProp adds debris that only this peer has. It costs no bandwidth, and shared
+// objects push it without being pushed back. Read and remove it through [World.Physics].
+func (w *World) AddProp(def physics.BodyDef) (physics.BodyID, error) {
+	def.OneWay = true
+	id, err := w.physics.AddBody(def)
+	if err != nil {
+		return 0, fmt.Errorf("%w: %w", ErrInvalid, err)
+	}
+	return id, nil
 }

@@ -99,7 +99,7 @@ func (w *World) remove(o Object) {
 
 func (w *World) apply(b *body, c *Change) {
 	engine, gained := w.physics, !b.ours
-	b.ours = c.Action == Simulate || c.Action == Rest
+	b.ours = c.Ours
 	if b.kind == physics.Dynamic {
 		kind := physics.Kinematic
 		if b.ours {

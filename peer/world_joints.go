@@ -111,17 +111,7 @@ func (w *World) assembly(b *body) []*body {
 // has just been joined. The owner of its first part touches that, and the touch
 // spreads along the joints.
 func (w *World) unite(b *body) {
-	if len(b.joints) == 0 || !b.ours {
-		return
-	}
-	split := false
-	for _, part := range w.assembly(b) {
-		if part.object.Compare(b.object) < 0 {
-			return
-		}
-		split = split || !part.ours
-	}
-	if split {
+	if b.ours && w.split(b) && !slices.ContainsFunc(w.assembly(b), func(part *body) bool { return part.object.Compare(b.object) < 0 }) {
 		_ = w.Push(b.object, geom.Vec3{}, geom.Vec3{}) // if it is refused, someone else is at it
 	}
 }
@@ -138,6 +128,11 @@ func (w *World) noteSplit(b *body) {
 			}
 		}
 	}
+}
+
+// split reports whether something joined to b is not ours.
+func (w *World) split(b *body) bool {
+	return len(b.joints) > 0 && slices.ContainsFunc(w.assembly(b), func(part *body) bool { return !part.ours })
 }
 
 // rival returns the earliest claim by which another player holds a part joined to b.

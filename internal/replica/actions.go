@@ -20,6 +20,8 @@ func (r *Replica) mayWrite() error {
 	switch {
 	case r.closed:
 		return ErrClosed
+	case r.kicked:
+		return fmt.Errorf("%w: we were kicked out of the room", ErrClosed)
 	case !r.ready:
 		return ErrNotReady
 	}
@@ -33,8 +35,8 @@ func (r *Replica) reach(id objectID) (*object, error) {
 	}
 	r.show()
 	o, err := r.find(id)
-	if err == nil && o.is(Personal) && !o.mine {
-		return nil, fmt.Errorf("%w: %v is personal to %v", ErrNotOwner, id, o.rec.Owner())
+	if err == nil && o.is(Personal|Pinned) && !o.mine {
+		return nil, fmt.Errorf("%w: %v is another player's Personal object, or is Pinned to the referee", ErrNotOwner, id)
 	}
 	return o, err
 }
@@ -67,8 +69,6 @@ func (r *Replica) admit(data []byte) (*spec, error) {
 	}
 	return r.intern(data)
 }
-
-func specData(policy Policy, data []byte) []byte { return append([]byte{byte(policy)}, data...) }
 
 // Declare enters a scene object at the zero version, unless the room knows it.
 func (r *Replica) Declare(id objectID, policy Policy, data []byte, pose geom.Pose) error {
@@ -110,6 +110,9 @@ func (r *Replica) Spawn(policy Policy, data []byte, state geom.State, asleep boo
 	if err != nil {
 		return objectID{}, err
 	}
+	if policy&Pinned != 0 && r.referee != r.self {
+		return objectID{}, fmt.Errorf("%w: only the referee spawns Pinned objects", ErrNotOwner)
+	}
 	s, err := r.admit(specData(policy, data))
 	if err != nil {
 		return objectID{}, err
@@ -121,9 +124,8 @@ func (r *Replica) Spawn(policy Policy, data []byte, state geom.State, asleep boo
 		Spec:   s.hash,
 		State:  r.grid.Quantise(state),
 	})
+	r.claim(o, o.rec.Record)
 	o.shown, o.asleep = state, asleep
-	r.activate(o)
-	r.settle(o)
 	return o.rec.ID, nil
 }
 
@@ -139,7 +141,7 @@ func (r *Replica) Despawn(id objectID) error {
 }
 
 // Grab takes an object in hand. anchor is the counter of the Personal object
-// of ours that it is drawn locked to, or zero.
+// of ours that it is drawn locked to, or zero. Grabbing again begins a new push.
 func (r *Replica) Grab(id objectID, anchor uint64) error {
 	o, err := r.reach(id)
 	switch {
@@ -149,10 +151,10 @@ func (r *Replica) Grab(id objectID, anchor uint64) error {
 		return fmt.Errorf("%w: %v holds %v", ErrHeld, o.rec.Owner(), id)
 	case !o.inHand:
 		r.claim(o, o.rec.Grab(r.self, r.at(), r.writeTick()))
-		o.inHand, o.push = true, push{}
+		o.inHand = true
 		r.wake(o)
 	}
-	o.rec.Anchor = anchor
+	o.rec.Anchor, o.push = anchor, push{}
 	return nil
 }
 
@@ -214,9 +216,10 @@ func (r *Replica) Teleport(id objectID, pose geom.Pose) error {
 		return err
 	}
 	if !o.inHand {
-		r.claim(o, o.rec.Touch(r.self, max(r.at(), o.rec.Claim.At+1), r.writeTick()))
+		r.seize(o)
 	}
 	o.rec.Teleports++
+	o.jumped, o.drive = true, nil
 	r.set(o, state)
 	return nil
 }
@@ -229,6 +232,9 @@ func (r *Replica) claim(o *object, rec authority.Record) {
 			r.counters.Transfers++
 		}
 		o.asleep = o.rec.Resting && o.follow == nil
+	}
+	if o.is(Pinned) {
+		rec = r.pin(o, rec)
 	}
 	o.rec.Record, o.rec.Anchor = rec, 0
 	o.taken, o.stirred = r.writeTick(), r.writeTick()

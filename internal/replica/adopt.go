@@ -26,15 +26,22 @@ func (r *Replica) adopt() {
 		return
 	}
 	var room [maxRemotes + 1]peerID
-	heirs := append(room[:0], r.self)
+	heirs := room[:0]
+	if !r.cfg.Spectator {
+		heirs = append(heirs, r.self)
+	}
 	for _, p := range r.remotes {
-		if p.live && p.ready {
+		if p.heir {
 			heirs = append(heirs, p.id)
 		}
 	}
 	r.orphans = slices.DeleteFunc(r.orphans, func(o orphan) bool {
 		owner := o.rec.Owner()
-		if o.exists && !r.isLive(owner) {
+		if o.is(Pinned) {
+			if o.exists && !o.mine && r.referee == r.self {
+				r.inherit(o.object, nil)
+			}
+		} else if o.exists && !r.isLive(owner) {
 			p := r.remote(owner)
 			// A record can outrun all word of its owner.
 			if owner != 0 && (p == nil || p.tick == 0) && r.now-o.since < missingAfter {
@@ -62,6 +69,9 @@ func (r *Replica) inherit(o *object, from *remote) {
 
 // lastSeen returns the state from which an heir carries an object on.
 func (r *Replica) lastSeen(o *object) geom.State {
+	if o.walk != nil {
+		return o.shown
+	}
 	state := r.grid.Restore(o.rec.State)
 	if o.rec.Resting {
 		return state

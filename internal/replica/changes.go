@@ -20,10 +20,10 @@ const (
 
 // Change is one instruction to the engine.
 type Change struct {
-	Object authority.ObjectID
-	Action Action
-	Held   bool
-	State  geom.State
+	Object     authority.ObjectID
+	Action     Action
+	Ours, Held bool
+	State      geom.State
 }
 
 func (r *Replica) markChanged(o *object) {
@@ -38,7 +38,7 @@ func (r *Replica) markChanged(o *object) {
 func (r *Replica) Changes(yield func(Change)) {
 	r.show()
 	for _, o := range r.changed {
-		c := Change{Object: o.rec.ID, Held: o.rec.Held, State: o.shown}
+		c := Change{Object: o.rec.ID, Ours: o.mine, Held: o.rec.Held, State: o.shown}
 		if o.visible != o.inEngine {
 			o.inEngine, c.Action = o.visible, Remove
 			if o.visible {
@@ -58,9 +58,9 @@ func (r *Replica) Changes(yield func(Change)) {
 
 func (o *object) action() Action {
 	switch {
-	case o.mine && o.asleep:
+	case o.mine && !o.is(Driven) && o.asleep:
 		return Rest
-	case o.mine:
+	case o.mine && !o.is(Driven):
 		return Simulate
 	case o.jumped:
 		return Place

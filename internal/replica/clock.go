@@ -78,7 +78,7 @@ func (r *Replica) setClock(source *remote) {
 
 // steerClock follows the lowest id among the peers that are in step.
 func (r *Replica) steerClock() {
-	i := slices.IndexFunc(r.remotes, func(p *remote) bool { return p.heir })
+	i := slices.IndexFunc(r.remotes, func(p *remote) bool { return p.live && p.ready })
 	if i < 0 || r.remotes[i].id > r.self || !r.ready {
 		return
 	}

@@ -14,7 +14,7 @@ const stirTicks = 2
 // that is no longer ours, since the engine may not have heard yet.
 func (r *Replica) Simulated(id objectID, state geom.State) error {
 	o, err := r.find(id)
-	if err != nil || !o.mine || r.closed {
+	if err != nil || !o.mine || o.is(Driven) || r.closed {
 		return err
 	}
 	o.simulated = r.writeTick()
@@ -65,6 +65,7 @@ func (r *Replica) flush() {
 		o.isActive = o.mine && !o.rec.Resting
 		return !o.isActive
 	})
+	r.runErrands()
 	r.send()
 }
 

@@ -21,16 +21,21 @@ const (
 	Dropped
 	Announced
 	Problem
+	Changed
+	Presided
+	Violated
+	Kicked
+	SceneChanged
 )
 
 // Event is something that a game may react to.
 type Event struct {
-	Kind   EventKind
-	Peer   authority.PeerID
-	Object authority.ObjectID
-	Key    string
-	Value  []byte
-	Err    error
+	Kind       EventKind
+	Peer       authority.PeerID
+	Object     authority.ObjectID
+	Key        string
+	Value, Old []byte
+	Err        error
 }
 
 // MaxEvents is how many events wait for a game that does not take them.
@@ -48,6 +53,13 @@ func (r *Replica) Emit(e Event) {
 		return
 	}
 	r.events.waiting = append(r.events.waiting, e)
+}
+
+// emitFor queues an event about an object, unless the game never sees that.
+func (r *Replica) emitFor(o *object, kind EventKind, peer authority.PeerID) {
+	if !o.is(Unseen) {
+		r.Emit(Event{Kind: kind, Object: o.rec.ID, Peer: peer})
+	}
 }
 
 // Events takes the waiting events. They are valid until the next call to r.

@@ -81,7 +81,7 @@ func (r *Replica) announceFacts() {
 // Facts yields the room's facts, in no set order. Values must not be changed.
 func (r *Replica) Facts(yield func(Fact)) {
 	for _, e := range r.entries.list {
-		if c := e.version.Claim; e.Kind == kindFact {
+		if c := e.version.Claim; e.Kind == kindFact && e.scope.visible {
 			yield(Fact{Key: e.Name, Value: e.value, Peer: c.Peer, At: time.Duration(c.At) * time.Millisecond})
 		}
 	}

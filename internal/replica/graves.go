@@ -13,7 +13,7 @@ type graves struct {
 
 // bury records despawns and removes the objects.
 func (r *Replica) bury(span authority.Range) {
-	if !r.tombstones.Add(span) {
+	if span.First == 0 || !r.tombstones.Add(span) {
 		return
 	}
 	r.digest.gravesStale = true
@@ -42,11 +42,11 @@ func (r *Replica) reap() {
 	}
 }
 
-func (r *Replica) receiveGrave(c *cursor) {
+func (r *Replica) receiveGrave(p *remote, c *cursor) {
 	span := authority.Range{Spawner: peerID(c.u64()), First: c.uvarint()}
 	span.Last = span.First + c.uvarint()
 	ours := span.Spawner == r.self && span.Last > r.spawned
-	if c.bad || ours || span.Last < span.First || len(r.tombstones.Ranges()) >= maxRanges {
+	if c.bad || ours || span.Last < span.First || len(r.tombstones.Ranges()) >= maxRanges || !r.refereeAllowsGrave(p, span) {
 		r.counters.Refused++
 		return
 	}

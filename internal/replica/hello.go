@@ -41,9 +41,15 @@ func (r *Replica) sendHello(p, via *remote) {
 	if r.closed {
 		kind |= flagGoodbye
 	}
+	if r.cfg.Spectator {
+		kind |= flagSpectator
+	}
+	if p.kicked {
+		kind |= flagKicked
+	}
 	packet = append(packet, kind, Protocol)
 	packet = binary.LittleEndian.AppendUint64(packet, uint64(r.self))
-	packet = appendUvarints(packet, r.tick, uint64(r.cfg.TickRate), p.birth, p.theirBirth)
+	packet = appendUvarints(packet, r.tick, uint64(r.cfg.TickRate), p.birth, p.theirBirth, r.scene.Count, uint64(r.scene.By))
 	g := r.cfg.Gravity
 	packet = appendFloats(packet, r.cfg.Precision.Position, r.cfg.Precision.Rotation, g.X, g.Y, g.Z)
 	r.transmit(via, seal(packet, start, 0))
@@ -66,8 +72,9 @@ func (r *Replica) receiveHello(from peerID, packet []byte) *remote {
 		return nil
 	}
 	id, tick, rate, birth, echo := peerID(c.u64()), c.uvarint(), c.uvarint(), c.uvarint(), c.uvarint()
+	scene := SceneID{Count: c.uvarint(), By: peerID(c.uvarint())}
 	precision, gravity := wire.Precision{Position: c.f32(), Rotation: c.f32()}, geom.V(c.f32(), c.f32(), c.f32())
-	if c.bad || id != from || tick > maxTick || birth == 0 || birth > tick || rate < MinTickRate || rate > MaxTickRate {
+	if c.bad || id != from || !scene.plausible() || tick > maxTick || birth == 0 || birth > tick || rate < MinTickRate || rate > MaxTickRate {
 		r.counters.Damaged++
 		return nil
 	}
@@ -77,7 +84,15 @@ func (r *Replica) receiveHello(from peerID, packet []byte) *remote {
 		return nil
 	}
 	p := r.know(from)
-	if p == nil || p.gone || birth < p.theirBirth {
+	if p == nil || birth < p.theirBirth {
+		return nil
+	}
+	if p.gone {
+		p.owedHello = p.kicked && kind&flagKicked == 0
+		return nil
+	}
+	if kind&flagKicked != 0 && (r.term == 0 || r.speaksForReferee(p)) {
+		r.kickedOut()
 		return nil
 	}
 	if kind&flagGoodbye != 0 {
@@ -88,13 +103,23 @@ func (r *Replica) receiveHello(from peerID, packet []byte) *remote {
 		r.connect(p, birth, int(rate))
 		p.owedHello = true
 	}
-	p.confirmed = echo == p.birth || p.confirmed && tick <= p.stamp
+	if scene.compare(r.scene) > 0 && (r.term == 0 || r.speaksForReferee(p)) {
+		r.enterScene(scene)
+	}
+	if scene != r.scene {
+		kind &^= flagReady
+	}
+	p.spectator = kind&flagSpectator != 0
+	p.confirmed = echo == p.birth && scene == r.scene || p.confirmed && tick <= p.stamp
 	p.noteStamp(tick, kind, r.now)
 	return p
 }
 
 func (p *remote) noteStamp(tick uint64, kind byte, now time.Duration) {
 	p.advance(tick, kind&flagReady != 0, now)
+	if p.firstStamp == 0 {
+		p.firstStamp = tick
+	}
 	if tick > p.stamp {
 		p.stamp, p.stampAt = tick, now
 	}

@@ -8,8 +8,9 @@ const joinPatience = 5 * time.Second
 
 // joining is the state of catching up with the room, at the start or after a freeze.
 type joining struct {
-	ready   bool // we may write
-	started bool // we have been ready, so we draw
+	ready    bool // we may write
+	started  bool // we have been ready, so we draw
+	newScene bool // the game has yet to be told of it
 	// The present attempt began at joinTick, and last asked someone at joinAsked.
 	joinTick  uint64
 	joinBegan time.Duration
@@ -23,14 +24,18 @@ func (r *Replica) Ready() bool { return r.ready && !r.closed }
 // thaw begins catching up after our own ticks paused for so long that the
 // others will have given us up. It says nothing of them, so none is suspected.
 func (r *Replica) thaw() {
-	r.ready, r.caughtUp = false, nil
-	r.joinTick, r.joinBegan = r.tick, r.now
 	for _, p := range r.remotes {
 		if p.live {
 			p.advanced, p.direct, p.hearsAt = r.now, p.direct+r.elapsed, r.now
 		}
 		p.created += r.elapsed
 	}
+	r.beginJoin()
+}
+
+func (r *Replica) beginJoin() {
+	r.ready, r.caughtUp = false, nil
+	r.joinTick, r.joinBegan = r.tick, r.now
 	r.settleAll()
 }
 
@@ -43,7 +48,15 @@ func (r *Replica) join() {
 		return
 	}
 	r.setClock(r.caughtUp)
+	r.becomeReady()
+}
+
+func (r *Replica) becomeReady() {
 	r.ready, r.started = true, true
+	if r.newScene {
+		r.newScene = false
+		r.Emit(Event{Kind: SceneChanged, Peer: r.scene.By, Key: r.Scene()})
+	}
 	for _, o := range r.slots {
 		if o == nil {
 			continue
@@ -52,13 +65,14 @@ func (r *Replica) join() {
 		// own. A real heir's outranks it, so the object is never rewound.
 		if o.exists && o.rec.Owner() == r.self {
 			o.asleep = o.rec.Resting
-			if !o.rec.Resting {
-				o.rec.Record, o.rec.Anchor = o.rec.Adopt(r.self, 0, r.tick), 0
+			if !o.rec.Resting && !o.is(Pinned) {
+				o.rec.Record = o.rec.Adopt(r.self, 0, r.writeTick())
 			}
+			o.rec.Held, o.rec.Anchor = false, 0
 			r.activate(o)
 		}
-		r.settle(o)
 	}
+	r.settleAll()
 	r.Emit(Event{Kind: Ready, Peer: r.self})
 }
 

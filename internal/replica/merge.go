@@ -18,6 +18,8 @@ func (r *Replica) merge(from *remote, u *stream.Update) {
 			r.meet(from, in)
 		}
 		return
+	case u.Predicted && in.Owner() != from.id:
+		return
 	case u.Predicted:
 		r.sampleLate(o, in)
 		return
@@ -26,10 +28,20 @@ func (r *Replica) merge(from *remote, u *stream.Update) {
 		return
 	}
 	r.checkDeclaration(o, from, in)
+	if o.is(Pinned) && (!r.counts(in.Version) || !r.speaksForReferee(from)) {
+		return
+	}
+	r.mergeInto(o, from, in)
+}
 
+// mergeInto merges a record from a peer, or from a save if that is nil.
+func (r *Replica) mergeInto(o *object, from *remote, in *wire.Record) {
 	was := o.rec
 	if !o.inHand {
 		was.Held = false // a hand that has opened does not defend
+	}
+	if o.is(Pinned) && !r.counts(was.Version) && r.counts(in.Version) {
+		was.Record = authority.Record{} // however high it is, it does not count
 	}
 	rec, outcome := was.Merge(in.Record, r.self, o.is(Stealable), r.writeTick())
 	switch outcome {
@@ -53,7 +65,7 @@ func (r *Replica) meet(from *remote, in *wire.Record) {
 	}
 	// Peers spawn without asking, so an honest room can pass the limit a little.
 	full := r.count >= MaxObjects+MaxObjects/4 || from.undescribed >= maxUndescribed || len(r.index) >= 4*MaxObjects
-	if full || in.ID.Counter == 0 || in.ID.Spawner == r.self || !in.Plausible(authority.Version{}) {
+	if full || in.ID.Counter == 0 || in.ID.Spawner == r.self && in.ID.Counter > r.spawned || !in.Plausible(authority.Version{}) {
 		r.counters.Refused++
 		return
 	}
@@ -64,11 +76,15 @@ func (r *Replica) meet(from *remote, in *wire.Record) {
 	}
 	r.settle(o)
 	r.afterMerge(o, nil)
+	r.validate(from, in, nil)
 }
 
 func (r *Replica) replace(o *object, from *remote, in *wire.Record) {
 	was := o.rec
 	o.rec = *in
+	if from != nil {
+		r.validate(from, in, &was)
+	}
 	// Most updates only carry the motion on, and change nothing that is derived.
 	if in.Claim == was.Claim && in.Adoption.Gen == was.Adoption.Gen && in.Adoption.Heir == was.Adoption.Heir &&
 		(in.Adoption.Gen == 0 || in.Seq == was.Seq) &&

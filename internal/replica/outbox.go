@@ -75,9 +75,13 @@ func (r *Replica) emptyOutbox(p *remote) {
 	}
 }
 
+func (r *Replica) startMessage(kind byte) []byte {
+	return binary.AppendUvarint(append(r.message[:0], kind), r.scene.tag())
+}
+
 // pack returns a parcel's message, or nil if what it names has gone.
 func (r *Replica) pack(item parcel) []byte {
-	m := append(r.message[:0], item.kind)
+	m := r.startMessage(item.kind)
 	switch item.kind {
 	case msgDone:
 		m = binary.AppendUvarint(m, item.number)
@@ -114,7 +118,11 @@ func (r *Replica) readMessages(p *remote) {
 }
 
 func (r *Replica) readMessage(p *remote, c *cursor) {
-	switch c.u8() {
+	kind := c.u8()
+	if c.uvarint() != r.scene.tag() {
+		return
+	}
+	switch kind {
 	case msgAsk:
 		r.receiveAsk(p, c)
 	case msgWantSpec:
@@ -126,9 +134,9 @@ func (r *Replica) readMessage(p *remote, c *cursor) {
 	case msgSpec:
 		r.receiveSpec(p, c.data)
 	case msgGrave:
-		r.receiveGrave(c)
+		r.receiveGrave(p, c)
 	case msgEntry:
-		r.receiveEntry(c)
+		r.receiveEntry(p, c)
 	default:
 		r.counters.Refused++
 	}

@@ -13,9 +13,12 @@ const (
 	kindForward byte = 3
 	kindMask    byte = 3
 
-	flagReady   byte = 1 << 2
-	flagStatus  byte = 1 << 3 // in data
-	flagGoodbye byte = 1 << 3 // in a hello
+	flagReady  byte = 1 << 2
+	flagStatus byte = 1 << 3 // in data
+	// These are in a hello.
+	flagGoodbye   byte = 1 << 3
+	flagSpectator byte = 1 << 4
+	flagKicked    byte = 1 << 5 // the receiver is
 
 	checksumSize = 4
 )
@@ -37,9 +40,9 @@ func unseal(packet []byte, seed uint32) (body []byte, ok bool) {
 }
 
 // dataSeed ties a data packet to what is not spelt out in it: who sent it to
-// whom, on which life of their link, and at which whole tick.
-func dataSeed(from, to peerID, fromBirth, toBirth, tick uint64) uint32 {
-	return uint32(hashOf(uint64(from), uint64(to), fromBirth, toBirth, tick))
+// whom, on which life of their link, at which whole tick, and in which scene.
+func (r *Replica) dataSeed(from, to peerID, fromBirth, toBirth, tick uint64) uint32 {
+	return uint32(hashOf(uint64(from), uint64(to), fromBirth, toBirth, tick, r.scene.Count, uint64(r.scene.By)))
 }
 
 // mix is the finaliser of SplitMix64.

@@ -21,6 +21,7 @@ type follow struct {
 	guessed  bool
 	checked  bool // an engine has tested the last guess against the static world
 	forecast bool
+	lock     lock
 }
 
 type playback struct {
@@ -31,6 +32,9 @@ type playback struct {
 
 // sample plays the record that has just replaced was, which is nil for the first.
 func (r *Replica) sample(o *object, was *wire.Record) {
+	if o.walk != nil {
+		return
+	}
 	state := r.grid.Restore(o.rec.State)
 	f := o.follow
 	if !o.visible || f == nil && o.rec.Resting && state == o.shown {
@@ -137,7 +141,7 @@ func (f *follow) step(dt time.Duration) {
 	if f.clock != nil {
 		// What is in a hand stays with the hand, in the past.
 		forecast := o.is(Forecast) && !o.rec.Held
-		if _, playing := f.Track().First(); playing && forecast != f.forecast && !o.jumped {
+		if _, playing := f.Track().First(); playing && !o.jumped && (forecast != f.forecast || f.lock.hand != nil && !o.rec.Held) {
 			f.Rebase(o.shown)
 		}
 		if playhead, f.forecast = f.clock.playhead, forecast; forecast {
@@ -195,6 +199,11 @@ func (r *Replica) show() {
 		r.markChanged(o)
 		if f.Done() {
 			r.unfollow(o)
+		}
+	}
+	for _, f := range r.playback.following {
+		if f.object != nil && (f.object.rec.Anchor != 0 || f.lock.hand != nil) {
+			r.lockToHand(f)
 		}
 	}
 }

@@ -77,9 +77,11 @@ func (r *Replica) receiveData(from peerID, packet []byte, stale bool) *remote {
 	kind, low := c.u8(), uint16(c.fixed(2))
 	expected := p.stamp + ticksIn(r.now-p.stampAt, p.rate)
 	tick := expected + uint64(int16(low-uint16(expected)))
-	body, ok := unseal(packet, dataSeed(from, r.self, p.theirBirth, p.birth, tick))
+	body, ok := unseal(packet, r.dataSeed(from, r.self, p.theirBirth, p.birth, tick))
 	if !ok || len(body) < 3 || tick > maxTick {
-		r.counters.Damaged++
+		if p.confirmed { // or it may just be of the last link, or the last scene
+			r.counters.Damaged++
+		}
 		return nil
 	}
 	c.data = body[3:]

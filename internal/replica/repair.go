@@ -84,7 +84,7 @@ func (r *Replica) ask(p *remote, thorough bool) {
 	held := r.count + len(r.entries.list) + len(r.tombstones.Ranges())
 	var room [buckets]uint32
 	sums := room[:min(buckets, 1<<bits.Len(uint(held/6)))]
-	m := binary.AppendUvarint(append(r.message[:0], msgAsk), r.tick)
+	m := binary.AppendUvarint(r.startMessage(msgAsk), r.tick)
 	if p.hasty++; thorough {
 		p.hasty = 0
 		r.summary(sums, r.now)
@@ -141,7 +141,7 @@ func (r *Replica) answer(p *remote) {
 		}
 	}
 	for _, e := range r.entries.list {
-		if differs(e.bucket) {
+		if e.scope.present && differs(e.bucket) {
 			p.outbox.add(parcel{kind: msgEntry, key: e.Key})
 		}
 	}

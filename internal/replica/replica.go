@@ -24,9 +24,9 @@ type Network interface {
 
 // Member is a peer that the transport believes to be in the room.
 type Member struct {
-	ID         authority.PeerID
-	Backlogged bool
-	WireBytes  uint64
+	ID                  authority.PeerID
+	Referee, Backlogged bool
+	WireBytes           uint64
 }
 
 // Config has no defaults: package peer fills them in.
@@ -37,6 +37,8 @@ type Config struct {
 	LinkBudget, TotalBudget int
 	Precision               wire.Precision
 	Gravity                 geom.Vec3
+	Spectator               bool
+	Limits                  *Limits // nil if there are none
 }
 
 // Counters count since the replica was made. Package peer documents them.
@@ -53,16 +55,19 @@ type Replica struct {
 	grid   *wire.Grid
 	period time.Duration
 
-	now, elapsed time.Duration // of this tick, and since the one before
-	tick         uint64
-	committed    bool // this tick's state has gone out
-	closed       bool
-	roomOffset   time.Duration
-	viewpoint    stream.Viewpoint
+	now, elapsed   time.Duration // of this tick, and since the one before
+	tick           uint64
+	committed      bool // this tick's state has gone out
+	closed, kicked bool
+	scene          SceneID
+	roomOffset     time.Duration
+	viewpoint      stream.Viewpoint
 
 	joining
 	roster
 	table
+	refereeState
+	office   postOffice
 	specs    specStore
 	digest   digest
 	entries  entryStore
@@ -90,6 +95,8 @@ func New(net Network, cfg Config) (*Replica, error) {
 	r.index = map[objectID]*object{}
 	r.specs.byHash = map[uint64]*spec{}
 	r.entries.byKey = map[Key]*entry{}
+	r.entries.scopes = map[objectID]*scope{}
+	r.office.cooldowns = map[string]*cooldown{}
 	return r, nil
 }
 
@@ -114,7 +121,9 @@ func (r *Replica) Tick(now time.Duration, members []Member) {
 	r.join()
 	r.tidy()
 	r.aim()
+	r.stepWalks()
 	r.adopt()
+	r.receiveMail()
 	r.repair()
 	r.announceFacts()
 }
@@ -128,7 +137,7 @@ func (r *Replica) advance(now time.Duration) {
 	if due := ticksIn(now, r.cfg.TickRate) + 1; due > r.tick+uint64(r.cfg.TickRate/10) {
 		r.tick = due
 	}
-	r.committed = false
+	r.committed, r.walked = false, false
 	r.counters.Ticks++
 }
 

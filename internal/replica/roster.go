@@ -39,9 +39,10 @@ type remote struct {
 	// Of the bytes that the transport has sent it, some were carried for others.
 	wireBytes, carried uint64
 
-	live, ready        bool
-	heir               bool // live and ready, when orphans were last shared out
-	gone, incompatible bool
+	mayReferee, spectator, kicked bool
+	live, ready                   bool
+	heir                          bool // live and ready, when orphans were last shared out
+	gone, incompatible            bool
 
 	tick     uint64        // the newest, by anyone's report
 	advanced time.Duration // when it was new
@@ -52,6 +53,10 @@ type remote struct {
 	connection
 	repairState
 	clockSamples
+	mailbag
+	conduct
+	avatar                  avatar
+	viewpoint               stream.Viewpoint
 	spareBytes, undescribed int
 }
 
@@ -130,6 +135,8 @@ func (r *Replica) know(id peerID) *remote {
 	p := &remote{id: id, bit: 1 << bits.TrailingZeros64(^r.used), created: r.now, advanced: never, direct: never}
 	p.via, p.birth, p.rate = p, r.tick, r.cfg.TickRate
 	p.lastData, p.helloAt, p.sentAt, p.hearsAt, p.statusAt = never, never, never, never, never
+	p.kicked = r.entries.byKey[kickKey(id)] != nil
+	p.gone = p.kicked
 	r.used |= p.bit
 	at, _ := slices.BinarySearchFunc(r.remotes, id, func(q *remote, id peerID) int { return cmp.Compare(q.id, id) })
 	r.remotes = slices.Insert(r.remotes, at, p)
@@ -150,22 +157,31 @@ func (r *Replica) forget(p *remote) {
 
 // connect starts a link afresh.
 func (r *Replica) connect(p *remote, theirBirth uint64, rate int) {
-	r.disconnect(p)
-	p.theirBirth, p.rate, p.confirmed = theirBirth, rate, false
-	p.link = link.New()
+	p.theirBirth, p.rate, p.confirmed, p.link = theirBirth, rate, false, link.New()
+	r.restartStreams(p)
+}
+
+// restartStreams forgets what a peer has been sent, and has sent us.
+func (r *Replica) restartStreams(p *remote) {
+	r.stopStreams(p)
 	p.sender = stream.NewSender(r.grid, r.self, p.id, float64(r.cfg.TickRate))
-	p.receiver = stream.NewReceiver(r.grid, p.id, r.self, float64(rate))
+	p.receiver = stream.NewReceiver(r.grid, p.id, r.self, float64(p.rate))
 	p.mustAsk = true
 }
 
-func (r *Replica) disconnect(p *remote) {
-	if p.link == nil {
+func (r *Replica) stopStreams(p *remote) {
+	if p.sender == nil {
 		return
 	}
-	p.link, p.sender, p.receiver, p.outbox, p.repairState = nil, nil, nil, outbox{}, repairState{}
+	p.sender, p.receiver, p.outbox, p.repairState = nil, nil, outbox{}, repairState{}
 	for _, s := range r.specs.byHash {
 		s.sent &^= p.bit
 	}
+}
+
+func (r *Replica) disconnect(p *remote) {
+	r.stopStreams(p)
+	p.link, p.mailbag = nil, mailbag{}
 }
 
 func (r *Replica) enrol(members []Member) {
@@ -174,7 +190,7 @@ func (r *Replica) enrol(members []Member) {
 	}
 	for _, m := range members {
 		if p := r.know(m.ID); p != nil {
-			p.listed, p.backlogged, p.wireBytes = true, m.Backlogged, m.WireBytes
+			p.listed, p.mayReferee, p.backlogged, p.wireBytes = true, m.Referee, m.Backlogged, m.WireBytes
 		}
 	}
 }
@@ -204,10 +220,13 @@ func (r *Replica) watch() {
 			}
 			r.Emit(Event{Kind: kind, Peer: p.id})
 		}
-		if heir := live && p.ready; heir != p.heir {
+		if heir := live && p.ready && !p.spectator; heir != p.heir {
 			p.heir, changed = heir, true
 		}
 		if p.gone {
+			if p.link != nil && !p.kicked {
+				r.readMail(p) // its last words
+			}
 			r.disconnect(p)
 		}
 		if live && r.now-p.direct <= unheardAfter {

@@ -19,6 +19,10 @@ const bulkEvery = 33 * time.Millisecond
 func (r *Replica) send() {
 	budget := r.linkBudget()
 	for _, p := range r.remotes {
+		if p.kicked && p.owedHello {
+			r.sendHello(p, p)
+			p.owedHello = false
+		}
 		if p.gone || !p.listed && !p.live {
 			continue
 		}
@@ -42,6 +46,7 @@ func (r *Replica) send() {
 		}
 		r.finishRound(p)
 		r.emptyOutbox(p)
+		p.emptyMailbag()
 		r.sendDue(p)
 	}
 }
@@ -107,7 +112,7 @@ func (r *Replica) sendData(p *remote, limit int, need link.Need) {
 	end := min(max(limit, len(packet)+minBody), link.MaxPacket) - checksumSize
 	packet, seq := p.link.Begin(packet, r.now, end-len(packet), need)
 	packet = p.sender.Append(packet, end-len(packet), seq, r.tick, &r.table)
-	packet = seal(packet, start, dataSeed(r.self, p.id, p.birth, p.theirBirth, r.tick))
+	packet = seal(packet, start, r.dataSeed(r.self, p.id, p.birth, p.theirBirth, r.tick))
 	p.link.Sent(r.now, len(packet))
 	p.sentAt = r.now
 	r.transmit(p.via, packet)

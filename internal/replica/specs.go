@@ -35,7 +35,7 @@ type spec struct {
 	isSpare bool
 }
 
-func (s *spec) policy() Policy { return Policy(s.data[0]) }
+func (s *spec) policy() Policy { return Policy(binary.LittleEndian.Uint16(s.data)) }
 func (s *spec) size() int      { return len(s.data) + specOverhead }
 
 type specStore struct {
@@ -48,6 +48,10 @@ type specStore struct {
 func hashBytes(data []byte) uint64 {
 	sum := sha256.Sum256(data)
 	return binary.LittleEndian.Uint64(sum[:])
+}
+
+func specData(policy Policy, data []byte) []byte {
+	return append(binary.LittleEndian.AppendUint16(nil, uint16(policy)), data...)
 }
 
 // intern stores a description, which it keeps.
@@ -117,7 +121,7 @@ func (r *Replica) offerSpec(p *remote, s *spec) {
 }
 
 func (r *Replica) receiveSpec(p *remote, data []byte) {
-	if len(data) == 0 || p.spareBytes+len(data) > maxSpareBytes {
+	if len(data) < policySize || p.spareBytes+len(data) > maxSpareBytes {
 		r.counters.Refused++
 		return
 	}
@@ -152,8 +156,8 @@ func (r *Replica) describeHidden() {
 
 // askSpec asks for a spec that its sender believes us to have.
 func (r *Replica) askSpec(p *remote, hash uint64) {
-	if p.link != nil {
-		r.message = binary.LittleEndian.AppendUint64(append(r.message[:0], msgWantSpec), hash)
+	if p != nil && p.link != nil {
+		r.message = binary.LittleEndian.AppendUint64(r.startMessage(msgWantSpec), hash)
 		_ = p.link.Send(link.Control, r.message) // if it is full, we ask again
 	}
 }
@@ -175,13 +179,13 @@ func (r *Replica) tidySpecs() {
 	}
 }
 
-// Spec returns an object's description, which must not be changed, and its
-// hash. Unlike other calls it also knows objects declared before Ready.
-func (r *Replica) Spec(id objectID) (policy Policy, data []byte, hash uint64, err error) {
+// Spec returns an object's description, which must not be changed. Unlike other
+// calls it also knows objects declared before Ready.
+func (r *Replica) Spec(id objectID) (policy Policy, data []byte, err error) {
 	o := r.index[id]
 	if o == nil || !o.exists {
 		_, err := r.find(id)
-		return 0, nil, 0, err
+		return 0, nil, err
 	}
-	return o.spec.policy(), o.spec.data[1:], o.spec.hash, nil
+	return o.spec.policy(), o.spec.data[policySize:], nil
 }

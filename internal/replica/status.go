@@ -166,6 +166,7 @@ func (r *Replica) applyStatus(p *remote, s *status, tick uint64) {
 	if p.hearsHash != s.heardHash {
 		p.hearsHash, p.differedAt = s.heardHash, r.now
 	}
+	p.viewpoint = s.viewpoint
 	p.sender.SetViewpoint(s.viewpoint)
 	r.compareDigest(p, s.digest)
 	if !s.hasReports {

@@ -13,13 +13,22 @@ import (
 const MaxObjects = 1 << 16
 
 // Policy is fixed when an object is made. Package peer documents the flags.
-type Policy uint8
+type Policy uint16
 
 // The flags of a policy.
 const (
 	Stealable Policy = 1 << iota
 	Forecast
 	Personal
+	Pinned
+
+	// Driven objects are moved by the game, not by an engine, and Unseen ones are
+	// left out of drawing and events. Package peer sets these itself.
+	Driven Policy = 1 << 8
+	Unseen Policy = 1 << 9
+	// partShift places two bits that say which part of an avatar this is.
+	partShift  = 10
+	policySize = 2
 )
 
 // object is a record with what this peer derives from it.
@@ -30,6 +39,8 @@ type object struct {
 	// shown is what is drawn at this tick: ours as simulated, others' as played.
 	shown  geom.State
 	follow *follow // nil unless another peer's motion is being played
+	drive  *drive  // nil until we move it
+	walk   *walk   // nil unless an intent holds
 	hash   uint64  // what it adds to the digest
 
 	// settle keeps these three, each of which implies the one before.
@@ -37,6 +48,7 @@ type object struct {
 	visible bool // the game has been told of it
 	mine    bool // we simulate it
 
+	counted    bool // visible, and not Unseen
 	dead       bool
 	inHand     bool
 	asleep     bool // ours, and left out of the last Commit
@@ -61,10 +73,13 @@ type table struct {
 	free    []int32
 	index   map[objectID]*object
 	count   int       // of those that exist
+	seen    int       // of those that the game sees
 	spawned uint64    // our last counter
 	active  []*object // ours, and to be written at the next Commit
 	changed []*object // for Changes
 	hidden  []*object // those that do not exist yet, or for now
+	walking []*object
+	walked  bool // in this tick
 	graves
 }
 
@@ -75,7 +90,7 @@ func (t *table) Record(slot int32) *wire.Record { return &t.slots[slot].rec }
 func (t *table) Pose(slot int32) geom.Pose { return t.slots[slot].shown.Pose }
 
 // Len returns the number of objects.
-func (r *Replica) Len() int { return r.count }
+func (r *Replica) Len() int { return r.seen }
 
 // create enters a record in the table. The caller settles it.
 func (r *Replica) create(rec wire.Record) *object {
@@ -96,6 +111,7 @@ func (r *Replica) remove(o *object) {
 	r.settle(o)
 	r.stopSending(o)
 	r.undescribe(o)
+	r.dropEntries(o.rec.ID, nil)
 	delete(r.index, o.rec.ID)
 	r.slots[o.slot] = nil
 	r.free = append(r.free, o.slot)
@@ -116,10 +132,11 @@ func (r *Replica) find(id objectID) (*object, error) {
 // alive, up to date. Events come from the difference, so they always alternate.
 func (r *Replica) settle(o *object) {
 	owner := o.rec.Owner()
-	live := r.isLive(owner)
+	live := r.isLive(owner) && (!o.is(Pinned) || r.counts(o.rec.Version))
 	exists := !o.dead && o.spec != nil && (live || !o.is(Personal))
-	visible := exists && r.started
-	mine := visible && r.ready && owner == r.self
+	visible := exists && (r.started || o.visible)
+	mine := visible && r.ready && live && owner == r.self
+	appearing := visible && !o.visible
 
 	if exists != o.exists {
 		o.exists = exists
@@ -142,7 +159,8 @@ func (r *Replica) settle(o *object) {
 	if o.mine && !mine {
 		r.openHand(o, owner)
 		o.mine = false
-		r.Emit(Event{Kind: Lost, Object: o.rec.ID, Peer: owner})
+		o.drive = nil
+		r.emitFor(o, Lost, owner)
 		r.markChanged(o)
 		if owner != r.self {
 			r.stopSending(o)
@@ -156,17 +174,41 @@ func (r *Replica) settle(o *object) {
 			kind = Despawned
 			r.unfollow(o)
 		}
-		r.Emit(Event{Kind: kind, Object: o.rec.ID, Peer: owner})
+		r.emitFor(o, kind, owner)
+		r.recount(o)
+	}
+	if o.is(Driven) {
+		r.steer(o, appearing)
+	}
+	if len(r.entries.scopes) > 0 {
+		r.settleScope(o.rec.ID)
 	}
 	if mine && !o.mine {
 		o.mine = true
 		r.unfollow(o)
 		r.markChanged(o)
-		r.Emit(Event{Kind: Gained, Object: o.rec.ID, Peer: owner})
+		r.emitFor(o, Gained, owner)
+	}
+}
+
+// recount notes that an object has appeared or gone.
+func (r *Replica) recount(o *object) {
+	if o.counted {
+		r.seen--
+	}
+	if o.counted = o.visible && !o.is(Unseen); o.counted {
+		r.seen++
+	} else if o.visible {
+		r.noteAvatar(o)
 	}
 }
 
 func (r *Replica) settleAll() {
+	r.settleScope(objectID{})
+	r.settleScope(playerScope(r.self))
+	for _, p := range r.remotes {
+		r.settleScope(playerScope(p.id))
+	}
 	for _, o := range r.slots {
 		if o != nil {
 			r.settle(o)
@@ -196,6 +238,7 @@ func (r *Replica) tidy() {
 		return !o.isHidden
 	})
 	r.tidySpecs()
+	r.tidyScopes()
 	// A game with no engine never asks for these.
 	r.changed = slices.DeleteFunc(r.changed, func(o *object) bool { return o.dead && !o.inEngine })
 }

@@ -69,7 +69,7 @@ func (r *Replica) contact(source, target *object) bool {
 		target.stirred = tick
 	}
 	spreads := source.mine && (!source.asleep || source.inHand || source.taken == tick)
-	if !spreads || source == target || target.rec.Held || target.is(Personal) {
+	if !spreads || source == target || target.rec.Held || target.is(Personal|Driven) || target.is(Pinned) && !target.mine {
 		return false
 	}
 	// Two players' Personal objects in one pile can never give it one owner, so
@@ -78,7 +78,7 @@ func (r *Replica) contact(source, target *object) bool {
 		return false
 	}
 	at := source.rec.Claim.At
-	if source.inHand || source.is(Personal) {
+	if source.inHand || source.is(Personal|Driven) {
 		at = r.pushTime(&source.push, target)
 	}
 	if !target.rec.Yields(r.self, at) {

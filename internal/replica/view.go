@@ -20,7 +20,7 @@ type View struct {
 func (r *Replica) Draw(at time.Duration, yield func(View)) {
 	r.show()
 	for _, o := range r.slots {
-		if o != nil && o.visible {
+		if o != nil && o.counted {
 			yield(r.view(o, at))
 		}
 	}
@@ -41,15 +41,19 @@ func (r *Replica) view(o *object, at time.Duration) View {
 	if since.Abs() < 10*time.Microsecond {
 		since = 0
 	}
+	walking := o.walk != nil && o.walk.going
 	v := View{
-		Object: o.rec.ID, Owner: o.rec.Owner(), Held: o.rec.Held, Resting: o.rec.Resting && o.follow == nil,
+		Object: o.rec.ID, Owner: o.rec.Owner(), Held: o.rec.Held, Resting: o.rec.Resting && o.follow == nil && !walking,
 		State: o.shown, Time: r.Now() + since,
 	}
 	switch f := o.follow; {
 	case f != nil && f.clock != nil:
 		v.State = f.Between(since)
+		if hand := f.lock.hand; hand != nil {
+			v.Pose = hand.Between(since).Mul(f.lock.grip)
+		}
 		v.Time = f.Time() + since + f.clock.roomOffset
-	case o.mine && !o.asleep && since != 0:
+	case (walking || o.mine && !o.asleep) && since != 0:
 		// Running on from the last step costs no lag, where blending the last two would.
 		dt := float32(since.Seconds())
 		v.Position = v.Position.Add(v.Velocity.Scale(dt))
@@ -61,15 +65,20 @@ func (r *Replica) view(o *object, at time.Duration) View {
 // Inspect returns an object's record and newest known state.
 func (r *Replica) Inspect(id objectID) (rec authority.Record, state geom.State, policy Policy, ok bool) {
 	o := r.index[id]
-	switch {
-	case o == nil || !o.visible:
+	if o == nil || !o.visible {
 		return rec, state, 0, false
-	case o.mine:
-		state = o.shown
-	case o.follow != nil:
-		state = o.follow.latest
-	default:
-		state = r.grid.Restore(o.rec.State)
 	}
-	return o.rec.Record, state, o.spec.policy(), true
+	return o.rec.Record, r.latest(o), o.spec.policy(), true
+}
+
+func (r *Replica) latest(o *object) geom.State {
+	switch {
+	case o.walk != nil:
+		return o.walk.at(r.Now())
+	case o.mine:
+		return o.shown
+	case o.follow != nil:
+		return o.follow.latest
+	}
+	return r.grid.Restore(o.rec.State)
 }

@@ -1,0 +1,46 @@
+// Package atomicfile replaces a file so that a crash at any moment leaves the
+// old contents or the new. It imports only the standard library.
+package atomicfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+)
+
+// Write replaces the file at path, keeping its permissions and any link to it.
+// It goes by way of path.tmp, so that crashes leave at most one stray file, and
+// two programs must not write one path at once.
+func Write(path string, contents io.WriterTo) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	mode := os.FileMode(0o644)
+	if info, err := os.Stat(path); err == nil {
+		if !info.Mode().IsRegular() {
+			return fmt.Errorf("writing %s: it is not a regular file", path)
+		}
+		mode = info.Mode().Perm()
+	}
+	temp := path + ".tmp"
+	_ = os.Remove(temp) // if it is still there, the next line says so
+	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return fmt.Errorf("writing %s: %w", path, err)
+	}
+	_, err = contents.WriteTo(f)
+	if err = errors.Join(err, f.Sync(), f.Close()); err == nil {
+		err = os.Rename(temp, path)
+	}
+	if err != nil {
+		_ = os.Remove(temp)
+		return fmt.Errorf("writing %s: %w", path, err)
+	}
+	// This makes the rename itself last through a power cut. Not every system can.
+	if dir, err := os.Open(filepath.Dir(path)); err == nil {
+		_, _ = dir.Sync(), dir.Close()
+	}
+	return nil
+}

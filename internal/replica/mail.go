@@ -1,0 +1,246 @@
+package replica
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/batonphys/baton/authority"
+	"github.com/batonphys/baton/internal/link"
+)
+
+// The limits on the game's messages.
+const (
+	MaxMessage = 256 << 10
+	MaxTopic   = 128
+	// MaxMail is how many bytes may wait for each peer, for objects' owners, and
+	// for the game to take them. A message counts mailOverhead more than its size.
+	MaxMail      = 4 << 20
+	mailOverhead = 64
+)
+
+// The first byte of what travels on the game's channels.
+const (
+	mailPlain   byte = iota + 1
+	mailToOwner      // an object, a batch number, then letters
+	mailReceipt      // the same object and number, then 1 if they were taken
+	mailBounced      // an unreliable mailToOwner, returned to its sender
+)
+
+// Message is a message of the game's. Package peer documents the fields.
+type Message struct {
+	From, To   authority.PeerID
+	Object     authority.ObjectID
+	Topic      string
+	Data       []byte
+	Unreliable bool
+	Time       time.Duration
+}
+
+// Size is what a message counts against MaxMail.
+func (m *Message) Size() int { return len(m.Topic) + len(m.Data) + mailOverhead }
+
+type postOffice struct {
+	arrived []Message
+	// unread counts the bytes that the game has not taken. At MaxMail we stop
+	// reading, and senders are held back.
+	unread int
+
+	errands     []*errand
+	errandBytes int
+	batches     uint64
+	cooldowns   map[string]*cooldown
+}
+
+// mailbag holds a peer's reliable messages until its link has room for them.
+type mailbag struct {
+	mail      [][]byte
+	mailBytes int
+}
+
+func (b *mailbag) hasRoom(size int) bool { return b.mailBytes+size+mailOverhead <= MaxMail }
+
+func (b *mailbag) enclose(message []byte) {
+	b.mail = append(b.mail, message)
+	b.mailBytes += len(message) + mailOverhead
+}
+
+// appendLetter appends a message without its address.
+func (r *Replica) appendLetter(dst []byte, m *Message) []byte {
+	var private uint64
+	if m.To != 0 {
+		private = 1
+	}
+	dst = binary.AppendVarint(dst, m.Time.Microseconds())
+	dst = appendUvarints(dst, r.tick, uint64(len(m.Topic))<<1|private, uint64(len(m.Data)))
+	return append(append(dst, m.Topic...), m.Data...)
+}
+
+// Send queues a message for everyone, a peer or an object's owner. It is queued
+// for all who should have it, or for none.
+func (r *Replica) Send(m Message) error {
+	switch err := r.mayWrite(); {
+	case err != nil:
+		return err
+	case len(m.Data) > MaxMessage || len(m.Topic) > MaxTopic:
+		return fmt.Errorf("%w: a message has at most %d bytes of data and %d of topic, not %d and %d",
+			ErrLimit, MaxMessage, MaxTopic, len(m.Data), len(m.Topic))
+	case m.To != 0 && m.Object != objectID{}:
+		return fmt.Errorf("%w: a message goes to a peer or to an object's owner, not both", ErrInvalid)
+	}
+	wait := r.office.cooldowns[m.Topic]
+	if err := wait.checkOurs(r); err != nil {
+		return err
+	}
+	m.From, m.Time = r.self, r.Now().Truncate(time.Microsecond)
+	var err error
+	switch {
+	case m.Object != objectID{}:
+		err = r.sendToOwner(m)
+	case m.To == r.self:
+		err = r.sendToSelf(m)
+	default:
+		err = r.sendToPeers(&m)
+	}
+	if err == nil && wait != nil {
+		wait.ours = r.tick
+	}
+	return err
+}
+
+func (r *Replica) sendToSelf(m Message) error {
+	if r.office.unread+m.Size() > MaxMail {
+		return fmt.Errorf("%w: call Messages every frame", ErrFull)
+	}
+	m.Data = slices.Clone(m.Data)
+	r.deliver(m)
+	return nil
+}
+
+func (r *Replica) sendToPeers(m *Message) error {
+	message := r.appendLetter(append(make([]byte, 0, m.Size()), mailPlain), m)
+	// A peer that is missing may only be frozen, so its messages wait for it.
+	addressed := func(p *remote) bool {
+		return (m.To == 0 || m.To == p.id) && p.tick > 0 && !p.gone && !p.incompatible
+	}
+	if m.To != 0 && !slices.ContainsFunc(r.remotes, addressed) {
+		return fmt.Errorf("%w: peer %v is not in the room", ErrUnknown, m.To)
+	}
+	fits := func(p *remote) bool {
+		if m.Unreliable {
+			return p.link == nil || p.link.Room(link.Loose) >= len(message)
+		}
+		return p.hasRoom(len(message))
+	}
+	for _, p := range r.remotes {
+		if addressed(p) && !fits(p) && (p.live || m.To != 0) {
+			return fmt.Errorf("%w: peer %v is not taking messages as fast as they are sent", ErrFull, p.id)
+		}
+	}
+	for _, p := range r.remotes {
+		switch {
+		case !addressed(p) || !fits(p):
+		case m.Unreliable:
+			p.sendLoose(message)
+		default:
+			p.enclose(message)
+		}
+	}
+	return nil
+}
+
+func (p *remote) sendLoose(message []byte) {
+	if p.live && p.link != nil {
+		_ = p.link.Send(link.Loose, message) // it is allowed to be lost
+	}
+}
+
+func (p *remote) emptyMailbag() {
+	for len(p.mail) > 0 && p.link.Room(link.Game) >= len(p.mail[0]) && p.link.Send(link.Game, p.mail[0]) == nil {
+		p.mailBytes -= len(p.mail[0]) + mailOverhead
+		p.mail[0] = nil
+		p.mail = p.mail[1:]
+	}
+}
+
+// receiveMail takes the game's messages. They wait until we are ready, so that
+// the objects that they speak of have arrived.
+func (r *Replica) receiveMail() {
+	for _, p := range r.remotes {
+		if p.link != nil {
+			r.readMail(p)
+		}
+	}
+}
+
+func (r *Replica) readMail(p *remote) {
+	for range maxMessagesPerTick {
+		message, ok := p.link.Receive(link.Loose)
+		if !ok {
+			break
+		}
+		if r.ready && r.office.unread < MaxMail {
+			r.openMail(p, message, true)
+		}
+	}
+	for n := 0; n < maxMessagesPerTick && r.ready && r.office.unread < MaxMail; n++ {
+		message, ok := p.link.Receive(link.Game)
+		if !ok {
+			break
+		}
+		r.openMail(p, message, false)
+	}
+}
+
+func (r *Replica) openMail(p *remote, message []byte, unreliable bool) {
+	c := &cursor{data: message}
+	switch kind := c.u8(); kind {
+	case mailPlain:
+		r.openLetter(p, c, Message{Unreliable: unreliable})
+	case mailToOwner, mailReceipt, mailBounced:
+		r.openOwnerMail(p, kind, c, unreliable)
+	default:
+		c.bad = true
+	}
+	if c.bad {
+		r.counters.Refused++
+	}
+}
+
+// readLetter fills in m, and returns the sender's tick.
+func (r *Replica) readLetter(c *cursor, m *Message) (tick uint64) {
+	m.Time = time.Duration(c.varint()) * time.Microsecond
+	tick, topic, size := c.uvarint(), c.uvarint(), c.uvarint()
+	if topic&1 != 0 {
+		m.To = r.self
+	}
+	if c.bad = c.bad || topic>>1 > MaxTopic || size > MaxMessage || tick > maxTick; !c.bad {
+		m.Topic, m.Data = string(c.bytes(topic>>1)), slices.Clone(c.bytes(size))
+	}
+	return tick
+}
+
+func (r *Replica) openLetter(p *remote, c *cursor, m Message) {
+	m.From = p.id
+	if tick := r.readLetter(c, &m); !c.bad && r.cooledDown(p, &m, tick) {
+		r.deliver(m)
+	}
+}
+
+func (r *Replica) deliver(m Message) {
+	r.office.unread += m.Size()
+	r.office.arrived = append(r.office.arrived, m)
+}
+
+// Messages yields what has arrived. Each counts against MaxMail until Read.
+func (r *Replica) Messages(yield func(Message)) {
+	for _, m := range r.office.arrived {
+		yield(m)
+	}
+	clear(r.office.arrived)
+	r.office.arrived = r.office.arrived[:0]
+}
+
+// Read says that the game has taken a message.
+func (r *Replica) Read(m *Message) { r.office.unread -= m.Size() }

@@ -1,0 +1,95 @@
+package replica
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/batonphys/baton/authority"
+)
+
+var sceneKey = Key{Kind: kindScene, Name: "scene"}
+
+// SceneID names one life of the room's contents. A higher one replaces all of a
+// lower one, tombstones too, so that names and saved ids can be used again.
+// Packets and messages of another scene are ignored.
+type SceneID struct {
+	Count uint64
+	By    authority.PeerID
+}
+
+func (s SceneID) compare(t SceneID) int {
+	return cmp.Or(cmp.Compare(s.Count, t.Count), cmp.Compare(s.By, t.By))
+}
+
+// tag is a short name for the scene: zero for the first.
+func (s SceneID) tag() uint64 {
+	if s == (SceneID{}) {
+		return 0
+	}
+	return hashOf(s.Count, uint64(s.By))>>36 | 1
+}
+
+func (s SceneID) plausible() bool { return s.Count < 1<<48 && (s.Count == 0) == (s.By == 0) }
+
+// Scene returns the name of the present scene.
+func (r *Replica) Scene() string {
+	if e := r.entries.byKey[sceneKey]; e != nil {
+		return string(e.value)
+	}
+	return ""
+}
+
+// ChangeScene replaces the room's contents, on every peer, with a save or with nothing.
+func (r *Replica) ChangeScene(name string, save *Save) error {
+	if save == nil {
+		save = new(Save)
+	}
+	switch err := cmp.Or(r.mayWrite(), r.checkSave(save, false)); {
+	case err != nil:
+		return err
+	case len(name) > MaxKey:
+		return fmt.Errorf("%w: a scene's name has at most %d bytes", ErrLimit, MaxKey)
+	case r.referee != r.self && r.isLive(r.referee):
+		return fmt.Errorf("%w: in a room with a referee, only the referee changes scene", ErrNotOwner)
+	}
+	r.enterScene(SceneID{Count: r.scene.Count + 1, By: r.self})
+	// The save's owners may be in the room, and wrote none of this scene.
+	fresh := *save
+	fresh.Objects = slices.Clone(save.Objects)
+	for i := range fresh.Objects {
+		fresh.Objects[i].renew(r.self, r.at(), r.writeTick())
+	}
+	r.restore(&fresh)
+	if err := r.overwrite(sceneKey, authority.Version{}, []byte(name)); err != nil {
+		return err
+	}
+	r.becomeReady()
+	return nil
+}
+
+// enterScene forgets all that belongs to the scene, and begins catching up. The
+// players stay, with their properties, their links and their messages.
+func (r *Replica) enterScene(id SceneID) {
+	r.scene, r.newScene = id, true
+	for _, o := range r.slots {
+		if o != nil && (!o.is(Personal) || o.rec.Owner() != r.self) {
+			r.remove(o)
+		}
+	}
+	for _, s := range r.entries.absent {
+		if !s.present && s.id.Counter != 0 {
+			r.dropEntries(s.id, nil)
+		}
+	}
+	r.dropEntries(objectID{}, func(e *entry) bool { return e.Kind != kindTerm && e.Kind != kindKick })
+	r.graves, r.facts, r.digest.gravesStale = graves{}, nil, true
+	for _, p := range r.remotes {
+		if p.link != nil {
+			r.restartStreams(p)
+			p.ready, p.confirmed, p.owedHello = false, false, true
+		}
+	}
+	r.started = false
+	r.beginJoin()
+}

@@ -1,0 +1,57 @@
+package peer
+
+import (
+	"fmt"
+
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/replica"
+)
+
+// Limits say what no honest player does. A peer that breaks one causes a
+// [Violated] event, and the game may [Session.Kick] it. What it did still
+// stands, since peers that judged differently would disagree for good. A zero
+// field checks nothing.
+type Limits struct {
+	// MaxSpeed bounds every object's speed, between teleports.
+	MaxSpeed float32
+	// Reach bounds the distance to what a player grabs, from its avatar's head
+	// or, if it has none, from its viewpoint.
+	Reach float32
+	// SpawnRate bounds a player's spawns a second. Two seconds' worth may come at once.
+	SpawnRate float32
+	// Min and Max are the corners of the world.
+	Min, Max geom.Vec3
+	// Rule is the game's own check. It runs inside Tick or Update, for each state
+	// that another player sends, and must not change the session.
+	Rule func(Update) error
+}
+
+// Update is a state that an object's owner has sent.
+type Update struct {
+	Peer             ID
+	Object           Object
+	Held, Teleported bool
+	// Previous is the state before, whoever sent it. For a new object it is State.
+	Previous, State geom.State
+}
+
+// resolve returns nil if there is nothing to check.
+func (l Limits) resolve() (*replica.Limits, error) {
+	amounts, size := geom.V(l.MaxSpeed, l.Reach, l.SpawnRate), l.Max.Sub(l.Min)
+	if !amounts.Finite() || !size.Finite() || min(l.MaxSpeed, l.Reach, l.SpawnRate, size.X, size.Y, size.Z) < 0 {
+		return nil, fmt.Errorf("%w: Limits are finite and not negative, and Min is not above Max", ErrInvalid)
+	}
+	if amounts == (geom.Vec3{}) && size == (geom.Vec3{}) && l.Rule == nil {
+		return nil, nil
+	}
+	out := &replica.Limits{MaxSpeed: l.MaxSpeed, Reach: l.Reach, SpawnRate: l.SpawnRate, Min: l.Min, Max: l.Max}
+	if l.Rule != nil {
+		out.Rule = func(u replica.Update) error { return l.Rule(Update(u)) }
+	}
+	return out, nil
+}
+
+// Kick puts a peer out of the room: every peer stops listening to it, and its
+// objects are adopted. In a room with a live referee, only the referee may kick.
+// The player can come back as a new peer, unless its token is withheld.
+func (s *Session) Kick(id ID) error { return s.replica.Kick(id) }

@@ -1,0 +1,83 @@
+package peer
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/batonphys/baton/internal/atomicfile"
+	"github.com/batonphys/baton/internal/replica"
+	"github.com/batonphys/baton/internal/savefile"
+)
+
+// Save is a room without its players: objects, joints, properties and facts,
+// with the versions and tombstones that let it merge with a room that has played
+// on. It does not change once made, so another goroutine may write it out.
+type Save struct{ room *replica.Save }
+
+// Save returns the room as we know it now. Personal objects, avatars and
+// players' properties are left out.
+func (s *Session) Save() *Save { return &Save{s.replica.Save()} }
+
+// Load merges a save into the room, whole or not at all: of each object and
+// property, the newer of the two stands, and what either has despawned is gone.
+// To start a room from a save, call it before the first tick.
+func (s *Session) Load(save *Save) error {
+	if save == nil || save.room == nil {
+		return fmt.Errorf("%w: no save was given", ErrInvalid)
+	}
+	return s.replica.Load(save.room)
+}
+
+// ChangeScene replaces the room's objects, properties and facts, on every peer,
+// with those of a save, or with nothing if that is nil. Players stay connected and
+// keep their Personal objects and their own properties. Each peer gets a
+// [SceneChanged] event with the name, and may then declare scene objects afresh.
+// In a room with a live referee, only the referee may change scene.
+func (s *Session) ChangeScene(name string, save *Save) error {
+	if save == nil {
+		save = new(Save)
+	}
+	return s.replica.ChangeScene(name, save.room)
+}
+
+// Scene returns the name given to the last ChangeScene, by any peer.
+func (s *Session) Scene() string { return s.replica.Scene() }
+
+// ReadSave reads a save. One that is cut off, damaged or from a newer release
+// gives an error that says which, and wraps [ErrInvalid].
+func ReadSave(r io.Reader) (*Save, error) {
+	room, err := savefile.Read(r)
+	if err != nil {
+		return nil, err
+	}
+	return &Save{room}, nil
+}
+
+// ReadSaveFile is [ReadSave] for a file.
+func ReadSaveFile(path string) (*Save, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	save, err := ReadSave(f)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return save, nil
+}
+
+// WriteTo writes the save in the format that ReadSave reads.
+func (s *Save) WriteTo(w io.Writer) (int64, error) {
+	data, err := savefile.Encode(s.room)
+	if err != nil {
+		return 0, err
+	}
+	return bytes.NewReader(data).WriteTo(w)
+}
+
+// WriteFile writes the save atomically: whenever the program or the machine
+// stops, the file holds the old save or the new one, whole.
+func (s *Save) WriteFile(path string) error { return atomicfile.Write(path, s) }
