@@ -90,8 +90,8 @@ func TestOnePeerOpensAFixtureAndAnotherShutsIt(t *testing.T) {
 	}
 }
 
-func TestTwoGrabsAtADoorOrADrawerLeaveItOneOwner(t *testing.T) {
-	for _, f := range fixtures()[:2] {
+func TestTwoGrabsAtOneFixtureLeaveItOneOwner(t *testing.T) {
+	for _, f := range fixtures() {
 		t.Run(f.handle().name, func(t *testing.T) {
 			r := newRig(t, 5, 3)
 			first, second := r.rooms[0], r.rooms[1]
