@@ -37,7 +37,7 @@ func (r *Replica) Announce(key string, value []byte, witness objectID) error {
 	if err := cmp.Or(r.mayWrite(), f.check()); err != nil {
 		return err
 	}
-	if r.entries.byKey[f.Key] != nil || slices.ContainsFunc(r.facts, func(g pendingFact) bool { return g.Key == f.Key }) {
+	if r.entries.byKey[f.Key] != nil || slices.ContainsFunc(r.facts, func(g pendingFact) bool { return g.Key == f.Key && g.witness.rec.ID == witness }) {
 		return nil
 	}
 	if witness == (objectID{}) {

@@ -173,6 +173,8 @@ func (r *Replica) settle(o *object) {
 		if !visible {
 			kind = Despawned
 			r.unfollow(o)
+			// If it comes back, no update need come with it.
+			o.shown = r.grid.Restore(o.rec.State)
 		}
 		r.emitFor(o, kind, owner)
 		r.recount(o)

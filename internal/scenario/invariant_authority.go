@@ -18,8 +18,15 @@ func checkVersions(r *run) checker {
 		version authority.Version
 	}
 	newest := ledger[authority.Record]{}
+	ticks := map[*player]uint64{}
 	rests := map[key]geom.State{}
 	return checker{name: "versions", tick: func(p *player) error {
+		// Between ticks, an action has changed a record whose version is yet to be written.
+		ticked := p.world.Stats().Ticks
+		if ticked == ticks[p] {
+			return nil
+		}
+		ticks[p] = ticked
 		known := newest.of(r, p)
 		for _, o := range r.objects {
 			now, ok := p.world.Inspect(o.id)
@@ -169,6 +176,9 @@ func (r *run) couldTouch(p *player, by, o *object, acted bool) bool {
 		for _, to := range []*picture{&p.before, &p.picture} {
 			if v, ok := to.view(o); ok {
 				reach := by.def.Body.Shape.Reach() + o.def.Body.Shape.Reach() + (u.Velocity.Len()+v.Velocity.Len())*ticks/tickRate
+				if h := p.handWith(by.id); h != nil {
+					reach += h.pose.Position.Distance(u.Position) // it lunges for the hand
+				}
 				if u.Position.Distance(v.Position) <= reach+margin {
 					return true
 				}

@@ -3,7 +3,9 @@ package scenario
 import (
 	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/peer"
 	"github.com/batonphys/baton/physics"
 )
@@ -21,6 +23,10 @@ func checkSupport(r *run) checker {
 		if err != nil {
 			return err
 		}
+		wedges := make([]bool, len(r.objects))
+		for _, o := range r.objects {
+			wedges[o.index] = wedged(world, bodies[o.id])
+		}
 		for range ticks {
 			world.Step(1.0 / tickRate)
 		}
@@ -30,12 +36,30 @@ func checkSupport(r *run) checker {
 			case !drawn || o.def.Joint != nil:
 			case v.Position.Y < 0:
 				return fmt.Errorf("%s rests under the ground, at %s", o.name, place(v.Position))
-			case v.Position.Y-world.State(bodies[o.id]).Position.Y > 0.9*freeFall:
+			case !wedges[o.index] && v.Position.Y-world.State(bodies[o.id]).Position.Y > 0.9*freeFall:
 				return fmt.Errorf("%s sleeps in mid-air at %s, owned by %s", o.name, place(v.Position), r.ownerName(v))
 			}
 		}
 		return nil
 	}}
+}
+
+// wedged reports whether a body is pinched from opposite sides. Friction can hold
+// it there by a pressure that a copy of the poses does not have.
+func wedged(world *physics.World, body physics.BodyID) bool {
+	const play = 0.003
+	var normals []geom.Vec3
+	for _, way := range []geom.Vec3{{X: play}, {X: -play}, {Z: play}, {Z: -play}} {
+		hit, err := world.CastBody(body, world.State(body).Pose, way, physics.QueryFilter{})
+		if err != nil || hit.Body == 0 {
+			continue
+		}
+		if slices.ContainsFunc(normals, func(n geom.Vec3) bool { return n.Dot(hit.Normal) < -0.7 }) {
+			return true
+		}
+		normals = append(normals, hit.Normal)
+	}
+	return false
 }
 
 // copyRoom returns what p draws as a world of its own, wide awake.
