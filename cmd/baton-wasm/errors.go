@@ -21,6 +21,8 @@ var codes = []struct {
 	{peer.ErrNotOwner, "not-owner"},
 	{peer.ErrNotReady, "not-ready"},
 	{peer.ErrLimit, "limit"},
+	{peer.ErrFull, "full"},
+	{peer.ErrCooldown, "cooldown"},
 	{peer.ErrClosed, "closed"},
 	{peer.ErrConflict, "conflict"},
 	{peer.ErrIncompatible, "incompatible"},

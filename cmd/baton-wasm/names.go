@@ -19,6 +19,7 @@ var epoch = time.Unix(0, 0)
 
 // enums names the values that JavaScript may give, or that have no String.
 var enums = map[reflect.Type]map[string]uint64{
+	reflect.TypeFor[peer.Side](): {"left": uint64(peer.LeftHand), "right": uint64(peer.RightHand)},
 	reflect.TypeFor[physics.Kind](): {
 		"dynamic": uint64(physics.Dynamic), "kinematic": uint64(physics.Kinematic), "static": uint64(physics.Static),
 	},
@@ -40,7 +41,7 @@ var enums = map[reflect.Type]map[string]uint64{
 var policies = []struct {
 	name string
 	flag peer.Policy
-}{{"stealable", peer.Stealable}, {"forecast", peer.Forecast}, {"personal", peer.Personal}}
+}{{"stealable", peer.Stealable}, {"forecast", peer.Forecast}, {"personal", peer.Personal}, {"pinned", peer.Pinned}}
 
 // isID reports whether t crosses as 16 hexadecimal digits: a JavaScript number
 // holds only 53 bits.

@@ -45,6 +45,12 @@ func read(v js.Value, to reflect.Value, depth int) error {
 		return nil
 	case t == reflect.TypeFor[time.Time](), t == reflect.TypeFor[time.Duration]():
 		return readTime(v, to)
+	case t == reflect.TypeFor[func(peer.Update) error]():
+		if !is(v, js.TypeFunction) {
+			return errors.New("expected a function")
+		}
+		to.Set(reflect.ValueOf(rule(v)))
+		return nil
 	case t == reflect.TypeFor[peer.Policy]():
 		return readPolicy(v, to)
 	case t == reflect.TypeFor[peer.Object](), isID(t), enums[t] != nil, t.Kind() == reflect.String:

@@ -28,7 +28,7 @@ func merged(t table, more table) table {
 // sessionTable holds what a Session and a World share.
 func sessionTable(s *peer.Session) table {
 	var views []peer.View
-	return table{
+	return merged(gameTable(s), table{
 		"self": s.Self, "tickRate": s.TickRate, "ready": s.Ready, "now": s.Now,
 		"member": s.Member, "links": all(s.Links), "stats": s.Stats, "events": all(s.Events),
 		"spawn": s.Spawn, "declare": s.Declare, "describe": s.Describe, "despawn": s.Despawn,
@@ -48,7 +48,7 @@ func sessionTable(s *peer.Session) table {
 			})
 		},
 		"close": func() slow { return func() (any, error) { return nil, s.Close() } },
-	}
+	})
 }
 
 // engineTable holds the calls of a game that has its own engine.
@@ -60,7 +60,7 @@ func engineTable(s *peer.Session) table {
 		changes = all(s.Changes)
 	)
 	return table{
-		"tick": s.Tick, "sweeps": all(s.Sweeps), "stop": s.Stop, "grab": s.Grab, "release": s.Release,
+		"tick": s.Tick, "sweeps": all(s.Sweeps), "stop": s.Stop, "grab": s.Grab, "grabWith": s.GrabWith, "release": s.Release,
 		"contacts": func(rows js.Value, n int) int {
 			pairs = pairs[:0]
 			for ends := take(rows, n); len(ends) >= 2; ends = ends[2:] {

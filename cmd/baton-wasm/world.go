@@ -14,6 +14,11 @@ func worldTable(w *peer.World) table {
 	return merged(physicsTable(w.Physics()), table{
 		"update": w.Update, "despawn": w.Despawn, "teleport": w.Teleport,
 		"body": w.Body, "joint": w.Joint, "object": w.Object,
+		"setAvatar": w.SetAvatar, "setCapsule": w.SetCapsule, "move": w.Move, "walk": w.Walk, "walkTo": w.WalkTo,
+		"hands": func() []table {
+			left, right := w.Hands()
+			return []table{handTable(left), handTable(right)}
+		},
 		"newHand": func() table { return handTable(w.NewHand()) },
 	})
 }

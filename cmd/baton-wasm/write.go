@@ -5,6 +5,7 @@ package main
 import (
 	"fmt"
 	"reflect"
+	"strings"
 	"syscall/js"
 	"time"
 
@@ -56,7 +57,7 @@ func write(v reflect.Value) any {
 		}
 		return names
 	case peer.Object, peer.EventKind, peer.Route, peer.Action:
-		return fmt.Sprint(x)
+		return strings.ReplaceAll(fmt.Sprint(x), " ", "-")
 	}
 	return writePlain(v)
 }

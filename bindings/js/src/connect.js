@@ -13,7 +13,7 @@ import { BatonError, call, checked, load, ROOT } from "./runtime.js";
 export async function join(url, config, physics) {
   await load();
   const address = URL.canParse(url, globalThis.location?.href) ? new URL(url, globalThis.location?.href) : url;
-  return checked(await call(ROOT, "join", String(address), config, physics));
+  return checked(await call(ROOT, "join", String(address), safe(config), physics));
 }
 
 /**
@@ -37,7 +37,14 @@ export async function open(transport, config, physics) {
     }, null),
     close: guarded(() => transport.close?.(), undefined),
   };
-  return call(ROOT, "open", transport.self, wires, config, physics);
+  return call(ROOT, "open", transport.self, wires, safe(config), physics);
+}
+
+/** @param {Config} config */
+function safe(config) {
+  const rule = config?.limits?.rule;
+  if (typeof rule !== "function") return config;
+  return { ...config, limits: { ...config.limits, rule: guarded(rule, undefined) } };
 }
 
 /**
@@ -47,7 +54,7 @@ export async function open(transport, config, physics) {
  * @param {T} otherwise
  * @returns {(...args: any[]) => T}
  */
-export function guarded(f, otherwise) {
+function guarded(f, otherwise) {
   return (...args) => {
     try {
       return f(...args);

@@ -1,12 +1,17 @@
+import { decode, encode } from "cborg";
+import { Inbox } from "./inbox.js";
 import { Pulse } from "./pulse.js";
-import { newState, Rows, refill } from "./rows.js";
-import { call, checked } from "./runtime.js";
+import { newPose, newState, Rows, refill } from "./rows.js";
+import { BatonError, call, checked } from "./runtime.js";
 
 /** @import { Def, Fact, Inspection, Link, Member, ObjectId, PeerId, Placement } from "./types.js" */
-/** @import { RoomEvent, Stats, Vec3, View } from "./types.js" */
+/** @import { AvatarView, Letter, Message, RoomEvent, Scope, Stats, Vec3, View } from "./types.js" */
 
 /** @returns {View} */
 const newView = () => ({ object: "", owner: null, held: false, resting: false, time: 0, ...newState() });
+
+/** @returns {AvatarView} */
+const newAvatar = () => ({ peer: "", head: newPose(), left: newPose(), right: newPose() });
 
 /**
  * One player's place in a room: all that a Session and a World have in common. Nothing blocks, and the game polls once
@@ -29,6 +34,11 @@ export class Room {
   #viewRows = new Rows();
   /** @type {View[]} */
   #views = [];
+  /** @type {Inbox[]} */
+  #inboxes = [];
+  #avatarRows = new Rows();
+  /** @type {AvatarView[]} */
+  #avatars = [];
 
   /**
    * Use `join` or `open`, of Session or World.
@@ -218,6 +228,177 @@ export class Room {
   }
 
   /**
+   * Sets a property of an object of ours, of our player or of the room. Undefined deletes it.
+   * @param {Scope} scope
+   * @param {string} key
+   * @param {unknown} value Anything that CBOR can hold.
+   */
+  set(scope, key, value) {
+    this.call("setProperty", scope, key, value === undefined ? null : coded(encode, value, key));
+  }
+
+  /**
+   * Returns a property, or undefined. Another player may have set it to anything, so check its type.
+   * @param {Scope} scope
+   * @param {string} key
+   * @returns {unknown}
+   */
+  get(scope, key) {
+    const bytes = this.call("property", scope, key);
+    return bytes ? coded(decode, bytes, key) : undefined;
+  }
+
+  /**
+   * @param {Scope} scope
+   * @returns {string[]} The keys of its properties.
+   */
+  properties(scope) {
+    return this.call("properties", scope);
+  }
+
+  /**
+   * Sends a message at the end of the next tick. It throws "full" or "cooldown" rather than lose one.
+   * @param {Letter} message
+   */
+  send(message) {
+    this.call("send", message);
+  }
+
+  /**
+   * Returns the messages that have come since the last call. Call it every frame: once 4 MiB wait, senders are held back.
+   * @returns {Message[]}
+   */
+  messages() {
+    return this.call("messages");
+  }
+
+  /**
+   * Diverts the messages whose topics start with a prefix.
+   * @param {string} prefix
+   */
+  inbox(prefix) {
+    const inbox = new Inbox(this.call("inbox", prefix));
+    this.#inboxes = [...this.#inboxes.filter((other) => !other.closed), inbox];
+    return inbox;
+  }
+
+  /**
+   * Limits how often one player may send on a topic. Every peer should set it: receivers enforce it too.
+   * @param {string} topic
+   * @param {number} milliseconds
+   */
+  setCooldown(topic, milliseconds) {
+    this.call("setCooldown", topic, milliseconds);
+  }
+
+  /**
+   * Says where our player's head and hands are. Call it every frame.
+   * @param {{ head: Placement, left: Placement, right: Placement }} avatar
+   */
+  setAvatar({ head, left, right }) {
+    this.call("setAvatar", { head, left, right });
+  }
+
+  /**
+   * Returns the other players' avatars, as they should be drawn. The next call reuses the list and its items.
+   * @param {number} displayTime
+   */
+  avatars(displayTime) {
+    const rows = this.#avatarRows;
+    return refill(this.#avatars, this.call("avatars", rows, displayTime) / 3, newAvatar, (avatar, i) => {
+      avatar.peer = rows.owner(3 * i) ?? "";
+      rows.pose(3 * i, avatar.head);
+      rows.pose(3 * i + 1, avatar.left);
+      rows.pose(3 * i + 2, avatar.right);
+    });
+  }
+
+  /**
+   * Has a kinematic object of ours reach a pose by the end of the next tick.
+   * @param {ObjectId} object
+   * @param {Placement} pose
+   */
+  move(object, pose) {
+    this.call("move", object, pose);
+  }
+
+  /**
+   * Sets such an object walking, which costs one message however far it goes. A zero velocity stops it.
+   * @param {ObjectId} object
+   * @param {Vec3} velocity
+   */
+  walk(object, velocity) {
+    this.call("walk", object, velocity);
+  }
+
+  /**
+   * Is `walk` to a destination.
+   * @param {ObjectId} object
+   * @param {Vec3} destination
+   * @param {number} speed
+   */
+  walkTo(object, destination, speed) {
+    this.call("walkTo", object, destination, speed);
+  }
+
+  /**
+   * Puts a peer out of the room, as after a "violated" event.
+   * @param {PeerId} peer
+   */
+  kick(peer) {
+    this.call("kick", peer);
+  }
+
+  /**
+   * Who owns the pinned objects. The peer is null until someone presides.
+   * @returns {{ peer: PeerId | null, term: number }}
+   */
+  get referee() {
+    return this.call("referee");
+  }
+
+  /**
+   * Makes us the referee, if our token allows it.
+   * @param {number} term It must be above the present one.
+   */
+  preside(term) {
+    this.call("preside", term);
+  }
+
+  /**
+   * Returns the room as a file's bytes, in the format that every other language reads.
+   * @returns {Uint8Array<ArrayBuffer>}
+   */
+  save() {
+    return this.call("save");
+  }
+
+  /**
+   * Merges a saved room into this one. A damaged or newer file is refused whole.
+   * @param {Uint8Array} saved
+   */
+  load(saved) {
+    this.call("load", saved);
+  }
+
+  /**
+   * Replaces the room with a saved one, or with nothing, for every player.
+   * @param {string} name
+   * @param {Uint8Array} [saved]
+   */
+  changeScene(name, saved) {
+    this.call("changeScene", name, saved);
+  }
+
+  /**
+   * The name given to the last `changeScene`, by any peer.
+   * @returns {string}
+   */
+  get scene() {
+    return this.call("scene");
+  }
+
+  /**
    * @param {PeerId} peer
    * @returns {Member}
    */
@@ -244,6 +425,7 @@ export class Room {
    */
   close() {
     this.#pulse?.stop();
+    for (const inbox of this.#inboxes) inbox.close();
     globalThis.removeEventListener?.("pagehide", this.#goodbye);
     if (!this.#closing) {
       const closed = /** @type {Promise<unknown>} */ (this.call("close"));
@@ -251,5 +433,19 @@ export class Room {
       this.call("free");
     }
     return this.#closing;
+  }
+}
+
+/**
+ * @template In, Out
+ * @param {(value: In) => Out} code
+ * @param {In} value
+ * @param {string} key
+ */
+function coded(code, value, key) {
+  try {
+    return code(value);
+  } catch (error) {
+    throw new BatonError("invalid", `the property ${JSON.stringify(key)}: ${/** @type {Error} */ (error).message}`);
   }
 }

@@ -2,7 +2,7 @@
 
 import { BatonError } from "./runtime.js";
 
-/** @import { Action, ObjectId, PeerId, State } from "./types.js" */
+/** @import { Action, ObjectId, PeerId, Pose, State } from "./types.js" */
 
 // Places in a row, in words of 32 bits.
 const [SPAWNER, COUNTER, OWNER, TIME, FLAGS, STATE, WORDS] = [0, 2, 4, 6, 8, 9, 22];
@@ -31,11 +31,11 @@ function wordsOf(id) {
   return words;
 }
 
+const zero = () => ({ x: 0, y: 0, z: 0 });
+/** @returns {Pose} */
+export const newPose = () => ({ position: zero(), rotation: { ...STILL } });
 /** @returns {State} */
-export function newState() {
-  const zero = () => ({ x: 0, y: 0, z: 0 });
-  return { position: zero(), rotation: { ...STILL }, velocity: zero(), spin: zero() };
-}
+export const newState = () => ({ ...newPose(), velocity: zero(), spin: zero() });
 
 export class Rows {
   bytes = new Uint8Array();
@@ -113,13 +113,22 @@ export class Rows {
 
   /**
    * @param {number} row
-   * @param {State} into
+   * @param {Pose} into
    */
-  state(row, into) {
+  pose(row, into) {
     const at = row * WORDS + STATE;
     this.#get(at, into.position);
     this.#get(at + 3, into.rotation);
     into.rotation.w = this.#floats[at + 6];
+  }
+
+  /**
+   * @param {number} row
+   * @param {State} into
+   */
+  state(row, into) {
+    const at = row * WORDS + STATE;
+    this.pose(row, into);
     this.#get(at + 7, into.velocity);
     this.#get(at + 10, into.spin);
   }

@@ -107,9 +107,10 @@ export class Session extends Room {
   /**
    * Takes an object in hand, at once, and locks it against other players.
    * @param {ObjectId} object
+   * @param {"left" | "right"} [side] A hand of our avatar, to which other players will draw it locked.
    */
-  grab(object) {
-    this.call("grab", object);
+  grab(object, side) {
+    this.call(side ? "grabWith" : "grab", object, side);
   }
 
   /**

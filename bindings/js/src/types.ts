@@ -28,6 +28,8 @@ export type ErrorCode =
   | "version"
   | "token"
   | "refused"
+  | "full"
+  | "cooldown"
   | "load"
   | "other";
 
@@ -73,7 +75,33 @@ export interface Config {
   rotationPrecision?: number;
   /** Helps to predict falling objects. All peers in a room must have the same. */
   gravity?: Vec3;
+  /** Keeps this peer from adopting objects, so that it needs no engine and no scenery. */
+  spectator?: boolean;
+  limits?: Limits;
   network?: Network;
+}
+
+/** What no honest player does. Breaking one causes a "violated" event, but what was done still stands. */
+export interface Limits {
+  maxSpeed?: number;
+  /** The distance to what a player grabs, from its head or its viewpoint. */
+  reach?: number;
+  /** Spawns a second. */
+  spawnRate?: number;
+  /** With `max`, the corners of the world. */
+  min?: Vec3;
+  max?: Vec3;
+  /** Runs inside a tick for each state that another player sends, and objects by returning why. It must change nothing. */
+  rule?: (update: Update) => string | undefined;
+}
+
+export interface Update {
+  peer: PeerId;
+  object: ObjectId;
+  held: boolean;
+  teleported: boolean;
+  previous: State;
+  state: State;
 }
 
 export interface Network {
@@ -114,9 +142,10 @@ export interface PhysicsConfig {
 
 /**
  * By default, touch takes an object and a hand locks it. A grab takes a "stealable" one from another hand. A "forecast"
- * one is drawn at the present. A "personal" one never changes owner, and leaves with its player.
+ * one is drawn at the present. A "personal" one never changes owner, and leaves with its player. A "pinned" one belongs to
+ * the referee.
  */
-export type Policy = "stealable" | "forecast" | "personal";
+export type Policy = "stealable" | "forecast" | "personal" | "pinned";
 
 export interface Def {
   /** With `data`, tells the game what to create. */
@@ -257,7 +286,44 @@ export type RoomEvent =
   | { kind: "spawned" | "despawned" | "gained"; object: ObjectId }
   | { kind: "lost" | "dropped"; object: ObjectId; peer: PeerId }
   | { kind: "announced"; peer: PeerId; key: string; value: Uint8Array | null }
+  | { kind: "presided" | "kicked"; peer: PeerId }
+  | { kind: "scene-changed"; peer: PeerId; key: string }
+  | ({ kind: "changed"; key: string; value: Uint8Array | null; old: Uint8Array | null } & Required<Scope>)
+  | { kind: "violated"; peer: PeerId; key: string; object: ObjectId | null; err: BatonError }
   | { kind: "problem"; err: BatonError; object: ObjectId | null };
+
+/** What has a property: an object, a player, or with neither, the room. */
+export interface Scope {
+  object?: ObjectId | null;
+  peer?: PeerId | null;
+}
+
+/** A message as it is sent. With neither `to` nor `object`, it goes to everyone else. */
+export interface Letter {
+  topic: string;
+  /** Up to 256 KB. */
+  data?: Uint8Array | null;
+  to?: PeerId | null;
+  /** Sends it to this object's owner, even while that is changing. */
+  object?: ObjectId | null;
+  unreliable?: boolean;
+}
+
+export interface Message extends Required<Letter> {
+  from: PeerId;
+  /** The room time at which it was sent. Compare it with a view's, to play it in step. */
+  time: number;
+}
+
+export interface Avatar {
+  head: Pose;
+  left: Pose;
+  right: Pose;
+}
+
+export interface AvatarView extends Avatar {
+  peer: PeerId;
+}
 
 export interface Fact {
   key: string;

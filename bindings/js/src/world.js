@@ -9,6 +9,8 @@ import { Room } from "./room.js";
 export class World extends Room {
   /** @type {Hand[]} */
   #hands = [];
+  /** @type {{ left: Hand, right: Hand } | undefined} */
+  #avatarHands;
 
   /**
    * Enters a room over WebRTC. It resolves once the signaling server has admitted us; "ready" follows a few frames later.
@@ -58,6 +60,24 @@ export class World extends Room {
   /** Returns an empty hand. A player may have several, and may hold one object with more than one. */
   newHand() {
     return this.#keep(this.call("newHand"));
+  }
+
+  /** The avatar's hands, which `setAvatar` moves. Other players draw what they hold locked to them. */
+  get hands() {
+    if (!this.#avatarHands) {
+      const [left, right] = this.call("hands");
+      this.#avatarHands = { left: this.#keep(left), right: this.#keep(right) };
+    }
+    return this.#avatarHands;
+  }
+
+  /**
+   * Gives the avatar a body under its head, which pushes objects as the player walks.
+   * @param {number} radius Zero removes it.
+   * @param {number} height
+   */
+  setCapsule(radius, height) {
+    this.call("setCapsule", radius, height);
   }
 
   /** Drops whatever our hands hold. */
