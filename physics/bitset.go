@@ -5,10 +5,10 @@ import "math/bits"
 // bitset is a set of slots. Walking it in order is what makes a step depend on
 // the world's state alone, and not on the history of its lists and trees.
 type bitset struct {
-	words []uint64
-	count int
-	// low is a word before which all are zero.
-	low int32
+	// summary has a bit for each word that is not zero, so that thousands of
+	// sleeping bodies are passed over in one go.
+	words, summary []uint64
+	count          int
 }
 
 func (s *bitset) has(i int32) bool {
@@ -22,29 +22,38 @@ func (s *bitset) add(i int32) {
 	for int(i>>6) >= len(s.words) {
 		s.words = append(s.words, 0)
 	}
-	if s.count == 0 || i>>6 < s.low {
-		s.low = i >> 6
+	for int(i>>12) >= len(s.summary) {
+		s.summary = append(s.summary, 0)
 	}
 	s.words[i>>6] |= 1 << (i & 63)
+	s.summary[i>>12] |= 1 << (i >> 6 & 63)
 	s.count++
 }
 
 func (s *bitset) remove(i int32) {
-	if s.has(i) {
-		s.words[i>>6] &^= 1 << (i & 63)
-		s.count--
+	if !s.has(i) {
+		return
 	}
+	if s.words[i>>6] &^= 1 << (i & 63); s.words[i>>6] == 0 {
+		s.summary[i>>12] &^= 1 << (i >> 6 & 63)
+	}
+	s.count--
 }
 
 // next returns the least member that is at least i, or -1.
 func (s *bitset) next(i int32) int32 {
-	if s.count == 0 {
+	k := int(i >> 6)
+	if s.count == 0 || k >= len(s.words) {
 		return -1
 	}
-	i = max(i, s.low<<6)
-	for k, mask := int(i>>6), ^uint64(0)<<(i&63); k < len(s.words); k, mask = k+1, ^uint64(0) {
-		if word := s.words[k] & mask; word != 0 {
-			return int32(k<<6 + bits.TrailingZeros64(word))
+	if word := s.words[k] >> (i & 63); word != 0 {
+		return i + int32(bits.TrailingZeros64(word))
+	}
+	k++
+	for n, mask := k>>6, ^uint64(0)<<(k&63); n < len(s.summary); n, mask = n+1, ^uint64(0) {
+		if word := s.summary[n] & mask; word != 0 {
+			k = n<<6 + bits.TrailingZeros64(word)
+			return int32(k<<6 + bits.TrailingZeros64(s.words[k]))
 		}
 	}
 	return -1
@@ -54,14 +63,13 @@ func (s *bitset) next(i int32) int32 {
 func (s *bitset) pop() int32 {
 	i := s.next(0)
 	if i >= 0 {
-		s.low = i >> 6
 		s.remove(i)
 	}
 	return i
 }
 
 func (s *bitset) copyFrom(from *bitset) {
-	s.words, s.count, s.low = append(s.words[:0], from.words...), from.count, from.low
+	s.words, s.summary, s.count = append(s.words[:0], from.words...), append(s.summary[:0], from.summary...), from.count
 }
 
 // vacancies are the free slots of a slice. A slot of a one-way body, or of its

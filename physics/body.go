@@ -96,7 +96,7 @@ func (b *body) invInertia() lin.Sym {
 
 // AddBody makes a body. If it overlaps others, they ease apart once awake.
 func (w *World) AddBody(def BodyDef) (BodyID, error) {
-	f, err := newForm(&def)
+	f, err := w.formOf(&def)
 	if err != nil {
 		return 0, err
 	}
@@ -276,6 +276,7 @@ func (w *World) SetKind(id BodyID, kind Kind) error {
 	}
 	if kind == Dynamic {
 		w.rouse(i)
+		w.carryGrips(i)
 	}
 	w.tidyVelocity(i)
 	return nil

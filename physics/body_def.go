@@ -5,8 +5,6 @@ import (
 	"strconv"
 
 	"github.com/batonphys/baton/geom"
-	"github.com/batonphys/baton/physics/internal/collide"
-	"github.com/batonphys/baton/physics/internal/lin"
 )
 
 // Kind says what moves a body.
@@ -105,46 +103,4 @@ func (c *checker) kind(k Kind, shape ShapeKind) {
 	} else if shape == ShapeMesh && k != Static {
 		c.fail("a mesh cannot be %v; make it Static, or use a Hull or a Compound", k)
 	}
-}
-
-// form is what never changes about a body, so snapshots share it.
-type form struct {
-	*collide.Geometry
-	// def has its defaults filled in. Its kind and state are only the first.
-	def BodyDef
-	// inertia and its inverse are about the centre of mass, in the body's axes.
-	inertia, invInertia lin.Sym
-	// even is set if the inertia is the same about every axis.
-	even bool
-}
-
-func newForm(d *BodyDef) (*form, error) {
-	if err := d.check(); err != nil {
-		return nil, err
-	}
-	g, err := d.Shape.geometry()
-	if err != nil {
-		return nil, err
-	}
-	f := &form{Geometry: g, def: *d}
-	def := &f.def
-	def.Shape = d.Shape.clone()
-	def.Filter.Layers = cmp.Or(d.Filter.Layers, 1)
-	if def.Friction = cmp.Or(d.Friction, 0.6); d.Frictionless {
-		def.Friction = 0
-	}
-	if def.GravityScale = cmp.Or(d.GravityScale, 1); d.Weightless {
-		def.GravityScale = 0
-	}
-	if g.IsMesh() {
-		return f, nil
-	}
-	def.Mass = cmp.Or(d.Mass, lin.Clamp(g.Volume*cmp.Or(d.Density, 1000), minMass, maxMass))
-	// A needle's inertia about its length is raised, or rounding would spin it.
-	unit := g.Inertia
-	trace := unit.XX + unit.YY + unit.ZZ
-	unit = unit.Add(lin.Sym{XX: 1, YY: 1, ZZ: 1}.Scale(trace * 2e-5))
-	f.inertia, f.invInertia = unit.Scale(def.Mass), unit.Inverse().Scale(1/def.Mass)
-	f.even = lin.Abs(unit.XX-unit.YY)+lin.Abs(unit.XX-unit.ZZ)+lin.Abs(unit.XY)+lin.Abs(unit.XZ)+lin.Abs(unit.YZ) < trace*1e-6
-	return f, nil
 }

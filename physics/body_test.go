@@ -213,6 +213,20 @@ func TestDebrisIsPushedAndChangesNothing(t *testing.T) {
 	assert.Greater(t, l.at(chip).Y, float32(1.4))
 }
 
+func TestBodiesThatAreAlikeShareTheirShape(t *testing.T) {
+	l := empty(t, physics.Config{})
+	def := physics.BodyDef{Shape: physics.Hull(prism(6, 1, 1))}
+	mass := l.Mass(l.add(def))
+	assert.Zero(t, testing.AllocsPerRun(10, func() {
+		id, _ := l.AddBody(def)
+		l.ok(l.RemoveBody(id))
+	}))
+	def.Shape.Points[0].X *= 2
+	assert.Greater(t, l.Mass(l.add(def)), mass, "the world keeps its own copy of the points")
+	def.Pose.Position.X = nan
+	assert.ErrorIs(t, second(l.AddBody(def)), physics.ErrInvalid)
+}
+
 func TestIDsAreNotReused(t *testing.T) {
 	l := empty(t, physics.Config{})
 	old := l.drop(cube(1), world)

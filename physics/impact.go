@@ -33,7 +33,7 @@ func (w *World) loadImpacts() {
 	w.impacts, w.rollers = w.impacts[:0], w.rollers[:0]
 	for i := range w.touches {
 		t := &w.touches[i]
-		if !w.pairs[t.pair].lively {
+		if !t.lively {
 			continue
 		}
 		a, b, c, m := &w.bodies[t.bodies[0]], &w.bodies[t.bodies[1]], &w.contacts[i], &w.manifolds[t.manifold]

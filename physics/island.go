@@ -32,7 +32,8 @@ func (w *World) Wake(id BodyID) error {
 }
 
 // Sleep stops a dynamic body where it is. It acts on that body alone, which the
-// next step wakes again if it touches one that is awake or is in a grip.
+// next step wakes again if it touches one that is awake. A body in a grip stays
+// awake.
 func (w *World) Sleep(id BodyID) error {
 	i, b := w.find(id)
 	if b == nil {

@@ -144,7 +144,7 @@ func (w *World) codeBody(c *coder, i int32) {
 	if !c.reading || c.err != nil {
 		return
 	}
-	f, err := newForm(&def)
+	f, err := w.formOf(&def)
 	if c.err = err; err != nil {
 		return
 	}

@@ -7,8 +7,10 @@ import (
 
 // touch is a manifold that this step must solve.
 type touch struct {
-	bodies         [2]int32
-	pair, manifold int32
+	bodies   [2]int32
+	manifold int32
+	// lively is the pair's, and jaw is set if either body is one.
+	lively, jaw bool
 }
 
 // collide finds the contacts of every awake body, waking what they touch and
@@ -69,7 +71,7 @@ func (w *World) update(index int32, p *pair, a, b *body) {
 	}
 	gap := float32(lin.Huge)
 	for m := p.manifolds; m != 0; m = w.manifolds[m].Next {
-		*list = append(*list, touch{p.bodies, index, m})
+		*list = append(*list, touch{p.bodies, m, p.lively, a.jaw() || b.jaw()})
 		gap = lin.Min(gap, least(&w.manifolds[m].Gap))
 	}
 	if !p.touching || gap > partingGap {
@@ -77,7 +79,7 @@ func (w *World) update(index int32, p *pair, a, b *body) {
 	}
 }
 
-func least(x *[4]float32) float32 { return lin.Min(lin.Min(x[0], x[1]), lin.Min(x[2], x[3])) }
+func least(x *[4]float32) float32 { return min(x[0], x[1], x[2], x[3]) }
 
 // drift is how a pair has moved since its shapes were last tested.
 type drift struct {

@@ -8,14 +8,20 @@ import (
 // escapeSpeed is how fast a body may always leave jaws that have closed on it.
 const escapeSpeed = 0.1
 
+// jaw reports whether the body can close on another and not give way.
+func (b *body) jaw() bool { return b.kind == Kinematic || b.grips > 0 }
+
 // easeSqueezes slows the bodies that are caught between two things that will not
 // give way. Jaws that are nearly parallel are a wedge, which would turn a
 // centimetre of closing into metres a second.
 func (w *World) easeSqueezes(dt float32) {
 	for i := range w.touches {
+		if !w.touches[i].jaw {
+			continue
+		}
 		for k, index := range w.touches[i].bodies {
-			b, jaw := &w.bodies[index], &w.bodies[w.touches[i].bodies[1-k]]
-			if (jaw.kind == Kinematic || jaw.grips > 0) && w.contacts[i].Write[k] != wide.Discard && b.grips == 0 && b.joints == 0 {
+			b, other := &w.bodies[index], &w.bodies[w.touches[i].bodies[1-k]]
+			if other.jaw() && w.contacts[i].Write[k] != wide.Discard && b.grips == 0 && b.joints == 0 {
 				w.ease(index, &w.touches[i], dt)
 			}
 		}

@@ -178,6 +178,29 @@ func TestBodiesMadeInsideEachOtherEaseApart(t *testing.T) {
 	}
 }
 
+func TestTangledCompoundsComeApart(t *testing.T) {
+	long(t)
+	bar := physics.Compound(
+		physics.Part{Pose: geom.At(0.4, 0, 0), Shape: physics.Sphere(0.2)},
+		physics.Part{Pose: geom.At(-0.4, 0, 0), Shape: physics.Sphere(0.2)},
+		physics.Part{Shape: physics.Box(v(0.8, 0.1, 0.1))},
+	)
+	r := rand.New(rand.NewPCG(1, 1))
+	for i := range 40 {
+		at := geom.Pose{Position: spread(r, 0.2*float32(min(i, 1))), Rotation: geom.Turn(spread(r, float32(i%3)))}
+		l := empty(t, physics.Config{NoGravity: true})
+		l.drop(bar, world)
+		box := l.drop(cube(0.5), at)
+		// Tables can end up threaded through each other, but must not thrash.
+		l.drop(table(), geom.At(20, 0, 0))
+		threaded := l.drop(table(), geom.At(20, 0, 0).Mul(at))
+		var fastest float32
+		l.run(3, func() { fastest = max(fastest, l.speed(box), l.speed(threaded)) })
+		assert.Empty(t, l.overlap(cube(0.49), l.State(box).Pose, physics.QueryFilter{Skip: box}), "case %d", i)
+		assert.Less(t, fastest, float32(2), "case %d", i)
+	}
+}
+
 func TestASqueezedBodyIsNotShotAway(t *testing.T) {
 	for _, s := range []physics.Shape{cube(0.4), physics.Sphere(0.2)} {
 		for _, tilt := range []float32{0, 0.02, 0.1, 0.3} {

@@ -32,7 +32,7 @@ const maxSubsteps = 64
 type World struct {
 	state
 
-	// The rest lasts no longer than from one step to the next.
+	// The rest is working memory, on which no later step depends.
 	collider collide.Collider
 	solver   wide.Solver
 	// moving lists the awake bodies; moving[i] has place firstPlace+i in the
@@ -60,6 +60,7 @@ type World struct {
 	found       []int32
 	stack       []int32
 	old         []wide.Manifold
+	forms       [8]*form
 	probe       probe
 }
 

@@ -136,5 +136,7 @@ func (r *physicsResult) print(w io.Writer) {
 		}
 		fmt.Fprintf(w, "%-20s %14.3f %10s %10.3f m\n", name, *times[i], ratio, r.Heights[name])
 	}
-	fmt.Fprintf(w, "Baton's top cube went %.1f mm sideways and %.1f mm down.\n", r.Drift*1000, r.Sag*1000)
+	if r.Sag < 1 {
+		fmt.Fprintf(w, "Baton's top cube went at most %.1f mm sideways and %.1f mm down.\n", r.Drift*1000, r.Sag*1000)
+	}
 }

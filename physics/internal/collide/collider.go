@@ -1,6 +1,10 @@
 package collide
 
-import "github.com/batonphys/baton/physics/internal/lin"
+import (
+	"slices"
+
+	"github.com/batonphys/baton/physics/internal/lin"
+)
 
 // Collider holds the working memory of collision tests. The zero value works;
 // it must not be copied after use.
@@ -195,11 +199,30 @@ func (c *Collider) Contacts(a *Geometry, fa *lin.Frame, b *Geometry, fb *lin.Fra
 		}
 		return true
 	})
+	if a.mesh == nil && len(c.patches) > 1 && b.Reach > a.Reach/4 {
+		c.untangle(fa.In(fb.Out(b.Center)).Sub(a.Center))
+	}
 	for i := range c.patches {
 		c.patches[i].out(fa)
 		c.patches[i].Shift = fa.Mul(c.patches[i].Shift)
 	}
 	return c.patches, vec{}, gap
+}
+
+// untangle settles a quarrel between parts that are deep in each other and would
+// push opposite ways for ever: the push that is nearer to apart wins.
+func (c *Collider) untangle(apart vec) {
+	const deep = -0.005
+	apart = apart.Add(vec{X: 1e-4, Y: 3e-4, Z: 2e-4})
+	for i := range c.patches {
+		p := &c.patches[i]
+		for k := range c.patches {
+			if q := &c.patches[k]; p.Gap < deep && q.Gap < deep && p.Normal.Dot(q.Normal) < -0.3 && p.Normal.Dot(apart) < q.Normal.Dot(apart) {
+				p.Count = 0
+			}
+		}
+	}
+	c.patches = slices.DeleteFunc(c.patches, func(p Patch) bool { return p.Count == 0 })
 }
 
 // gather adds a patch to those of the pair, joining it to one with the same

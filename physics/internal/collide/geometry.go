@@ -117,14 +117,7 @@ type Geometry struct {
 
 // Solid returns the shape made of one or more parts of equal density.
 func Solid(parts []Convex) *Geometry {
-	g := &Geometry{}
-	g.SetSolid(parts)
-	return g
-}
-
-// SetSolid is [Solid] into memory that the caller has.
-func (g *Geometry) SetSolid(parts []Convex) {
-	*g = Geometry{parts: parts, Bounds: parts[0].bounds, Round: len(parts) == 1 && parts[0].hull == nil}
+	g := &Geometry{parts: parts, Bounds: parts[0].bounds, Round: len(parts) == 1 && parts[0].hull == nil}
 	for i := range parts {
 		g.Volume += parts[i].volume
 	}
@@ -148,6 +141,7 @@ func (g *Geometry) SetSolid(parts []Convex) {
 	if g.Swing = g.Reach; g.Round {
 		g.Swing = parts[0].half
 	}
+	return g
 }
 
 // IsMesh reports whether the shape is a triangle mesh, which can only be the a
