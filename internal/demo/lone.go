@@ -19,6 +19,9 @@ const (
 	hurriedLimit = 3 * time.Second
 	// quietFor outlasts the second in which a dead peer goes unnoticed.
 	quietFor = 1500 * time.Millisecond
+	// lingerFor lets the others take their reports first. Leaving hands them our
+	// objects, which can wake a jointed one.
+	lingerFor = 2 * time.Second
 )
 
 // PeerConfig says what [RunPeer] plays, and where.
@@ -124,7 +127,7 @@ func settleAlone(ctx context.Context, p *player, report *PeerReport) error {
 		var others bool
 		p.with(func() { others = p.game.OthersPlaying() })
 		r, world := p.read(), p.world()
-		if others || world.Moving() > 0 || world.Digest() != report.World.Digest() {
+		if others || world.Moving() > 0 || !maps.Equal(world, report.World) {
 			quietSince, report.Peers = time.Now(), r.links+1
 		}
 		report.World, report.Settled = world, time.Since(quietSince) >= quietFor
@@ -134,5 +137,8 @@ func settleAlone(ctx context.Context, p *player, report *PeerReport) error {
 		}
 		return report.Settled || others && time.Since(began) > patience, r.failure
 	})
+	if report.Settled && p.read().links > 0 {
+		time.Sleep(lingerFor)
+	}
 	return err
 }
