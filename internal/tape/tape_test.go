@@ -1,0 +1,78 @@
+package tape
+
+import (
+	"bytes"
+	"io"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// sample has the numbers from 0 to 29, ten to a block.
+func sample(t testing.TB) []byte {
+	var file bytes.Buffer
+	w, err := NewWriter(&file, Header{Kind: Lockstep, Game: "counting", TickRate: 90})
+	require.NoError(t, err)
+	for i := range 30 {
+		if w.Put(i); i%10 == 9 {
+			require.NoError(t, w.Flush())
+		}
+	}
+	require.NoError(t, w.Close())
+	return file.Bytes()
+}
+
+func count(file []byte) (n int, err error) {
+	r, err := NewReader(bytes.NewReader(file))
+	for ; err == nil; n++ {
+		var entry any
+		if err = r.Next(&entry); err != nil {
+			break
+		}
+	}
+	return n, err
+}
+
+func TestAFileIsReadToItsEndOrItsCut(t *testing.T) {
+	file := sample(t)
+	n, err := count(file)
+	assert.Equal(t, io.EOF, err)
+	assert.Equal(t, 30, n)
+
+	lengths := map[int]bool{}
+	for size := range file {
+		n, err := count(file[:size])
+		if _, unusable := NewReader(bytes.NewReader(file[:size])); unusable != nil {
+			require.ErrorIs(t, err, ErrFormat)
+		} else {
+			require.ErrorIs(t, err, ErrCut)
+			lengths[n] = true
+		}
+	}
+	assert.Equal(t, map[int]bool{0: true, 10: true, 20: true, 30: true}, lengths)
+
+	_, err = count(append(file[:len(file)-blockHead], make([]byte, 100)...))
+	assert.ErrorIs(t, err, ErrCut)
+}
+
+func TestAnyFlippedBitIsNoticed(t *testing.T) {
+	file := sample(t)
+	for i := range file {
+		file[i] ^= 4
+		_, err := count(file)
+		require.ErrorIs(t, err, ErrFormat, "byte %d", i)
+		file[i] ^= 4
+	}
+	file[len(magic)] = 2
+	_, err := count(file)
+	assert.ErrorContains(t, err, "format version 2")
+}
+
+func FuzzReader(f *testing.F) {
+	f.Add(sample(f))
+	f.Fuzz(func(t *testing.T, file []byte) {
+		_, err := count(file)
+		require.Error(t, err)
+	})
+}
