@@ -1,0 +1,158 @@
+package predict
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/batonphys/baton/peer"
+)
+
+// A peer votes once in a term, and only while it has no referee itself. So a term
+// has one winner at most, and a peer cannot unseat a referee that the rest hear.
+
+const (
+	// silence is how long a referee that is in the room may send no state.
+	silence = 2 * time.Second
+	// turn, with two round trips, is how long each candidate has before the next.
+	turn = 400 * time.Millisecond
+	// maxLeap bounds how far past the present term a candidate can take us.
+	maxLeap = 1 << 16
+)
+
+type election struct {
+	// roll is who was here when the referee was last heard. A majority is of those
+	// and of all who have come since, so that a minority that is cut off has none.
+	roll     []peer.ID
+	vacantAt time.Duration
+	stalled  error
+
+	voted     uint64 // the last term in which we did
+	candidate peer.ID
+	asked     uint64 // the highest term that anyone has stood for
+	askedAt   time.Duration
+
+	standing uint64 // our own term, or zero
+	votes    []vote
+}
+
+type vote struct {
+	from peer.ID
+	checkpoint
+}
+
+func (m *Match) vacant() bool {
+	return m.referee != m.self && (!m.here(m.referee) || m.now-m.heardAt > silence)
+}
+
+func (m *Match) heardReferee() {
+	m.heardAt, m.election.roll = m.now, m.election.roll[:0]
+	for i := range m.links {
+		m.election.roll = append(m.election.roll, m.links[i].Peer)
+	}
+}
+
+// PlayOn forgets the peers who are missing, after a Stalled event with
+// [ErrNoMajority], so that those who remain can elect a referee. The missing may
+// only be cut off, and have one too. When the two sides meet again, the game of
+// the higher term goes on and the other is lost.
+func (m *Match) PlayOn() { m.election.roll = nil }
+
+func (m *Match) elect() {
+	e := &m.election
+	if !m.vacant() {
+		e.vacantAt, e.standing, e.stalled = m.now, 0, nil
+		return
+	}
+	// A candidate may have missed the referee a moment before we did.
+	if e.asked > max(e.voted, m.term) && m.now-e.askedAt < silence {
+		e.voted, e.standing, e.vacantAt = e.asked, 0, m.now
+		m.begin(e.voted, m.latest.term, m.latest.tick)
+		m.packet = append(m.packet, m.latest.data...)
+		m.send(e.candidate, topicVote)
+	}
+
+	present, voters := len(m.links)+1, len(m.links)+1
+	for _, id := range e.roll {
+		if !m.here(id) {
+			voters++
+		}
+	}
+	eligible := m.session.Member(m.self).Referee
+	anyone, ahead := eligible, 0
+	var roundTrip time.Duration
+	for i := range m.links {
+		l := &m.links[i]
+		if roundTrip = max(roundTrip, l.RoundTrip); l.Referee && l.Peer != m.referee {
+			if anyone = true; l.Peer < m.self {
+				ahead++
+			}
+		}
+	}
+	switch {
+	case 2*present <= voters:
+		m.stall(fmt.Errorf("%w: %d of %d peers are here", ErrNoMajority, present, voters))
+		return
+	case !anyone:
+		m.stall(fmt.Errorf("%w: a peer needs Network.Referee, or a token that grants it", ErrNoCandidate))
+		return
+	}
+	e.stalled = nil
+
+	// Candidates take turns in order of id, and one that has voted lets its vote work.
+	if e.voted > m.term {
+		ahead += 2
+	}
+	if eligible && m.now-e.vacantAt >= time.Duration(ahead)*(turn+2*roundTrip) {
+		e.standing = max(e.asked, e.voted, m.term) + 1
+		e.voted, e.vacantAt, e.votes = e.standing, m.now, append(e.votes[:0], vote{from: m.self})
+		m.begin(e.standing)
+		m.send(0, topicStand)
+	}
+	if e.standing != 0 && 2*len(e.votes) > voters {
+		m.inherit()
+		m.complain(0, m.session.Preside(e.standing))
+		e.standing, e.votes = 0, nil
+		m.followTerm()
+	}
+}
+
+func (m *Match) stall(cause error) {
+	e := &m.election
+	if e.stalled == nil || e.stalled.Error() != cause.Error() {
+		m.emit(Event{Kind: Stalled, Err: cause})
+	}
+	e.stalled, e.vacantAt, e.standing = cause, m.now, 0
+}
+
+func (m *Match) takeCandidacy(from peer.ID, term uint64) {
+	if e := &m.election; term > e.asked && term <= m.term+maxLeap && m.session.Member(from).Referee {
+		e.candidate, e.asked, e.askedAt = from, term, m.now
+	}
+}
+
+func (m *Match) takeVote(from peer.ID, term uint64, c *cursor) {
+	e := &m.election
+	v := vote{from, checkpoint{term: c.number(), tick: c.number(), at: m.now}}
+	if c.bad || term == 0 || term != e.standing || slices.ContainsFunc(e.votes, func(v vote) bool { return v.from == from }) {
+		return
+	}
+	v.data = slices.Clone(c.data)
+	e.votes = append(e.votes, v)
+}
+
+// inherit takes a voter's state if ours is missing or old, as when we have only
+// just joined. A state that we heard from the referee ourselves is safer, and of
+// the voters' the middle one cannot be chosen by claiming to be the newest.
+func (m *Match) inherit() {
+	votes := slices.DeleteFunc(m.election.votes, func(v vote) bool { return v.term == 0 || v.term > m.term })
+	if len(votes) == 0 {
+		return
+	}
+	slices.SortFunc(votes, func(a, b vote) int { return cmp.Or(cmp.Compare(a.term, b.term), cmp.Compare(a.tick, b.tick)) })
+	heardLately := m.latest.term == m.term && m.now-m.latest.at < 2*horizon
+	if v := votes[(len(votes)-1)/2]; !heardLately && (v.term > m.latest.term || v.term == m.latest.term && v.tick > m.latest.tick) {
+		m.latest = v.checkpoint
+	}
+}

@@ -1,0 +1,107 @@
+package predict
+
+import (
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/batonphys/baton/peer"
+	"github.com/batonphys/baton/physics"
+)
+
+// CharacterPrefab is the prefab of the Pinned object that the referee spawns for
+// each character. Its Data is the player's id, in eight bytes, little-endian.
+const CharacterPrefab = "predict/character"
+
+// searchRate is how many times a second a player looks for a character's object.
+const searchRate = 5
+
+// object returns the Pinned object that shows a body, or zero.
+func (m *Match) object(b *Body) peer.Object {
+	if b.Player != 0 {
+		return m.characters[b.Player]
+	}
+	return b.Object
+}
+
+// publish moves a body's object to where the referee has the body.
+func (m *Match) publish(b *Body, jumped bool) {
+	var err error
+	switch o := m.object(b); {
+	case o == peer.Object{} && b.Player != 0:
+		def := peer.Def{Prefab: CharacterPrefab, Data: binary.LittleEndian.AppendUint64(nil, uint64(b.Player)), Policy: peer.Pinned, Body: m.cfg.Character}
+		def.Body.Kind, def.Body.Pose = physics.Kinematic, b.Pose
+		m.characters[b.Player], err = m.session.Spawn(def)
+	case jumped:
+		err = m.session.Teleport(o, b.Pose)
+	default:
+		err = m.session.Move(o, b.Pose)
+	}
+	if err != nil {
+		m.complain(0, fmt.Errorf("moving a body of the game's: %w", err))
+	}
+}
+
+// castCharacters keeps one object for each character.
+func (m *Match) castCharacters() {
+	found, lacking := 0, false
+	for i := range m.shown {
+		if player := m.shown[i].Player; player != 0 {
+			if _, ok := m.session.Inspect(m.characters[player]); ok {
+				found++
+			} else {
+				lacking = true
+			}
+		}
+	}
+	if len(m.characters) > found {
+		for _, player := range slices.Sorted(maps.Keys(m.characters)) {
+			_, exists := m.session.Inspect(m.characters[player])
+			if !exists || !slices.ContainsFunc(m.shown, func(s shown) bool { return s.Player == player }) {
+				m.retire(m.characters[player])
+				delete(m.characters, player)
+			}
+		}
+	}
+	if lacking && m.searching.due(m.now, searchRate) {
+		m.findCharacters()
+	}
+}
+
+// recast has a new referee make the characters' objects afresh. The last one may
+// only be cut off, and despawn them where we cannot hear of it.
+func (m *Match) recast() {
+	m.findCharacters()
+	for _, player := range slices.Sorted(maps.Keys(m.characters)) {
+		m.retire(m.characters[player])
+	}
+	clear(m.characters)
+}
+
+func (m *Match) retire(o peer.Object) {
+	if m.referee == m.self {
+		_ = m.session.Despawn(o) // it may have gone already
+	}
+}
+
+// findCharacters looks through the room, since the session's events are the game's
+// to read. Two referees on the two sides of a split may each have made one.
+func (m *Match) findCharacters() {
+	clear(m.characters)
+	for _, view := range m.session.Draw(m.last, nil) {
+		if seen, _ := m.session.Inspect(view.Object); seen.Policy&peer.Pinned == 0 {
+			continue
+		}
+		def, err := m.session.Describe(view.Object)
+		if err != nil || def.Prefab != CharacterPrefab || len(def.Data) != 8 {
+			continue
+		}
+		player := peer.ID(binary.LittleEndian.Uint64(def.Data))
+		if _, twice := m.characters[player]; twice {
+			m.retire(view.Object)
+		} else {
+			m.characters[player] = view.Object
+		}
+	}
+}
