@@ -1,0 +1,82 @@
+package replay
+
+import (
+	"github.com/fxamacker/cbor/v2"
+
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/peer"
+	"github.com/batonphys/baton/physics"
+)
+
+// opening is a recording's first entry.
+type opening struct {
+	Self    peer.ID        `cbor:"1,keyasint"`
+	Session settings       `cbor:"2,keyasint"`
+	Physics physics.Config `cbor:"3,keyasint"`
+	Member  member         `cbor:"4,keyasint"`
+}
+
+// settings is the part of a peer.Config that decides what a session does.
+type settings struct {
+	TickRate, SendRate, LinkBudget, TotalBudget int
+	PositionPrecision, RotationPrecision        float32
+	Gravity                                     geom.Vec3
+	Spectator                                   bool
+}
+
+func (s settings) config() peer.Config {
+	return peer.Config{
+		TickRate: s.TickRate, SendRate: s.SendRate, LinkBudget: s.LinkBudget, TotalBudget: s.TotalBudget,
+		PositionPrecision: s.PositionPrecision, RotationPrecision: s.RotationPrecision, Gravity: &s.Gravity, Spectator: s.Spectator,
+	}
+}
+
+// entry is each of the others: a call that the game made.
+type entry[Arg any] struct {
+	Call string `cbor:"1,keyasint"`
+	Args []Arg  `cbor:"2,keyasint,omitempty"`
+	// Handle numbers the hand or inbox that was called, from 1.
+	Handle  int     `cbor:"3,keyasint,omitempty"`
+	Traffic traffic `cbor:"4,keyasint,omitzero"`
+	// Hash covers the physics after an update, and every packet sent up to then.
+	Hash uint64 `cbor:"5,keyasint,omitempty"`
+}
+
+type (
+	written = entry[any]
+	read    = entry[cbor.RawMessage]
+)
+
+// traffic is what the transport answered during a call.
+type traffic struct {
+	// Rosters has one for each call of Members, or nil if it had not changed.
+	Rosters [][]member `cbor:"1,keyasint,omitempty"`
+	// Packets has one for each call of Receive, with nil Data if there was none.
+	Packets []packet `cbor:"2,keyasint,omitempty"`
+	// Failed lists the sends that did, counting from the recording's first.
+	Failed []uint64 `cbor:"3,keyasint,omitempty"`
+}
+
+type packet struct {
+	_    struct{} `cbor:",toarray"`
+	From peer.ID
+	Data []byte
+}
+
+type member struct {
+	_          struct{} `cbor:",toarray"`
+	ID         peer.ID
+	Name       string
+	Referee    bool
+	Route      peer.Route
+	Backlogged bool
+	WireBytes  uint64
+}
+
+func toMember(m peer.Member) member {
+	return member{ID: m.ID, Name: m.Name, Referee: m.Referee, Route: m.Route, Backlogged: m.Backlogged, WireBytes: m.WireBytes}
+}
+
+func (m member) restore() peer.Member {
+	return peer.Member{ID: m.ID, Name: m.Name, Referee: m.Referee, Route: m.Route, Backlogged: m.Backlogged, WireBytes: m.WireBytes}
+}

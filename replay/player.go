@@ -1,0 +1,181 @@
+package replay
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"runtime"
+	"time"
+
+	"github.com/batonphys/baton/internal/tape"
+	"github.com/batonphys/baton/peer"
+	"github.com/batonphys/baton/physics"
+)
+
+// ErrDiverged means that running a recording again gave something else.
+var ErrDiverged = errors.New("replay: the session diverged")
+
+// Player runs a recording again, one of the game's updates at a time.
+type Player struct {
+	file   []byte
+	length time.Duration
+	cut    bool
+
+	tape     *tape.Reader
+	echo     *echo
+	recorder *Recorder
+	events   []peer.Event
+}
+
+// NewPlayer checks a whole recording's form, and stands before its first update.
+// It keeps file, which must not be changed.
+func NewPlayer(file []byte) (*Player, error) {
+	p := &Player{file: file}
+	if err := p.rewind(); err != nil {
+		return nil, err
+	}
+	for {
+		var e struct {
+			Call string `cbor:"1,keyasint"`
+			Args []any  `cbor:"2,keyasint"`
+		}
+		if err := p.tape.Next(&e); errors.Is(err, io.EOF) || errors.Is(err, tape.ErrCut) {
+			p.cut = errors.Is(err, tape.ErrCut)
+			return p, p.rewind()
+		} else if err != nil {
+			return nil, err
+		}
+		if calls[e.Call] == nil {
+			return nil, fmt.Errorf("%w: it has a call %q, which this release does not", tape.ErrFormat, e.Call)
+		}
+		if e.Call == callUpdate && len(e.Args) == 1 {
+			elapsed, _ := e.Args[0].(uint64)
+			p.length = max(p.length, time.Duration(elapsed))
+		}
+	}
+}
+
+func (p *Player) rewind() (err error) {
+	if p.tape, err = tape.NewReader(bytes.NewReader(p.file)); err != nil {
+		return err
+	}
+	if p.tape.Kind != tape.Ownership {
+		return fmt.Errorf("%w: it is of kind %q, not of an ownership session", tape.ErrFormat, p.tape.Kind)
+	}
+	var first opening
+	if err := p.tape.Next(&first); errors.Is(err, tape.ErrFormat) {
+		return err
+	} else if err != nil {
+		return fmt.Errorf("%w: it stops before its session begins", tape.ErrFormat)
+	}
+	p.echo = &echo{self: first.Self, roster: []peer.Member{first.Member.restore()}}
+	s, err := peer.New(p.echo, first.Session.config())
+	if err == nil {
+		p.recorder, _, err = newRecorder(s, first.Physics)
+	}
+	if err != nil {
+		return fmt.Errorf("%w: %w", tape.ErrFormat, err)
+	}
+	p.recorder.origin = time.Unix(1, 0)
+	return nil
+}
+
+// Name returns the [Config.Name] that it was recorded with.
+func (p *Player) Name() string { return p.tape.Game }
+
+// Len returns the time from the first update to the last.
+func (p *Player) Len() time.Duration { return p.length }
+
+// At returns the time of the last update that has run.
+func (p *Player) At() time.Duration { return p.recorder.elapsed }
+
+// Now returns that time as the world was given it, for drawing.
+func (p *Player) Now() time.Time { return p.recorder.origin.Add(p.At()) }
+
+// Cut reports whether the recording stops short, as it does after a crash.
+func (p *Player) Cut() bool { return p.cut }
+
+// World returns the world, to be drawn and inspected but not changed. Seeking
+// backwards replaces it.
+func (p *Player) World() *peer.World { return p.recorder.World }
+
+// Scenery returns the static bodies that [Recorder.AddBody] has added so far.
+func (p *Player) Scenery() []physics.BodyDef { return p.recorder.scenery }
+
+// Events appends the events of the last Step, in place of the World's Events.
+func (p *Player) Events(dst []peer.Event) []peer.Event { return append(dst, p.events...) }
+
+// Step makes the game's calls up to and including its next update, or returns
+// io.EOF. If the hash is then not the recorded one, the error wraps [ErrDiverged].
+func (p *Player) Step() error {
+	for {
+		var e read
+		if err := p.tape.Next(&e); errors.Is(err, tape.ErrCut) {
+			return io.EOF
+		} else if err != nil {
+			return err
+		}
+		p.echo.traffic = e.Traffic
+		if err := p.call(&e); err != nil {
+			return fmt.Errorf("%w: its call of %s after %v: %w", tape.ErrFormat, e.Call, p.At(), err)
+		}
+		if e.Call != callUpdate {
+			continue
+		}
+		if p.events = p.World().Events(p.events[:0]); p.recorder.hash == e.Hash {
+			return nil
+		}
+		err := fmt.Errorf("%w: tick %d, at %v, has hash %016x, and was recorded with %016x",
+			ErrDiverged, p.World().Stats().Ticks, p.At().Round(time.Millisecond), p.recorder.hash, e.Hash)
+		if p.tape.Arch != runtime.GOARCH {
+			err = fmt.Errorf("%w (on %q, and this is %q)", err, p.tape.Arch, runtime.GOARCH)
+		}
+		return err
+	}
+}
+
+func (p *Player) call(e *read) error {
+	method := reflect.ValueOf(calls[e.Call])
+	if method.Type().NumIn() != 1+len(e.Args) {
+		return fmt.Errorf("it has %d arguments", len(e.Args))
+	}
+	var target any = p.recorder
+	switch n := e.Handle; {
+	case method.Type().In(0) == reflect.TypeFor[*Hand]() && n >= 1 && n <= len(p.recorder.hands):
+		target = p.recorder.hands[n-1]
+	case method.Type().In(0) == reflect.TypeFor[*Inbox]() && n >= 1 && n <= len(p.recorder.inboxes):
+		target = p.recorder.inboxes[n-1]
+	case method.Type().In(0) != reflect.TypeOf(target):
+		return fmt.Errorf("there is no hand or inbox %d", n)
+	}
+	args := []reflect.Value{reflect.ValueOf(target)}
+	for i, raw := range e.Args {
+		arg := reflect.New(method.Type().In(1 + i))
+		if err := tape.Decoder.Unmarshal(raw, arg.Interface()); err != nil {
+			return err
+		}
+		args = append(args, arg.Elem())
+	}
+	method.Call(args) // if it fails, so did the game's
+	return nil
+}
+
+// Seek runs to the first update at or after a time, or to the end. To go back it
+// starts again, since a session cannot be saved. It stops at Step's first error.
+func (p *Player) Seek(to time.Duration) error {
+	if to < p.At() {
+		if err := p.rewind(); err != nil {
+			return err
+		}
+	}
+	for p.At() < to || p.World().Stats().Ticks == 0 {
+		if err := p.Step(); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}

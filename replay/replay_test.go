@@ -1,0 +1,207 @@
+package replay_test
+
+import (
+	"bytes"
+	"io"
+	"reflect"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/netsim"
+	"github.com/batonphys/baton/peer"
+	"github.com/batonphys/baton/physics"
+	"github.com/batonphys/baton/replay"
+)
+
+var (
+	floor = physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(40, 1, 40)), Pose: geom.At(0, -0.5, 0)}
+	cube  = physics.Box(geom.V(0.4, 0.4, 0.4))
+)
+
+func cubeAt(x, y float32) peer.Def {
+	return peer.Def{Body: physics.BodyDef{Shape: cube, Pose: geom.At(x, y, 0)}}
+}
+
+// session is a recorded peer and another, on a bad network.
+type session struct {
+	file  bytes.Buffer
+	net   *netsim.Network
+	ours  *replay.Recorder
+	other *peer.World
+	cubes []peer.Object
+	// drawn has what ours drew after each update.
+	drawn [][]peer.View
+}
+
+func newSession(t testing.TB) *session {
+	s := &session{net: netsim.New(1)}
+	require.NoError(t, s.net.Set(netsim.Conditions{Delay: 40 * time.Millisecond, Jitter: 15 * time.Millisecond, Loss: 0.1}))
+	cfg := peer.Config{TickRate: 72, PositionPrecision: 0.004, LinkBudget: 100_000}
+	a, err := peer.New(s.net.JoinAsReferee("ours"), cfg)
+	require.NoError(t, err)
+	b, err := peer.New(s.net.Join("other"), cfg)
+	require.NoError(t, err)
+	s.ours, err = replay.Record(&s.file, a, replay.Config{Name: "cubes", Physics: physics.Config{Substeps: 3}})
+	require.NoError(t, err)
+	s.other, err = peer.NewWorld(b, physics.Config{})
+	require.NoError(t, err)
+	must(s.ours.AddBody(floor))
+	must(s.other.Physics().AddBody(floor))
+	for i, name := range []string{"a", "b", "c"} {
+		s.cubes = append(s.cubes, must(s.ours.Declare(name, cubeAt(0, 0.2+0.4*float32(i)))))
+		must(s.other.Declare(name, cubeAt(0, 0.2+0.4*float32(i))))
+	}
+	s.run(time.Second)
+	return s
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func (s *session) run(d time.Duration) {
+	s.net.Run(d, func(now time.Time) {
+		s.ours.Update(now)
+		s.other.Update(now)
+		s.drawn = append(s.drawn, s.ours.Draw(now, nil))
+	})
+}
+
+// play makes every call that can be recorded.
+func (s *session) play(t testing.TB) {
+	w, hand, inbox := s.ours, s.ours.NewHand(), s.ours.Inbox("x")
+	walker := must(w.Spawn(peer.Def{Policy: peer.Personal, Body: physics.BodyDef{Kind: physics.Kinematic, Shape: cube, Pose: geom.At(2, 0.2, 0)}}))
+	prop := must(w.AddProp(cubeAt(3, 1).Body))
+	var save *peer.Save
+	for _, call := range []func() error{
+		func() error { return hand.SetStrength(5000, 500) },
+		func() error { return hand.Grab(s.cubes[2]) },
+		func() error { return hand.Move(geom.At(0.5, 1.5, 0)) },
+		func() error { return hand.Throw(geom.V(1, 2, 0), geom.V(0, 3, 0)) },
+		func() error { return s.other.Push(s.cubes[0], geom.V(0, 0, 3), geom.Vec3{}) },
+		func() error { return w.Push(s.cubes[1], geom.V(1, 0, 0), geom.Vec3{}) },
+		func() error { return w.Move(walker, geom.At(1.9, 0.2, 0)) },
+		func() error { return w.Walk(walker, geom.V(-1, 0, 0)) },
+		func() error { return w.WalkTo(walker, geom.V(0, 0.2, 1), 2) },
+		func() error { return w.SetCapsule(0.2, 1.5) },
+		func() error {
+			return w.SetAvatar(peer.Avatar{Head: geom.At(5, 1.7, 0), Left: geom.At(5, 1, 1), Right: geom.At(5, 1, -1)})
+		},
+		func() error { left, _ := w.Hands(); return left.Grab(s.cubes[1]) },
+		func() error { left, _ := w.Hands(); return left.Release() },
+		func() error { return w.Teleport(s.cubes[2], geom.At(0, 3, 0)) },
+		func() error { return w.Announce("won", []byte{1}, peer.Object{}) },
+		func() error { return w.SetViewpoint(geom.V(1, 1, 1), 50) },
+		func() error { return w.SetProperty(peer.Scope{}, "k", []byte{1}) },
+		func() error { return w.SetCooldown("hello", time.Second) },
+		func() error { return w.Send(peer.Message{Topic: "hello", Data: []byte("there")}) },
+		func() error { return s.other.Send(peer.Message{Topic: "x"}) },
+		func() error {
+			save = w.Save()
+			inbox.Messages(nil)
+			w.Messages(nil)
+			inbox.Close()
+			return w.RemoveBody(prop)
+		},
+		func() error { w.Body(s.cubes[0]); w.Joint(s.cubes[0]); hand.Close(); return w.Despawn(s.cubes[0]) },
+		func() error { return w.Load(save) },
+		func() error { return w.Preside(1) },
+		func() error { return w.ChangeScene("again", save) },
+		func() error { return w.Kick(s.other.Self()) },
+	} {
+		require.NoError(t, call())
+		s.run(200 * time.Millisecond)
+	}
+}
+
+func finish(p *replay.Player) (steps int, err error) {
+	for ; ; steps++ {
+		if err := p.Step(); err != nil {
+			return steps, err
+		}
+	}
+}
+
+func TestAReplayDrawsWhatThePeerDrew(t *testing.T) {
+	s := newSession(t)
+	s.play(t)
+	require.NoError(t, s.ours.Close())
+	p, err := replay.NewPlayer(s.file.Bytes())
+	require.NoError(t, err)
+	assert.Equal(t, "cubes", p.Name())
+	assert.False(t, p.Cut())
+	var times []time.Duration
+	for _, want := range s.drawn {
+		require.NoError(t, p.Step())
+		require.Equal(t, want, p.World().Draw(p.Now(), nil))
+		times = append(times, p.At())
+	}
+	assert.Equal(t, io.EOF, p.Step())
+	assert.Equal(t, p.Len(), p.At())
+	assert.Equal(t, []physics.BodyDef{floor}, p.Scenery())
+	for _, i := range []int{200, 300, 130} {
+		require.NoError(t, p.Seek(times[i]))
+		assert.Equal(t, s.drawn[i], p.World().Draw(p.Now(), nil))
+	}
+}
+
+func TestACallThatWasNotRecordedShowsAtOnce(t *testing.T) {
+	for name, behindItsBack := range map[string]func(*session) error{
+		"physics": func(s *session) error { return s.ours.World.Push(s.cubes[2], geom.V(0, 1, 0), geom.Vec3{}) },
+		"packets": func(s *session) error { return s.ours.World.Send(peer.Message{Topic: "a"}) },
+	} {
+		s := newSession(t)
+		before := len(s.drawn)
+		require.NoError(t, behindItsBack(s))
+		s.run(time.Second)
+		require.NoError(t, s.ours.Close())
+		steps, err := finish(must(replay.NewPlayer(s.file.Bytes())))
+		assert.ErrorIs(t, err, replay.ErrDiverged, name)
+		assert.InDelta(t, before, steps, 2, name)
+	}
+}
+
+func TestACrashLosesHalfASecondAtMost(t *testing.T) {
+	s := newSession(t)
+	s.run(2300 * time.Millisecond)
+	p, err := replay.NewPlayer(s.file.Bytes())
+	require.NoError(t, err)
+	assert.True(t, p.Cut())
+	steps, err := finish(p)
+	assert.Equal(t, io.EOF, err)
+	assert.InDelta(t, len(s.drawn), steps, 46)
+}
+
+// A new method of peer's must be wrapped, or be listed here as changing nothing.
+func TestEveryCallThatChangesAWorldIsRecorded(t *testing.T) {
+	harmless := []string{
+		"Avatars", "Describe", "Draw", "Events", "Facts", "Holding", "Holds", "Inspect", "Links", "Member", "Now", "Object", "Physics",
+		"Properties", "Property", "Ready", "Referee", "Save", "Scene", "Self", "Stats", "TickRate", "Unsent", "View",
+		// A World's game does not call these, or not until it has finished.
+		"Tick", "Sweeps", "Stop", "Contacts", "Changes", "Commit", "Grab", "GrabWith", "Release", "Intercept", "Close",
+	}
+	for prefix, v := range map[string]any{"": &peer.World{}, "Hand.": &peer.Hand{}, "Inbox.": &peer.Inbox{}} {
+		for method := range reflect.TypeOf(v).Methods() {
+			assert.True(t, replay.Records(prefix+method.Name) || slices.Contains(harmless, method.Name),
+				"wrap %s%s in calls.go, or list it as harmless", prefix, method.Name)
+		}
+	}
+}
+
+func FuzzPlayer(f *testing.F) {
+	f.Add(newSession(f).file.Bytes())
+	f.Fuzz(func(t *testing.T, file []byte) {
+		if p, err := replay.NewPlayer(file); err == nil {
+			_, err := finish(p)
+			require.Error(t, err)
+		}
+	})
+}
