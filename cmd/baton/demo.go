@@ -36,6 +36,7 @@ They play for --duration, and on for as long as that page is open. Then, or at
 Ctrl-C, they let go, the room settles, and every peer's world is compared.
 The exit status is 1 if the worlds differ.`,
 		Example: `  baton demo
+  baton demo --scene football --mode lockstep --record match.baton
   baton demo --peers 8 --delay 100ms --loss 10%
   baton demo --duration 10s --delay 50ms --jitter 15ms --loss 5% --no-viewer --json`,
 		Args: cobra.NoArgs,
@@ -89,6 +90,11 @@ func (f *demoFlags) run(cmd *cobra.Command) (err error) {
 		}
 		fmt.Fprintf(notices, "Watch and play at %s\n", f.Viewer.URL())
 	}
+	var endRecording func() error
+	if f.Record, endRecording, err = startRecording(f.record, f.Mode); err != nil {
+		return inputError{err}
+	}
+	defer func() { err = errors.Join(err, endRecording()) }()
 	meter := newProgressMeter(cmd.ErrOrStderr())
 	f.Progress = meter.show
 	report, err := demo.Run(cmd.Context(), f.Config)

@@ -43,6 +43,7 @@ and prints the world once it has settled. Peers that agree print one digest.`,
 	set.StringVar(&f.Session.Network.Name, "name", "", "`name` that the other players see, if the server asks for no token")
 	set.StringVar(&f.Session.Network.Token, "token", "", "room `token`, if the server asks for one (default: $BATON_TOKEN)")
 	f.define(set)
+	set.BoolVar(&f.Headless, "referee", false, "stand as a referee with no player, by default of football")
 	set.BoolVar(&f.json, "json", false, "print the outcome and the whole world as one JSON object")
 	_ = cmd.MarkFlagRequired("url")
 	return cmd
@@ -52,9 +53,24 @@ func (f *peerFlags) run(cmd *cobra.Command) (err error) {
 	if f.Duration < 0 {
 		return inputError{fmt.Errorf("--duration must not be negative, as %v is", f.Duration)}
 	}
+	if f.Headless && !cmd.Flags().Changed("scene") {
+		f.scene = "football"
+	}
+	if f.Headless && !cmd.Flags().Changed("mode") {
+		f.mode = "referee"
+	}
 	if _, f.Mode, err = demo.Find(f.scene, f.mode); err != nil {
 		return inputError{err}
 	}
+	if f.Headless && !f.Mode.Refereed {
+		return inputError{fmt.Errorf("--referee needs --mode referee, not %s", f.mode)}
+	}
+	f.Session.Network.Referee = f.Headless
+	var endRecording func() error
+	if f.Record, endRecording, err = startRecording(f.record, f.Mode); err != nil {
+		return inputError{err}
+	}
+	defer func() { err = errors.Join(err, endRecording()) }()
 	f.Session.Network.Token = cmp.Or(f.Session.Network.Token, os.Getenv("BATON_TOKEN"))
 	f.Tell = func(line string) { cmd.PrintErrln(line) }
 	r, err := demo.RunPeer(cmd.Context(), f.PeerConfig)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"time"
 
@@ -29,6 +30,9 @@ type PeerConfig struct {
 	URL     string
 	Session peer.Config
 	Mode    game.Mode
+	// Record and Headless are as in [game.Setup].
+	Record   io.Writer
+	Headless bool
 	// Duration is how long to play. Zero is until the context ends.
 	Duration time.Duration
 	// Tell is called with a line for each thing that happens. It may be slow:
@@ -73,7 +77,10 @@ func RunPeer(ctx context.Context, cfg PeerConfig) (PeerReport, error) {
 		default:
 		}
 	}
-	p, err := newPlayer("this peer", session, cfg.Mode, func(verb, what string) { tell("%s %s", verb, what) })
+	p, err := newPlayer("this peer", cfg.Mode, game.Setup{
+		Session: session, Record: cfg.Record, Headless: cfg.Headless,
+		Did: func(verb, what string) { tell("%s %s", verb, what) },
+	})
 	if err != nil {
 		return PeerReport{}, err
 	}

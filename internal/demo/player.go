@@ -3,6 +3,7 @@ package demo
 import (
 	"context"
 	"fmt"
+	"io"
 	"sync"
 	"time"
 
@@ -26,17 +27,18 @@ type player struct {
 	failure error
 }
 
-// newPlayer takes over the session. Tell, if not nil, hears of each deed.
-func newPlayer(name string, session *peer.Session, mode game.Mode, tell func(verb, what string)) (*player, error) {
+// newPlayer takes over the session. Setup.Did, if not nil, hears of each deed.
+func newPlayer(name string, mode game.Mode, setup game.Setup) (*player, error) {
+	session, tell := setup.Session, setup.Did
 	p := &player{name: name, id: session.Self(), session: session, deeds: map[string]int{}, done: make(chan struct{})}
-	var err error
-	p.game, err = mode.New(game.Setup{Session: session, Did: func(verb, what string) {
+	setup.Did = func(verb, what string) {
 		p.deeds[verb]++
 		if tell != nil {
 			tell(verb, what)
 		}
-	}})
-	if err != nil {
+	}
+	var err error
+	if p.game, err = mode.New(setup); err != nil {
 		_ = session.Close()
 		return nil, err
 	}
@@ -85,6 +87,9 @@ func (p *player) close() {
 	}
 	p.with(func() {
 		p.game.Stop()
+		if closer, ok := p.game.(io.Closer); ok {
+			_ = closer.Close() // a recording's writer keeps its own error
+		}
 		_ = p.session.Close()
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"sync"
@@ -38,7 +39,7 @@ type room struct {
 	sendRate  int
 }
 
-func openRoom(ctx context.Context, peers int, mode game.Mode, conditions rtctest.Conditions) (_ *room, err error) {
+func openRoom(ctx context.Context, peers int, mode game.Mode, conditions rtctest.Conditions, record io.Writer) (_ *room, err error) {
 	server, err := signaling.New(signaling.Config{})
 	if err != nil {
 		return nil, err
@@ -63,16 +64,17 @@ func openRoom(ctx context.Context, peers int, mode game.Mode, conditions rtctest
 	joining, cancel := context.WithTimeout(ctx, joinLimit)
 	defer cancel()
 	for _, name := range names[:peers] {
-		cfg := peer.Config{SendRate: r.sendRate, Network: peer.Network{Name: name}}
+		cfg := peer.Config{SendRate: r.sendRate, Network: peer.Network{Name: name, Referee: mode.Refereed}}
 		host := r.network.NewHost()
 		session, err := peer.Join(host.Context(joining), "ws://"+listener.Addr().String()+"/rooms/demo", cfg)
 		if err != nil {
 			return nil, err
 		}
-		p, err := newPlayer(name, session, mode, nil)
+		p, err := newPlayer(name, mode, game.Setup{Session: session, Record: record})
 		if err != nil {
 			return nil, err
 		}
+		record = nil // only the first records
 		r.players, r.hosts = append(r.players, p), append(r.hosts, host)
 	}
 	// Starting together, none has to be sent the room as a late joiner.

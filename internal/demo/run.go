@@ -2,6 +2,7 @@ package demo
 
 import (
 	"context"
+	"io"
 	"math"
 	"time"
 
@@ -29,6 +30,8 @@ type Config struct {
 	// Duration is how long they play, unless the viewer is open for longer.
 	Duration   time.Duration
 	Conditions rtctest.Conditions
+	// Record, if not nil, is written the first player's recording.
+	Record io.Writer
 	// Viewer, if not nil, shows the room and takes visitors' commands.
 	Viewer *viewer.Server
 	// Progress is called about ten times a second.
@@ -83,7 +86,7 @@ func Run(ctx context.Context, cfg Config) (Report, error) {
 		return Report{}, err
 	}
 	cfg.Progress(Progress{Phase: Joining, Peers: cfg.Peers})
-	r, err := openRoom(ctx, cfg.Peers, cfg.Mode, cfg.Conditions)
+	r, err := openRoom(ctx, cfg.Peers, cfg.Mode, cfg.Conditions, cfg.Record)
 	if err != nil {
 		return Report{}, err
 	}

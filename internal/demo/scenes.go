@@ -6,10 +6,11 @@ import (
 
 	"github.com/batonphys/baton/internal/demo/cubes"
 	"github.com/batonphys/baton/internal/demo/game"
+	football "github.com/batonphys/baton/internal/football/scene"
 )
 
 // scenes starts with the default.
-var scenes = []func() game.Scene{cubes.Scene}
+var scenes = []func() game.Scene{cubes.Scene, football.Scene}
 
 // Find returns a scene and one of its modes. An empty name picks the default.
 func Find(sceneName, modeName string) (game.Scene, game.Mode, error) {

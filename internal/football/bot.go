@@ -2,6 +2,7 @@ package football
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/peer"
@@ -39,10 +40,27 @@ func (b *Bot) Decide(v *View) Input {
 	if v.Dead || !inReach(me.At, ball) {
 		b.input.Kick, b.input.Aim = false, [2]int8{}
 	} else if !b.input.Kick && b.random.IntN(4) == 0 {
-		goal := geom.V(attack(me.Team)*HalfLength, 0, (2*b.random.Float32()-1)*2*GoalHalfWidth)
-		b.input.Kick, b.input.Aim = true, stick(flat(goal.Sub(ball)).Unit())
+		b.input.Kick, b.input.Aim = true, stick(b.aim(v, me))
 	}
 	return b.input
+}
+
+// aim looks for a way past the other players: at the goal if it can, and wider
+// with each try.
+func (b *Bot) aim(v *View, me Player) (way geom.Vec3) {
+	ball := flat(v.Ball.Position)
+	for try := range 8 {
+		across := float32(2*b.random.Float32()) - 1
+		way = geom.V(attack(me.Team)*(HalfLength+0.5), 0, across*float32(2+try*try)).Sub(ball).Unit()
+		blocked := slices.ContainsFunc(v.Players, func(p Player) bool {
+			to := flat(p.At).Sub(ball)
+			return to.Dot(way) > 0 && to.Cross(way).Len() < 0.8
+		})
+		if !blocked {
+			break
+		}
+	}
+	return way
 }
 
 // target sends a team's nearest player behind the ball, and spreads the rest out.
@@ -63,7 +81,8 @@ func (b *Bot) target(v *View, me Player) geom.Vec3 {
 	case nearer == 0:
 		return ball.Sub(geom.V(forward/2, 0, 0))
 	}
-	return home(seat).Add(ball.Scale(0.5))
+	// It waits up the pitch, since a goalkeeper who never errs makes a dull game.
+	return geom.V(ball.X/2+forward*3, 0, home(seat).Z*2-ball.Z/2)
 }
 
 // stick turns an offset into a direction, which is full from a metre.

@@ -10,10 +10,10 @@ import (
 const (
 	TickRate     = 90
 	RunSpeed     = 5
+	KickSpeed    = 12
 	KickCooldown = 400 * time.Millisecond
 
 	dt         = float32(1) / TickRate
-	kickSpeed  = 12
 	kickLift   = 2
 	kickReach  = 1.1
 	kickHeight = 1.5
@@ -33,7 +33,8 @@ type Input struct {
 	Kick bool
 }
 
-func (in Input) encode() [InputSize]byte {
+// Encode returns the bytes that stand for the input.
+func (in Input) Encode() [InputSize]byte {
 	b := [InputSize]byte{byte(in.Run[0]), byte(in.Run[1]), byte(in.Aim[0]), byte(in.Aim[1])}
 	if in.Kick {
 		b[4] = 1
@@ -81,7 +82,7 @@ func kick(player, ball geom.Vec3, in Input) geom.Vec3 {
 	if in.Aim == [2]int8{} {
 		aim = flat(ball.Sub(player))
 	}
-	return aim.Unit().Scale(kickSpeed).Add(geom.V(0, kickLift, 0))
+	return aim.Unit().Scale(KickSpeed).Add(geom.V(0, kickLift, 0))
 }
 
 // scorer returns the team that has scored, if the ball is in a goal.

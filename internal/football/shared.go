@@ -194,7 +194,7 @@ func (g *Shared) Draw(now time.Time) *View {
 		if team, ok := g.teams[v.Object]; ok {
 			g.view.Players = append(g.view.Players, Player{Peer: v.Owner, Team: team, At: v.Position})
 		} else if v.Object == g.ballID {
-			g.ball, g.view.Ball, g.view.Resting = v, v.Pose, v.Resting
+			g.ball, g.view.Ball, g.view.BallSpeed, g.view.Resting = v, v.Pose, v.Velocity.Len(), v.Resting
 		}
 	}
 	return &g.view

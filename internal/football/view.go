@@ -9,7 +9,8 @@ import (
 
 // View is the game as one peer draws it.
 type View struct {
-	Ball geom.Pose
+	Ball      geom.Pose
+	BallSpeed float32
 	// Resting says that the ball has stopped, and Dead that a goal has yet to be
 	// followed by its kick-off.
 	Resting, Dead bool

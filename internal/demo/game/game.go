@@ -5,6 +5,7 @@
 package game
 
 import (
+	"io"
 	"time"
 
 	"github.com/batonphys/baton/internal/demo/agree"
@@ -25,6 +26,9 @@ type Mode struct {
 	Name string
 	// New makes one peer's game, which need not close the session.
 	New func(Setup) (Game, error)
+	// Recordable modes take Setup.Record. Refereed ones take Setup.Headless, and
+	// need a peer that may referee.
+	Recordable, Refereed bool
 }
 
 // Setup is what a game is made from.
@@ -33,10 +37,14 @@ type Setup struct {
 	// Did is told of each thing that the player achieves: a verb in the past
 	// tense, and what it was done to.
 	Did func(verb, what string)
+	// Record, if not nil, is written a recording, which the game's Close ends.
+	Record io.Writer
+	// Headless asks for a peer with no player.
+	Headless bool
 }
 
 // Game is one peer's copy of a scene, with its scripted player. It is used by
-// one goroutine at a time.
+// one goroutine at a time, and is closed at the end if it is an io.Closer.
 type Game interface {
 	// Update runs the player and the ticks that are due. It is called once a
 	// tick, from before the session is ready until after Stop.

@@ -1,0 +1,53 @@
+package football
+
+import (
+	"time"
+
+	"github.com/batonphys/baton/lockstep"
+	"github.com/batonphys/baton/peer"
+)
+
+// LockstepConfig returns the settings with which the game is played: 22 ms of
+// delay, and rollback for 178 ms more.
+func LockstepConfig() lockstep.Config {
+	return lockstep.Config{Name: Name, TickRate: TickRate, InputSize: InputSize, Delay: 2, Window: 16}
+}
+
+// Lockstep is one peer's game, synchronised in lockstep.
+type Lockstep struct {
+	Match   *lockstep.Match
+	session *peer.Session
+	game    *Simulation
+	ticker  ticker
+}
+
+// NewLockstep starts the game on a session, which it ticks.
+func NewLockstep(s *peer.Session, cfg lockstep.Config) (*Lockstep, error) {
+	game, err := NewSimulation()
+	if err != nil {
+		return nil, err
+	}
+	match, err := lockstep.New(s, game, cfg)
+	return &Lockstep{Match: match, session: s, game: game}, err
+}
+
+// Update plays an input, and runs the ticks that are due.
+func (g *Lockstep) Update(now time.Time, in Input) error {
+	data := in.Encode()
+	return g.ticker.run(now, func(due time.Time) error {
+		g.session.Tick(due)
+		if _, err := g.Match.Update(due, data[:]); err != nil {
+			return err
+		}
+		return g.session.Commit(nil)
+	})
+}
+
+// Draw returns what this peer sees. It is valid until the next call.
+func (g *Lockstep) Draw(now time.Time) *View { return g.game.Draw(g.Match.Between(now)) }
+
+// Exact returns the game as this peer has simulated it.
+func (g *Lockstep) Exact() *View { return g.game.Exact() }
+
+// Kicks counts our player's kicks, some of which may yet be rolled back.
+func (g *Lockstep) Kicks() int { return g.game.kicks(g.session.Self()) }
