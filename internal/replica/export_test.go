@@ -18,7 +18,7 @@ func (r *Replica) Forge(kind byte, body []byte) {
 		packet, seed := []byte{kind}, uint32(0)
 		if kind&kindMask == kindData {
 			packet = binary.LittleEndian.AppendUint16(packet, uint16(r.tick))
-			seed = dataSeed(r.self, p.id, p.birth, p.theirBirth, r.tick)
+			seed = r.dataSeed(r.self, p.id, p.birth, p.theirBirth, r.tick)
 		}
 		r.transmit(p, seal(append(packet, body...), 0, seed))
 	}
@@ -29,7 +29,7 @@ func (r *Replica) Reseal(to authority.PeerID, packet []byte) {
 	if p := r.remote(to); p != nil && len(packet) > checksumSize {
 		var seed uint32
 		if packet[0]&kindMask == kindData {
-			seed = dataSeed(r.self, p.id, p.birth, p.theirBirth, r.tick)
+			seed = r.dataSeed(r.self, p.id, p.birth, p.theirBirth, r.tick)
 		}
 		seal(packet[:len(packet)-checksumSize], 0, seed)
 	}
