@@ -29,7 +29,7 @@ func TestInventedStoriesCanBeReadAndUseEveryWord(t *testing.T) {
 		}
 	}
 	assert.Positive(t, sizes[2])
-	for _, word := range strings.Fields(`grab carry release push teleport spawn despawn announce join leave crash freeze
+	for _, word := range strings.Fields(`grab carry release push teleport spawn despawn announce set send walk join leave crash freeze
 		clock cut oneway partition heal burst= rate= duplicate= steal forecast personal
 		sphere= capsule= hull= compound= fixed ball hinge slider distance`) {
 		assert.True(t, strings.Contains(all.String(), word), word)

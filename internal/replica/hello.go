@@ -56,8 +56,11 @@ func (r *Replica) sendHello(p, via *remote) {
 }
 
 func (r *Replica) readyFlag() byte {
-	if r.ready {
-		return flagReady
+	switch {
+	case r.ready:
+		return flagReady | flagStarted
+	case r.started:
+		return flagStarted
 	}
 	return 0
 }
@@ -117,6 +120,7 @@ func (r *Replica) receiveHello(from peerID, packet []byte) *remote {
 
 func (p *remote) noteStamp(tick uint64, kind byte, now time.Duration) {
 	p.advance(tick, kind&flagReady != 0, now)
+	p.started = p.started || kind&flagStarted != 0
 	if p.firstStamp == 0 {
 		p.firstStamp = tick
 	}

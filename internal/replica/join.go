@@ -91,8 +91,10 @@ func (r *Replica) awaitRoom() bool {
 				source = p
 			}
 		case p.live:
-			// Of peers that start together, the lowest id starts the room.
-			wait = wait || patient && (p.ready || p.id < r.self)
+			// One that is back from a freeze has the room, and so goes before a
+			// joiner. Among equals, the lowest id goes first.
+			first := p.started && !r.started || p.started == r.started && p.id < r.self
+			wait = wait || patient && (p.ready || first)
 		default:
 			wait = wait || patient && !r.started && p.listed && !p.gone && !p.incompatible
 		}

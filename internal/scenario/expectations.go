@@ -21,6 +21,7 @@ var expectations = map[string]func(*args) func() judge{
 	"smooth":    readSmooth,
 	"forward":   readForward,
 	"transfers": readTransfers,
+	"property":  readPropertyExpectation,
 	"fact":      readFact,
 }
 

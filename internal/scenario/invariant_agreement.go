@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/peer"
 )
 
@@ -83,12 +84,12 @@ func (r *run) agrees(p, q *player, o *object, ph phase) error {
 	mine, _ := p.world.Inspect(o.id)
 	theirs, _ := q.world.Inspect(o.id)
 	switch {
-	case v.Held || !v.Resting:
+	case v.Held || !v.Resting || v.Velocity != geom.Vec3{}:
 		return fmt.Errorf("%s is not at rest: it is at %s with velocity %s and spin %s, under the %s",
 			o.name, place(v.Position), place(v.Velocity), place(v.Spin), r.describe(mine.Record))
 	case mine.Record != theirs.Record:
 		return fmt.Errorf("%s has the %s, but on peer %s the %s", o.name, r.describe(mine.Record), q.name, r.describe(theirs.Record))
-	case v.State != u.State || v.State != mine.State:
+	case v.State != u.State || v.State != mine.State && !o.walks():
 		return fmt.Errorf("%s rests at %v and is drawn at %v, but on peer %s at %v", o.name, mine.State, v.State, q.name, u.State)
 	case o.def.Joint != nil:
 		a, both := p.picture.view(r.byID[o.def.Joint.A])

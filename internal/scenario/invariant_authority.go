@@ -37,7 +37,7 @@ func checkVersions(r *run) checker {
 			if order := now.Record.Compare(was.Version); order < 0 || order == 0 && was.Owner() != 0 {
 				return fmt.Errorf("%s went from the %s to the %s", o.name, r.describe(*was), r.describe(now.Record))
 			}
-			if *was = now.Record; !was.Resting {
+			if *was = now.Record; !was.Resting || o.walks() {
 				continue
 			}
 			if state, seen := rests[key{o, was.Version}]; seen && state != now.State {

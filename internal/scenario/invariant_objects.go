@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -17,7 +18,9 @@ func checkEvents(r *run) checker {
 		known := heard.of(r, p)
 		for _, e := range p.events {
 			o := r.byID[e.Object]
-			if e.Kind == peer.Problem {
+			// A sender is told when an object goes before its messages arrive.
+			undelivered := o != nil && errors.Is(e.Err, peer.ErrUnknown) && (r.removed(o) || o.def.Policy&peer.Personal != 0)
+			if e.Kind == peer.Problem && !undelivered {
 				return fmt.Errorf("an honest room reports a problem: %w", e.Err)
 			} else if o == nil {
 				continue

@@ -33,7 +33,7 @@ func checkSupport(r *run) checker {
 		for _, o := range r.objects {
 			v, drawn := p.picture.view(o)
 			switch {
-			case !drawn || o.def.Joint != nil:
+			case !drawn || o.def.Joint != nil || o.walks():
 			case v.Position.Y < 0:
 				return fmt.Errorf("%s rests under the ground, at %s", o.name, place(v.Position))
 			case !wedges[o.index] && v.Position.Y-world.State(bodies[o.id]).Position.Y > 0.9*freeFall:

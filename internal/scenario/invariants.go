@@ -20,6 +20,8 @@ var invariants = []func(*run) checker{
 	checkLiveness,
 	checkAgreement,
 	checkFacts,
+	checkProperties,
+	checkMessages,
 	checkSupport,
 	checkMemory,
 }

@@ -74,6 +74,9 @@ func readObject(a *args) peer.Def {
 	body.LinearDamping = optional(a, "damping", parseAmount, 0)
 	body.AngularDamping = body.LinearDamping
 	body.RollingResistance = optional(a, "rolling", parseAmount, 0)
+	if a.flag("kinematic") {
+		body.Kind = physics.Kinematic
+	}
 	a.check(body.Validate())
 
 	if a.flag("steal") {

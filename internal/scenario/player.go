@@ -22,9 +22,10 @@ type player struct {
 	joined   int // tick
 	thaws    int // the tick at which a freeze ends
 
-	events  []peer.Event // of this tick
-	deeds   []deed       // since the invariants last looked
-	drawnAt time.Time    // on its own clock
+	events   []peer.Event   // of this tick
+	messages []peer.Message // likewise
+	deeds    []deed         // since the invariants last looked
+	drawnAt  time.Time      // on its own clock
 	// What it draws at this tick, and what it drew at its last.
 	picture, before picture
 }
@@ -167,6 +168,7 @@ func (r *run) update(p *player) {
 	p.drawnAt = r.scenario.clocks[p.name].read(r.network.Now(), r.network.Elapsed())
 	p.world.Update(p.drawnAt)
 	p.events = p.world.Events(p.events[:0])
+	p.messages = p.world.Messages(p.messages[:0])
 	p.picture, p.before = p.before, p.picture
 	r.draw(p)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/batonphys/baton/authority"
 	"github.com/batonphys/baton/netsim"
 	"github.com/batonphys/baton/peer"
+	"github.com/batonphys/baton/physics"
 )
 
 const (
@@ -94,6 +95,8 @@ type run struct {
 	named     map[string]*object
 	byID      map[peer.Object]*object
 	announced []announcement
+	settings  []setting
+	letters   []*letter
 	late      map[string]bool // scene objects that are not declared until time 0
 
 	next       int // the first step that has not begun
@@ -115,6 +118,9 @@ type object struct {
 	spawner   *player // nil for a scene object
 	despawned bool    // by any peer
 }
+
+// walks reports whether an object may move by intent, while its record rests.
+func (o *object) walks() bool { return o.def.Body.Kind == physics.Kinematic }
 
 // announcement is a fact that a player put forward.
 type announcement struct {

@@ -63,6 +63,9 @@ var verbs = map[string]func(*args) action{
 		}
 	},
 	"despawn": func(a *args) action { return onObject(a.object(), despawn) },
+	"set":     readSet,
+	"send":    readSend,
+	"walk":    readWalk,
 	"announce": func(a *args) action {
 		key, value := a.word("the fact's key"), required(a, "value", parseText)
 		witness, witnessed := a.take("witness")
@@ -118,7 +121,7 @@ func whileRunning(name string, act action) func(*run) {
 }
 
 func refusal(err error) bool {
-	for _, fair := range []error{nil, peer.ErrHeld, peer.ErrNotHeld, peer.ErrUnknown, peer.ErrNotReady, peer.ErrNotOwner} {
+	for _, fair := range []error{nil, peer.ErrHeld, peer.ErrNotHeld, peer.ErrUnknown, peer.ErrNotReady, peer.ErrNotOwner, peer.ErrFull} {
 		if errors.Is(err, fair) {
 			return true
 		}
