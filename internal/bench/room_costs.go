@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"time"
+	"slices"
 
 	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/internal/link"
@@ -79,8 +79,39 @@ type player struct {
 	awake []peer.Motion
 }
 
-// measureRoom plays the pile twice, and measures the second time, when buffers
-// have found their size.
+// playPile runs the room through the pile once. It has observe make each
+// player's tick, by calling step.
+func playPile(h *hall, players []*player, pile []pileStep, observe func(player int, step func())) (err error) {
+	var p *player
+	var pairs []peer.Pair
+	commit := func() ([]peer.Motion, error) { return p.awake, nil }
+	step := func() { err = errors.Join(err, p.step(pairs, commit)) }
+	for _, now := range pile {
+		for i := range players {
+			p, pairs = players[i], pairs[:0]
+			for j := range p.awake {
+				if i == 0 {
+					p.awake[j].State = now.states[j]
+				} else {
+					p.awake[j].State = avatarPart(i, j, h.tick)
+				}
+			}
+			if i == 0 { // the others' engines have no pair with a dynamic body
+				for _, near := range now.near {
+					pairs = append(pairs, peer.Pair{A: p.awake[near[0]].Object, B: p.awake[near[1]].Object})
+				}
+			}
+			if observe(i, step); err != nil {
+				return err
+			}
+		}
+		h.tick++
+	}
+	return nil
+}
+
+// measureRoom plays the pile twice. It times the first. Counting allocations
+// stops the world, and so waits for the second, when buffers have their size.
 func measureRoom(pile []pileStep, peers, objects int) (roomCosts, error) {
 	c := roomCosts{Peers: peers, Objects: objects}
 	h := newHall(roomRate)
@@ -88,50 +119,41 @@ func measureRoom(pile []pileStep, peers, objects int) (roomCosts, error) {
 	if err != nil {
 		return c, err
 	}
-	owner := players[0]
-	var pairs []peer.Pair
-	var spent [2]time.Duration
-	var second time.Duration
-	var allocs uint64
-	var before, after runtime.MemStats
-	for n := range 2 * len(pile) {
-		if n == len(pile) {
-			runtime.GC()
-			spent, second, allocs, c.Busiest, owner.bytes, owner.packets = [2]time.Duration{}, 0, 0, 0, 0, 0
-		}
-		step := &pile[n%len(pile)]
-		for i, p := range players {
-			pairs = pairs[:0]
-			if i == 0 { // the others' engines have no pair with a dynamic body
-				for _, near := range step.near {
-					pairs = append(pairs, peer.Pair{A: owner.awake[near[0]].Object, B: owner.awake[near[1]].Object})
-				}
-			}
-			for j := range p.awake {
-				if p.awake[j].State = avatarPart(i, j, h.tick); i == 0 {
-					p.awake[j].State = step.states[j]
-				}
-			}
-			if i == 0 {
-				runtime.ReadMemStats(&before)
-			}
-			start := processTime()
-			if err := p.step(pairs, func() ([]peer.Motion, error) { return p.awake, nil }); err != nil {
-				return c, err
-			}
-			took := processTime() - start
-			if i < len(spent) {
-				spent[i] += took
-			}
-			if i == 0 {
-				runtime.ReadMemStats(&after)
-				allocs, second = allocs+after.Mallocs-before.Mallocs, second+took
-			}
-		}
-		if h.tick++; (n+1)%roomRate == 0 {
-			c.Busiest, second = max(c.Busiest, second.Seconds()*1000/roomRate), 0
-		}
+	owner, ticks := players[0], float64(len(pile))
+	owner.bytes, owner.packets = 0, 0
+	runtime.GC()
+
+	spent := make([][]float64, peers)
+	err = playPile(h, players, pile, func(player int, step func()) {
+		start := processTime()
+		step()
+		spent[player] = append(spent[player], (processTime()-start).Seconds()*1000)
+	})
+	if err != nil {
+		return c, err
 	}
+	c.Sync, c.Watcher = meanOf(spent[0]), meanOf(spent[1])
+	for second := range slices.Chunk(spent[0], roomRate) {
+		c.Busiest = max(c.Busiest, meanOf(second))
+	}
+	c.TotalRate = float64(owner.bytes+owner.packets*link.Overhead) * 8e-3 * roomRate / ticks
+	c.LinkRate = c.TotalRate / float64(peers-1)
+
+	var before, after runtime.MemStats
+	err = playPile(h, players, pile, func(player int, step func()) {
+		if player > 0 {
+			step()
+			return
+		}
+		runtime.ReadMemStats(&before)
+		step()
+		runtime.ReadMemStats(&after)
+		c.Allocs += float64(after.Mallocs - before.Mallocs)
+	})
+	if err != nil {
+		return c, err
+	}
+	c.Allocs /= ticks
 	for _, p := range players[1:] {
 		for _, m := range owner.awake {
 			// The figures would mean nothing if the pile had not got through.
@@ -141,15 +163,18 @@ func measureRoom(pile []pileStep, peers, objects int) (roomCosts, error) {
 		}
 	}
 
-	ticks := float64(len(pile))
-	c.Sync, c.Watcher, c.Allocs = spent[0].Seconds()*1000/ticks, spent[1].Seconds()*1000/ticks, float64(allocs)/ticks
-	c.TotalRate = float64(owner.bytes+owner.packets*link.Overhead) * 8e-3 * roomRate / ticks
-	c.LinkRate = c.TotalRate / float64(peers-1)
 	c.Memory = liveHeap()
 	owner.session = nil
 	c.Memory -= liveHeap()
 	runtime.KeepAlive(players)
 	return c, nil
+}
+
+func meanOf(values []float64) (sum float64) {
+	for _, v := range values {
+		sum += v
+	}
+	return sum / float64(len(values))
 }
 
 func liveHeap() int64 {
@@ -159,62 +184,3 @@ func liveHeap() int64 {
 	return int64(m.HeapAlloc)
 }
 
-// furnish seats the players, and spawns the pile, the avatars and the sleepers.
-func furnish(h *hall, pile []geom.State, peers, objects int) ([]*player, error) {
-	players := make([]*player, peers)
-	for i := range players {
-		s, err := h.join(peer.Config{}, roomDelay)
-		if err != nil {
-			return nil, err
-		}
-		players[i] = &player{seat: s}
-	}
-	if err := h.idleUntil(h.holds(0)); err != nil {
-		return nil, err
-	}
-	var err error
-	spawn := func(p *player, def peer.Def) {
-		o, bad := p.session.Spawn(def)
-		if err = errors.Join(err, bad); !def.Body.Asleep {
-			p.awake = append(p.awake, peer.Motion{Object: o})
-		}
-	}
-	for _, s := range pile {
-		spawn(players[0], peer.Def{Body: physics.BodyDef{Shape: roomCube, Pose: s.Pose}})
-	}
-	for i, p := range players[1:] {
-		for part := range avatarParts {
-			spawn(p, peer.Def{Policy: peer.Personal, Body: physics.BodyDef{Pose: avatarPart(i+1, part, h.tick).Pose}})
-		}
-		err = errors.Join(err, p.session.SetViewpoint(avatarPart(i+1, 0, h.tick).Position, 0))
-	}
-	for i := range objects - len(pile) {
-		spawn(players[i%peers], peer.Def{Body: physics.BodyDef{Shape: roomCube, Pose: h.scatter(), Asleep: true}})
-	}
-	if err != nil {
-		return nil, err
-	}
-	if err := h.idleUntil(h.holds(objects + avatarParts*(peers-1))); err != nil {
-		return nil, err
-	}
-	return players, h.idle(time.Second)
-}
-
-// scatter returns a pose on a floor 200 m across, at any heading.
-func (h *hall) scatter() geom.Pose {
-	return geom.Pose{
-		Position: geom.V(200*h.luck.Float32()-100, 0.5, 200*h.luck.Float32()-100),
-		Rotation: geom.AxisAngle(geom.V(0, 1, 0), 7*h.luck.Float32()),
-	}
-}
-
-const avatarParts = 3
-
-// avatarPart swings a head or a hand round a point near the pile.
-func avatarPart(player, part, tick int) geom.State {
-	spin := geom.V(1, 2, float32(part))
-	turn := geom.Turn(spin.Scale(float32(tick) / roomRate))
-	arm := turn.Rotate(geom.V(0.3, 0, 0))
-	stand := geom.AxisAngle(geom.V(0, 1, 0), 0.4*float32(player)).Rotate(geom.V(10, 1.5, 0.4*float32(part)))
-	return geom.State{Pose: geom.Pose{Position: stand.Add(arm), Rotation: turn}, Velocity: spin.Cross(arm), Spin: spin}
-}
