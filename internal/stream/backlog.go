@@ -24,7 +24,7 @@ func (s *Sender) owe(slot int32) {
 	}
 	if at.item != 0 {
 		it := &s.items[at.item-1]
-		it.seen, it.done, it.recordSince, it.owedSince = false, false, never, never
+		it.seen, it.done, it.checked, it.recordSince, it.owedSince = false, false, false, never, never
 		return
 	}
 	if !at.filed {
@@ -59,13 +59,13 @@ func (s *Sender) sortBacklog() {
 	}
 	if s.view.Known && (!s.from.Known || s.from.Position.Distance(s.view.Position) > resort) {
 		s.from = s.view
-		for i := range s.heap {
-			s.heap[i].rank = nearness(s.heap[i].slot)
+		for i, r := range s.heap {
+			s.heap[i] = rank(nearness(r.slot()), r.slot())
 		}
 		s.heap.order()
 	}
 	for _, slot := range s.incoming {
-		s.heap.push(ranked{nearness(slot), slot})
+		s.heap.push(rank(nearness(slot), slot))
 	}
 	s.incoming = s.incoming[:0]
 }

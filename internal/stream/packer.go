@@ -265,8 +265,8 @@ func (s *Sender) show(it *item, r *wire.Record) {
 
 // sent notes that the packet carries r.
 func (s *Sender) sent(it *item, r *wire.Record) {
-	if standing := r.Standing(); !it.sent || standing != it.standing {
-		it.standing, it.standingSince, it.settled, it.repeats = standing, s.n, false, 0
+	if it.news(r) {
+		it.standing, it.standingSince, it.settled, it.repeats = r.Standing(), s.n, false, 0
 	}
 	it.repeats = min(it.repeats+1, eagerRepeats)
 	it.sent, it.lost, it.packet, it.tick = true, false, s.n, s.tick

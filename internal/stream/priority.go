@@ -58,7 +58,7 @@ func (s *Sender) triage() {
 		}
 		if it.class == Backlog {
 			if s.inFlight++; !it.seen || it.lost || s.tick-it.tick > resend {
-				q.owed = append(q.owed, ranked{0, it.slot})
+				q.owed = append(q.owed, rank(0, it.slot))
 			}
 			continue
 		}
@@ -67,7 +67,7 @@ func (s *Sender) triage() {
 		}
 		r := s.src.Record(it.slot)
 		live := r.Tick() == s.tick && movesAt(r, s.self)
-		news := !it.sent || it.standing != r.Standing()
+		news := it.news(r)
 		if !news && s.dormant(it, r) {
 			if h := s.slots[it.slot].handle - 1; h >= 0 && s.listed.has(int(h)) {
 				s.leaving = append(s.leaving, h)
@@ -100,11 +100,11 @@ func (s *Sender) triage() {
 		case it.seen && !it.lost && !live:
 			to = &q.repeats
 		}
-		rank := it.priority
+		priority := it.priority
 		if to == &q.news && !news {
-			rank = -1 / (1 + rank) // behind all that was never sent
+			priority = -1 / (1 + priority) // behind all that was never sent
 		}
-		*to = append(*to, ranked{rank, it.slot})
+		*to = append(*to, rank(priority, it.slot))
 		if waited > longest {
 			q.starved, longest = it.slot, waited
 		}

@@ -1,16 +1,26 @@
 package stream
 
+import (
+	"math"
+	"math/bits"
+)
+
 // ranking is a heap of slots: the highest rank first, then the lowest slot.
 // Unlike container/heap it does not allocate, and a packet that has room for a
 // tenth of the slots orders only those.
 type ranking []ranked
 
-type ranked struct {
-	rank float32
-	slot int32
+// ranked is a rank and a slot in one number, so that the heap can choose between
+// two without a branch that the processor would guess wrong.
+type ranked uint64
+
+func rank(r float32, slot int32) ranked {
+	key := math.Float32bits(r)
+	key ^= uint32(int32(key)>>31) | 1<<31 // now they order as the floats do
+	return ranked(key)<<32 | ranked(^uint32(slot))
 }
 
-func (a ranked) before(b ranked) bool { return a.rank > b.rank || a.rank == b.rank && a.slot < b.slot }
+func (r ranked) slot() int32 { return int32(^r) }
 
 // order makes a heap of elements that were appended.
 func (h ranking) order() {
@@ -22,7 +32,7 @@ func (h ranking) order() {
 func (h *ranking) push(r ranked) {
 	*h = append(*h, r)
 	s, i := *h, len(*h)-1
-	for ; i > 0 && r.before(s[(i-1)/2]); i = (i - 1) / 2 {
+	for ; i > 0 && r > s[(i-1)/2]; i = (i - 1) / 2 {
 		s[i] = s[(i-1)/2]
 	}
 	s[i] = r
@@ -30,7 +40,7 @@ func (h *ranking) push(r ranked) {
 
 func (h *ranking) pop() int32 {
 	s := *h
-	slot := s[0].slot
+	slot := s[0].slot()
 	s[0] = s[len(s)-1]
 	if *h = s[:len(s)-1]; len(*h) > 1 {
 		h.sink(0)
@@ -41,10 +51,11 @@ func (h *ranking) pop() int32 {
 func (h ranking) sink(i int) {
 	r := h[i]
 	for child := 2*i + 1; child < len(h); i, child = child, 2*child+1 {
-		if child+1 < len(h) && h[child+1].before(h[child]) {
-			child++
+		if child+1 < len(h) {
+			_, right := bits.Sub64(uint64(h[child]), uint64(h[child+1]), 0)
+			child += int(right)
 		}
-		if !h[child].before(r) {
+		if h[child] <= r {
 			break
 		}
 		h[i] = h[child]

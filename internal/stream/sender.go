@@ -57,6 +57,8 @@ type item struct {
 	settled bool
 	// skippable means that, in this tick, being on course would do for a record.
 	skippable bool
+	// checked means that the newest record is known to have standing.
+	checked bool
 	// repeats counts the packets that carried standing.
 	repeats  uint8
 	priority float32
@@ -77,6 +79,12 @@ type item struct {
 	standingSince, owedSince uint64
 }
 
+// news reports whether r differs from what was last sent in more than its motion.
+func (it *item) news(r *wire.Record) bool {
+	it.checked = it.checked || it.sent && it.standing == r.Standing()
+	return !it.checked
+}
+
 // NewSender returns self's end of the link to another peer. Self ticks tickRate
 // times a second.
 func NewSender(g *wire.Grid, self, to authority.PeerID, tickRate float64) *Sender {
@@ -94,7 +102,7 @@ func (s *Sender) Queue(slot int32, c Class) {
 		return
 	}
 	it := s.itemFor(slot)
-	it.class, it.seen, it.done, it.recordSince = c, false, false, never
+	it.class, it.seen, it.done, it.checked, it.recordSince = c, false, false, false, never
 }
 
 // itemFor returns the slot's item, making it if need be.
@@ -159,7 +167,7 @@ func (s *Sender) Need() Need {
 			need = Motion
 		default:
 			r := s.src.Record(it.slot)
-			if !it.sent || it.standing != r.Standing() {
+			if it.news(r) {
 				// Coming to rest can wait for the next packet.
 				if base := s.baseline(it.slot); !r.Resting || base == nil || !restsFrom(r, base) {
 					return Urgent

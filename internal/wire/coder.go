@@ -143,7 +143,7 @@ func (c *Coder) take(start, size uint32) {
 }
 
 // Flag codes a truth that holds in the given number of cases, out of some more.
-func (c *Coder) Flag(v bool, cases, outOf int) bool { return c.flag(v, uint32(cases*total/outOf)) }
+func (c *Coder) Flag(v bool, cases, outOf int) bool { return c.flag(v, uint32(cases)*total/uint32(outOf)) }
 
 func (c *Coder) flag(v bool, chance uint32) bool {
 	if c.reading {
@@ -152,11 +152,13 @@ func (c *Coder) flag(v bool, chance uint32) bool {
 		} else {
 			c.take(chance, total-chance)
 		}
-	} else if v {
-		c.put(0, chance)
-	} else {
-		c.put(chance, total-chance)
+		return v
 	}
+	start, size := chance, total-chance
+	if v {
+		start, size = 0, chance
+	}
+	c.put(start, size)
 	return v
 }
 
