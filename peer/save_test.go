@@ -1,0 +1,158 @@
+package peer_test
+
+import (
+	"bytes"
+	"flag"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/batonphys/baton/authority"
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/peer"
+	"github.com/batonphys/baton/physics"
+)
+
+var writeGolden = flag.Bool("write-golden-save", false, "write testdata/room-v1.baton, which a release must never do again")
+
+const goldenSave = "testdata/room-v1.baton"
+
+var crate, lamp, gone = authority.Named("crate"), authority.Named("lamp"), authority.Named("gone")
+
+// furnished returns a room with one of everything that a save holds.
+func furnished(t *testing.T) (r *simRoom, a, b *simPlayer) {
+	r, a, b, _ = three(t, clean)
+	def := cubeAt(0, 0.2, 0)
+	def.Prefab, def.Data = "crate", []byte("oak")
+	ok(a.Declare("crate", def))
+	ok(a.Declare("gone", cubeAt(9, 0.2, 0)))
+	ok(a.Declare("lamp", cubeAt(5, 2, 0)))
+	ok(a.Declare("cord", peer.Def{Joint: &peer.Joint{A: lamp, Def: physics.Ball(geom.At(5, 2, 0), geom.Pose{}, geom.V(5, 3, 0))}}))
+	r.agree()
+	require.NoError(t, b.Despawn(gone))
+	require.NoError(t, b.Teleport(crate, geom.At(1, 0.2, 2)))
+	require.NoError(t, b.WalkTo(r.spawn(b, characterAt(-3, 0)), geom.V(-4, 0.8, 0), 2))
+	require.NoError(t, peer.Set(b.Session, peer.Scope{Object: crate}, "health", 42))
+	require.NoError(t, peer.Set(b.Session, peer.Scope{}, "round", 3))
+	require.NoError(t, b.Announce("goal/1", []byte("red"), peer.Object{}))
+	require.NoError(t, b.SetAvatar(standing(20)))
+	r.agree()
+	return r, a, b
+}
+
+func assertFurnished(r *simRoom) {
+	r.Helper()
+	states := r.agree()
+	require.Len(r, states, 4)
+	assert.Less(r, states[crate].Position.Distance(geom.V(1, 0.2, 2)), float32(0.005))
+	assert.InDelta(r, 2, states[lamp].Position.Y, 0.01)
+	for o, s := range states {
+		if o.Spawner != 0 {
+			assert.Equal(r, geom.V(-4, 0.8, 0), s.Position)
+		}
+	}
+	for _, p := range r.players {
+		assert.Equal(r, "oak", string(ok(p.Describe(crate)).Data))
+		assert.NotZero(r, p.Joint(authority.Named("cord")))
+		assert.Equal(r, 42, p.property(peer.Scope{Object: crate}, "health"))
+		assert.Equal(r, 3, p.property(peer.Scope{}, "round"))
+		assert.Len(r, p.Facts(nil), 1)
+		assert.Empty(r, p.eventsOf(peer.Problem))
+	}
+}
+
+func startFrom(t *testing.T, path string) *simRoom {
+	r := newSimRoom(t, lossy)
+	require.NoError(t, r.join("first", peer.Config{}).Load(ok(peer.ReadSaveFile(path))))
+	second := r.join("second", peer.Config{})
+	ok(second.Declare("gone", cubeAt(9, 0.2, 0)))
+	r.untilReady()
+	r.run(2 * time.Second)
+	return r
+}
+
+func TestARoomStartsFromItsSave(t *testing.T) {
+	_, a, _ := furnished(t)
+	path := filepath.Join(t.TempDir(), "room.baton")
+	if *writeGolden {
+		path = goldenSave
+	}
+	require.NoError(t, a.Save().WriteFile(path))
+	assertFurnished(startFrom(t, path))
+}
+
+func TestTheGoldenSaveOpensWhole(t *testing.T) {
+	r := startFrom(t, goldenSave)
+	assertFurnished(r)
+	def := cubeAt(0, 0.2, 0)
+	def.Prefab, def.Data = "crate", []byte("oak")
+	_, err := r.players[0].Declare("crate", def)
+	assert.NoError(t, err, "a definition still hashes as it did")
+}
+
+func TestAnOldSaveMergesWithoutRewindingOrReviving(t *testing.T) {
+	r, a, b := furnished(t)
+	old := a.Save()
+	require.NoError(t, b.Teleport(crate, geom.At(7, 0.2, 7)))
+	require.NoError(t, b.Despawn(lamp))
+	before := r.agree()
+	require.NoError(t, r.join("keeper", peer.Config{Spectator: true}).Load(old))
+	require.NoError(t, a.Load(old))
+	r.untilReady()
+	assert.Equal(t, before, r.agree())
+}
+
+func TestARoomChangesSceneAndBackWithoutReconnecting(t *testing.T) {
+	r, a, b := furnished(t)
+	require.NoError(t, r.net.Set(lossy))
+	save := a.Save()
+	require.NoError(t, peer.Set(b.Session, peer.Scope{Peer: b.Self()}, "team", 2))
+	require.NoError(t, b.Send(peer.Message{Topic: "before"}))
+	require.NoError(t, a.ChangeScene("empty", nil))
+	r.until("all have changed", r.all(func(p *simPlayer) bool { return p.Scene() == "empty" && p.Ready() }))
+	ok(b.Declare("gone", cubeAt(0, 0.2, 0)))
+	r.run(2 * time.Second)
+	assert.Len(t, r.agree(), 1, "a name that was despawned is free again")
+	assert.Equal(t, -1, b.property(peer.Scope{}, "round"))
+	assert.ErrorIs(t, b.Load(save), peer.ErrConflict)
+
+	b.events = nil
+	require.NoError(t, a.ChangeScene("house", save))
+	r.join("late", peer.Config{})
+	r.untilReady()
+	assertFurnished(r)
+	kinds := b.eventsOf(peer.Despawned, peer.SceneChanged, peer.Spawned, peer.Ready, peer.Left)
+	kinds = slices.CompactFunc(kinds, func(e, f peer.Event) bool { return e.Kind == f.Kind })
+	require.Len(t, kinds, 4)
+	assert.Equal(t, peer.Event{Kind: peer.SceneChanged, Peer: a.Self(), Key: "house"}, kinds[1])
+	assert.Len(t, a.messages, 1)
+	assert.Len(t, a.Avatars(r.net.Now(), nil), 1)
+	r.untilProperty(peer.Scope{Peer: b.Self()}, "team", 2)
+}
+
+func TestABadSaveIsRefusedWithItsCause(t *testing.T) {
+	file := ok(os.ReadFile(goldenSave))
+	refusal := func(data []byte) error {
+		_, err := peer.ReadSave(bytes.NewReader(data))
+		require.ErrorIs(t, err, peer.ErrInvalid)
+		return err
+	}
+	for i := 1; i < len(file); i++ {
+		require.ErrorContains(t, refusal(file[:i]), "cut off")
+		flipped := slices.Clone(file)
+		flipped[i] ^= 0x10
+		if err := refusal(flipped); i >= 20 {
+			require.ErrorContains(t, err, "damaged")
+		}
+	}
+	newer := slices.Clone(file)
+	newer[12] = 2
+	assert.ErrorContains(t, refusal(newer), "newer")
+	assert.ErrorContains(t, refusal(nil), "empty")
+	assert.ErrorContains(t, refusal([]byte("{}")), "not a saved room")
+}
