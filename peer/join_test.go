@@ -137,7 +137,7 @@ func (r *rtcRoom) allHave(objects int) func() bool {
 }
 
 func TestJoiningAFourPlayerRoomIsReadyInTime(t *testing.T) {
-	for _, scene := range []struct{ spawned, declared int }{{20, 0}, {0, 180}} {
+	for _, scene := range []struct{ spawned, declared int }{{180, 0}, {0, 180}} {
 		inRTCRoom(t, signaling.Config{}, func(t *testing.T, r *rtcRoom) {
 			r.fill(4)
 			r.spawn(r.players[0], scene.spawned)

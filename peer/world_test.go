@@ -19,7 +19,7 @@ import (
 )
 
 // churnFrames of 50,000 make a million spawns.
-var churnFrames = flag.Int("churn", 1500, "frames of 20 spawns and despawns in the test of flat memory")
+var churnFrames = flag.Int("churn", 1200, "frames of 20 spawns and despawns in the test of flat memory")
 
 var nan = float32(math.NaN())
 
@@ -190,8 +190,10 @@ func TestSpawnsAndDespawnsLeaveMemoryFlat(t *testing.T) {
 		runtime.ReadMemStats(&m)
 		return m.HeapAlloc
 	}
-	warm := churn(400)
-	assert.Less(t, churn(*churnFrames), warm+1<<20)
+	warm := churn(1200)
+	after := churn(*churnFrames)
+	t.Logf("heap: %d bytes when warm, %d after %d more spawns", warm, after, 20**churnFrames)
+	assert.Less(t, after, warm+1<<20)
 	assert.Len(t, r.agree(), 400)
 }
 

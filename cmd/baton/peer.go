@@ -18,6 +18,7 @@ func init() { commands = append(commands, newPeer) }
 type peerFlags struct {
 	demo.PeerConfig
 	sceneFlags
+	keep keepFlags
 	json bool
 }
 
@@ -32,7 +33,8 @@ After --duration the player lets go, waits up to 10 s for the others to finish,
 and prints the world once it has settled. Peers that agree print one digest.`,
 		Example: `  baton signal &
   baton peer --url ws://127.0.0.1:8080/rooms/lobby --duration 20s &
-  baton peer --url ws://127.0.0.1:8080/rooms/lobby --duration 20s`,
+  baton peer --url ws://127.0.0.1:8080/rooms/lobby --duration 20s
+  baton peer --url ws://127.0.0.1:8080/rooms/lobby --keep lobby.baton`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
@@ -43,6 +45,7 @@ and prints the world once it has settled. Peers that agree print one digest.`,
 	set.StringVar(&f.Session.Network.Name, "name", "", "`name` that the other players see, if the server asks for no token")
 	set.StringVar(&f.Session.Network.Token, "token", "", "room `token`, if the server asks for one (default: $BATON_TOKEN)")
 	f.define(set)
+	f.keep.define(set)
 	set.BoolVar(&f.Headless, "referee", false, "stand as a referee with no player, by default of football")
 	set.BoolVar(&f.json, "json", false, "print the outcome and the whole world as one JSON object")
 	_ = cmd.MarkFlagRequired("url")
@@ -52,6 +55,10 @@ and prints the world once it has settled. Peers that agree print one digest.`,
 func (f *peerFlags) run(cmd *cobra.Command) (err error) {
 	if f.Duration < 0 {
 		return inputError{fmt.Errorf("--duration must not be negative, as %v is", f.Duration)}
+	}
+	f.Session.Network.Token = cmp.Or(f.Session.Network.Token, os.Getenv("BATON_TOKEN"))
+	if cmd.Flags().Changed("keep") {
+		return f.keep.run(cmd, f.URL, f.Session, f.Duration)
 	}
 	if f.Headless && !cmd.Flags().Changed("scene") {
 		f.scene = "football"
@@ -71,7 +78,6 @@ func (f *peerFlags) run(cmd *cobra.Command) (err error) {
 		return inputError{err}
 	}
 	defer func() { err = errors.Join(err, endRecording()) }()
-	f.Session.Network.Token = cmp.Or(f.Session.Network.Token, os.Getenv("BATON_TOKEN"))
 	f.Tell = func(line string) { cmd.PrintErrln(line) }
 	r, err := demo.RunPeer(cmd.Context(), f.PeerConfig)
 	if errors.Is(err, peer.ErrInvalid) {

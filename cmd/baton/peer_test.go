@@ -65,15 +65,21 @@ func (c *child) await(t *testing.T, prefix string) string {
 	}
 }
 
+// startServerProcess builds the command, and returns it with the address of a room.
+func startServerProcess(t *testing.T) (binary, url string) {
+	t.Helper()
+	binary = filepath.Join(t.TempDir(), "baton.exe")
+	output, err := exec.CommandContext(t.Context(), "go", "build", "-o", binary, ".").CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	return binary, startChild(t, binary, "signal", "--listen", "127.0.0.1:0").await(t, "Listening on ")
+}
+
 func TestTwoPeersFinishTheThrowOfOneThatIsKilled(t *testing.T) {
 	if testing.Short() {
 		t.Skip("runs four processes")
 	}
 	t.Parallel()
-	binary := filepath.Join(t.TempDir(), "baton.exe")
-	output, err := exec.CommandContext(t.Context(), "go", "build", "-o", binary, ".").CombinedOutput()
-	require.NoError(t, err, "%s", output)
-	url := startChild(t, binary, "signal", "--listen", "127.0.0.1:0").await(t, "Listening on ")
+	binary, url := startServerProcess(t)
 
 	var peers []*child
 	for range 3 {

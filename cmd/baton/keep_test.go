@@ -1,0 +1,89 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/netsim"
+	"github.com/batonphys/baton/peer"
+	"github.com/batonphys/baton/physics"
+)
+
+// visit joins a room, ticks until done says so, and leaves.
+func visit(t *testing.T, url string, done func(s *peer.Session) bool) {
+	t.Helper()
+	s, err := peer.Join(t.Context(), url, peer.Config{})
+	require.NoError(t, err)
+	defer s.Close()
+	for limit := time.Now().Add(2 * time.Minute); !s.Ready() || !done(s); time.Sleep(10 * time.Millisecond) {
+		require.True(t, time.Now().Before(limit), "the visit never ended")
+		s.Tick(time.Now())
+		require.NoError(t, s.Commit(nil))
+	}
+}
+
+// savedScore returns the score in a save, which must be whole.
+func savedScore(t *testing.T, path string) int {
+	save, err := peer.ReadSaveFile(path)
+	require.NoError(t, err)
+	s, err := peer.New(netsim.New(1).Join("reader"), peer.Config{})
+	require.NoError(t, err)
+	require.NoError(t, s.Load(save))
+	s.Tick(time.Now())
+	score, _, err := peer.Get[int](s, peer.Scope{}, "score")
+	require.NoError(t, err)
+	return score * s.Stats().Objects
+}
+
+func TestAKilledKeeperComesBackWithTheRoom(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs three processes")
+	}
+	t.Parallel()
+	binary, url := startServerProcess(t)
+	path := filepath.Join(t.TempDir(), "lobby.baton")
+	keeper := startChild(t, binary, "peer", "--url", url, "--keep", path, "--keep-every", "1ms")
+	keeper.await(t, "keeping 0 objects")
+
+	var statue peer.Object
+	visit(t, url, func(s *peer.Session) bool {
+		var err error
+		if statue == (peer.Object{}) {
+			statue, err = s.Spawn(peer.Def{Prefab: "statue", Body: physics.BodyDef{Pose: geom.At(1, 2, 3)}})
+			require.NoError(t, err)
+			require.NoError(t, peer.Set(s, peer.Scope{}, "score", 7))
+		}
+		return savedScore(t, path) == 7
+	})
+	require.NoError(t, keeper.Process.Kill())
+
+	startChild(t, binary, "peer", "--url", url, "--keep", path).await(t, "keeping 1 objects")
+	visit(t, url, func(s *peer.Session) bool {
+		v, _ := s.View(statue, time.Now())
+		if v.Owner != s.Self() {
+			return false
+		}
+		score, _, err := peer.Get[int](s, peer.Scope{}, "score")
+		require.NoError(t, err)
+		assert.Equal(t, 7, score)
+		assert.Less(t, v.Position.Distance(geom.V(1, 2, 3)), float32(0.002))
+		return true
+	})
+}
+
+func TestAKeeperLeavesAFileThatItCannotReadAlone(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "notes.txt")
+	require.NoError(t, os.WriteFile(path, []byte("my notes"), 0o600))
+	status, _, stderr := run(t, "peer", "--url", "ws://127.0.0.1:1/rooms/a", "--keep", path)
+	assert.Equal(t, statusBadInput, status)
+	assert.Contains(t, stderr, "not a saved room")
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	assert.Equal(t, "my notes", string(data))
+}
