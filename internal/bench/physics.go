@@ -19,14 +19,15 @@ const maxSleepers = 12000
 
 // physicsResult has null for the time of an engine that is not installed.
 type physicsResult struct {
-	Scene      string   `json:"scene"`
-	Bodies     int      `json:"bodies"`
-	Steps      int      `json:"steps"`
-	Baton      *float64 `json:"baton_ms"`
-	Scalar     *float64 `json:"baton_scalar_ms"`
-	Bullet     *float64 `json:"bullet_ms"`
-	Rapier     *float64 `json:"rapier_ms"`
-	WithAsleep *float64 `json:"baton_with_sleepers_ms,omitempty"`
+	Scene  string   `json:"scene"`
+	Bodies int      `json:"bodies"`
+	Steps  int      `json:"steps"`
+	Baton  *float64 `json:"baton_ms"`
+	Scalar *float64 `json:"baton_scalar_ms"`
+	Bullet *float64 `json:"bullet_ms"`
+	Rapier *float64 `json:"rapier_ms"`
+	// SleeperCost is the share that the sleepers add to Baton's time.
+	SleeperCost *float64 `json:"sleepers_add,omitempty"`
 	// Heights has each engine's mean height of a cube at the end.
 	Heights map[string]float64 `json:"mean_height_m"`
 	Drift   float32            `json:"top_drift_m"`
@@ -88,11 +89,10 @@ func measurePhysics(ctx context.Context, s *cubeScene, rounds, sleepers int) (*p
 		run  func() (engineRun, error)
 	}
 	r := &physicsResult{Scene: s.name, Bodies: len(s.centres), Steps: s.steps, Heights: map[string]float64{}}
-	engines := []engine{{"baton", &r.Baton, func() (engineRun, error) { return s.runBaton(false, 0) }}}
-	if sleepers > 0 {
-		engines = append(engines, engine{"baton_with_sleepers", &r.WithAsleep, func() (engineRun, error) { return s.runBaton(false, sleepers) }})
+	engines := []engine{
+		{"baton", &r.Baton, func() (engineRun, error) { return s.runBaton(false) }},
+		{"baton_scalar", &r.Scalar, func() (engineRun, error) { return s.runBaton(true) }},
 	}
-	engines = append(engines, engine{"baton_scalar", &r.Scalar, func() (engineRun, error) { return s.runBaton(true, 0) }})
 	other := func(name string, ms **float64, driver []string, err error) {
 		if err != nil {
 			r.Missing = append(r.Missing, err.Error())
@@ -106,7 +106,15 @@ func measurePhysics(ctx context.Context, s *cubeScene, rounds, sleepers int) (*p
 	other("rapier", &r.Rapier, driver, err)
 
 	runs := make([][]engineRun, len(engines))
+	var costs []float64
 	for range rounds {
+		if sleepers > 0 {
+			cost, err := s.sleeperCost(sleepers)
+			if err != nil {
+				return nil, err
+			}
+			costs = append(costs, cost)
+		}
 		for i, e := range engines {
 			run, err := e.run()
 			if err != nil {
@@ -119,14 +127,17 @@ func measurePhysics(ctx context.Context, s *cubeScene, rounds, sleepers int) (*p
 		slices.SortFunc(runs[i], func(a, b engineRun) int { return cmp.Compare(a.ms, b.ms) })
 		*e.ms, r.Heights[e.name] = &runs[i][rounds/2].ms, runs[i][0].height
 	}
+	if slices.Sort(costs); sleepers > 0 {
+		r.SleeperCost = &costs[rounds/2]
+	}
 	r.Drift, r.Sag = runs[0][0].drift, runs[0][0].sag
 	return r, nil
 }
 
 func (r *physicsResult) print(w io.Writer) {
-	fmt.Fprintf(w, "%s: %d bodies, %d steps\n%-20s %14s %10s %12s\n", r.Scene, r.Bodies, r.Steps, "engine", "CPU ms a step", "of Bullet", "mean height")
-	times := []*float64{r.Baton, r.WithAsleep, r.Scalar, r.Bullet, r.Rapier}
-	for i, name := range []string{"baton", "baton_with_sleepers", "baton_scalar", "bullet", "rapier"} {
+	fmt.Fprintf(w, "%s: %d bodies, %d steps\n%-14s %14s %10s %12s\n", r.Scene, r.Bodies, r.Steps, "engine", "CPU ms a step", "of Bullet", "mean height")
+	times := []*float64{r.Baton, r.Scalar, r.Bullet, r.Rapier}
+	for i, name := range []string{"baton", "baton_scalar", "bullet", "rapier"} {
 		if times[i] == nil {
 			continue
 		}
@@ -134,7 +145,10 @@ func (r *physicsResult) print(w io.Writer) {
 		if r.Bullet != nil {
 			ratio = fmt.Sprintf("%.2f", *times[i] / *r.Bullet)
 		}
-		fmt.Fprintf(w, "%-20s %14.3f %10s %10.3f m\n", name, *times[i], ratio, r.Heights[name])
+		fmt.Fprintf(w, "%-14s %14.3f %10s %10.3f m\n", name, *times[i], ratio, r.Heights[name])
+	}
+	if r.SleeperCost != nil {
+		fmt.Fprintf(w, "The sleepers add %.1f%% to Baton's time.\n", *r.SleeperCost*100)
 	}
 	if r.Sag < 1 {
 		fmt.Fprintf(w, "Baton's top cube went at most %.1f mm sideways and %.1f mm down.\n", r.Drift*1000, r.Sag*1000)

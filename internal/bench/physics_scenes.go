@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"runtime"
+	"time"
 
 	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/physics"
@@ -48,12 +49,12 @@ type engineRun struct {
 	drift, sag float32
 }
 
-// runBaton steps the scene among sleepers more cubes, which lie asleep on the
-// floor on every side of it.
-func (s *cubeScene) runBaton(noSIMD bool, sleepers int) (run engineRun, err error) {
+// build returns the scene's world and cubes. Round them, sleepers more cubes lie
+// asleep on the floor.
+func (s *cubeScene) build(noSIMD bool, sleepers int) (*physics.World, []physics.BodyID, error) {
 	w, err := physics.NewWorld(physics.Config{NoSleep: true, NoSIMD: noSIMD})
 	if err != nil {
-		return run, err
+		return nil, nil, err
 	}
 	defs := []physics.BodyDef{{Kind: physics.Static, Shape: physics.Box(geom.V(200, 2, 200)), Pose: geom.At(0, -1, 0)}}
 	cube := physics.Box(geom.V(1, 1, 1))
@@ -67,13 +68,19 @@ func (s *cubeScene) runBaton(noSIMD bool, sleepers int) (run engineRun, err erro
 	}
 	for _, def := range defs {
 		if _, err := w.AddBody(def); err != nil {
-			return run, err
+			return nil, nil, err
 		}
 	}
-	cubes := w.Bodies(nil)[1+sleepers:]
-	last := len(cubes) - 1
-
 	runtime.GC()
+	return w, w.Bodies(nil)[1+sleepers:], nil
+}
+
+func (s *cubeScene) runBaton(noSIMD bool) (run engineRun, err error) {
+	w, cubes, err := s.build(noSIMD, 0)
+	if err != nil {
+		return run, err
+	}
+	last := len(cubes) - 1
 	start := processTime()
 	for range s.steps {
 		w.Step(1.0 / 90)
@@ -81,12 +88,36 @@ func (s *cubeScene) runBaton(noSIMD bool, sleepers int) (run engineRun, err erro
 		run.drift, run.sag = max(run.drift, geom.V(moved.X, 0, moved.Z).Len()), max(run.sag, -moved.Y)
 	}
 	run.ms = (processTime() - start).Seconds() * 1000 / float64(s.steps)
-
-	if awake := len(w.Moved(nil)); awake != len(cubes) {
-		return run, fmt.Errorf("%d bodies were awake, and the scene has %d", awake, len(cubes))
-	}
 	for _, id := range cubes {
 		run.height += float64(w.State(id).Position.Y) / float64(len(cubes))
 	}
 	return run, nil
+}
+
+// sleeperCost returns the share that sleepers add to the scene's time. The two
+// worlds take short turns, so that a busy machine slows both alike.
+func (s *cubeScene) sleeperCost(sleepers int) (float64, error) {
+	const turn = 10
+	plain, _, err := s.build(false, 0)
+	if err != nil {
+		return 0, err
+	}
+	crowded, cubes, err := s.build(false, sleepers)
+	if err != nil {
+		return 0, err
+	}
+	var times [2]time.Duration
+	for range s.steps / turn {
+		for k, w := range []*physics.World{plain, crowded} {
+			start := processTime()
+			for range turn {
+				w.Step(1.0 / 90)
+			}
+			times[k] += processTime() - start
+		}
+	}
+	if awake := len(crowded.Moved(nil)); awake != len(cubes) {
+		return 0, fmt.Errorf("%d bodies were awake, and the scene has %d", awake, len(cubes))
+	}
+	return times[1].Seconds()/times[0].Seconds() - 1, nil
 }
