@@ -45,7 +45,7 @@ func sparse(v reflect.Value) any {
 	case v.Kind() == reflect.Struct:
 		fields := map[string]any{}
 		for i := range v.NumField() {
-			if f := v.Field(i); !f.IsZero() && (f.Kind() != reflect.Slice || f.Len() > 0) {
+			if f := v.Field(i); !unset(f) {
 				fields[v.Type().Field(i).Name] = sparse(f)
 			}
 		}
@@ -58,6 +58,17 @@ func sparse(v reflect.Value) any {
 		return items
 	}
 	return v.Interface()
+}
+
+// unset reports whether a field means what its zero value does, however it is spelt.
+func unset(f reflect.Value) bool {
+	switch v := f.Interface().(type) {
+	case geom.Quat:
+		return v.Unit() == geom.Identity()
+	case geom.Pose:
+		return v.Position == geom.Vec3{} && v.Rotation.Unit() == geom.Identity()
+	}
+	return f.IsZero() || f.Kind() == reflect.Slice && f.Len() == 0
 }
 
 func decodeSpec(policy replica.Policy, data []byte) (Def, error) {

@@ -275,6 +275,14 @@ func TestDeclaringANameInTwoWaysIsReported(t *testing.T) {
 	assert.ErrorIs(t, err, peer.ErrConflict)
 }
 
+func TestNoRotationMayBeSpeltEitherWay(t *testing.T) {
+	a := newSimRoom(t, clean).join("a", peer.Config{})
+	for _, pose := range []geom.Pose{{}, geom.At(0, 0, 0)} {
+		_, err := a.Declare("ball", peer.Def{Body: physics.BodyDef{Shape: physics.Compound(physics.Part{Pose: pose, Shape: physics.Sphere(1)})}})
+		require.NoError(t, err)
+	}
+}
+
 func TestAPeerWithAnotherPrecisionIsToldWhy(t *testing.T) {
 	r, a, _, _ := three(t, clean)
 	odd := r.join("odd", peer.Config{PositionPrecision: 0.01})
