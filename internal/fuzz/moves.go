@@ -23,6 +23,7 @@ var moves = []move{
 	{2, squeeze},
 	{2, snatch},
 	{2, throwAndGo},
+	{1, lastWords},
 	{1, func(s *story, t time.Duration) { s.at(t, "%s teleport %s to=%s", s.peer(t), s.object(), s.spot()) }},
 	{2, spawn},
 	{1, func(s *story, t time.Duration) { s.despawn(t, pick(s, s.objects...)) }},
@@ -115,6 +116,22 @@ func throwAndGo(s *story, t time.Duration) {
 	} else {
 		s.depart(t, peer)
 	}
+}
+
+// lastWords loses a player whose last claim only one other has heard.
+func lastWords(s *story, t time.Duration) {
+	names := s.several(t, len(s.present(t)))
+	if len(names) < 3 {
+		return
+	}
+	for _, deaf := range names[2:] {
+		s.at(t, "cut %s %s oneway", names[0], deaf)
+	}
+	for range 3 {
+		s.at(t, "%s push %s velocity=%s", names[0], pick(s, s.objects...), s.vector(1))
+	}
+	s.depart(t+s.span(20*ms, 300*ms), names[0])
+	s.healLater(t + 300*ms)
 }
 
 func spawn(s *story, t time.Duration) {

@@ -3,6 +3,7 @@ package fuzz_test
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -81,6 +82,13 @@ func TestEachShortcutIsCaught(t *testing.T) {
 			require.True(t, found, "%s", out)
 			verdict, _, _ = strings.Cut(verdict, "\n")
 			t.Log(verdict)
+
+			var seed uint64
+			_, err = fmt.Sscanf(verdict, "seed %d", &seed)
+			require.NoError(t, err)
+			report, err := fuzz.Campaign{Start: seed, Seeds: 1, Length: 10 * time.Second}.Run(t.Context())
+			require.NoError(t, err)
+			assert.Empty(t, report.Findings, "the seed fails without the shortcut too, and so shows nothing")
 		})
 	}
 }
@@ -91,7 +99,6 @@ func TestMutant(t *testing.T) {
 	if !*mutant {
 		t.Skip("TestEachShortcutIsCaught runs this with -mutate")
 	}
-	// These seeds pass on the code that ships: .ci/steps/fuzz.sh plays them.
 	campaign := fuzz.Campaign{Start: 1, Seeds: 200, Length: 10 * time.Second, Workers: runtime.GOMAXPROCS(0), MaxFailures: 1}
 	report, err := campaign.Run(t.Context())
 	require.NoError(t, err)

@@ -13,10 +13,10 @@ const (
 	kindForward byte = 3
 	kindMask    byte = 3
 
-	flagReady  byte = 1 << 2
-	flagStatus byte = 1 << 3 // in data
+	flagReady   byte = 1 << 2
+	flagStarted byte = 1 << 6 // it has been ready, and so has a room
+	flagStatus  byte = 1 << 3 // in data
 	// These are in a hello.
-	flagStarted   byte = 1 << 6 // it has been ready, and so has a room
 	flagGoodbye   byte = 1 << 3
 	flagSpectator byte = 1 << 4
 	flagKicked    byte = 1 << 5 // the receiver is

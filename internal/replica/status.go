@@ -172,6 +172,10 @@ func (r *Replica) applyStatus(p *remote, s *status, tick uint64) {
 	if !s.hasReports {
 		if s.heardHash == r.heardHash {
 			p.setHears(r.heard, tick, r.now)
+		} else {
+			// It hears a set that we used to, and so hears us. Unless we take that
+			// up, our news of the difference may go by a dead route for ever.
+			p.setHears(p.hears|selfBit, tick, r.now)
 		}
 		return
 	}
