@@ -143,7 +143,9 @@ func (c *Coder) take(start, size uint32) {
 }
 
 // Flag codes a truth that holds in the given number of cases, out of some more.
-func (c *Coder) Flag(v bool, cases, outOf int) bool { return c.flag(v, uint32(cases)*total/uint32(outOf)) }
+func (c *Coder) Flag(v bool, cases, outOf int) bool {
+	return c.flag(v, uint32(cases)*total/uint32(outOf))
+}
 
 func (c *Coder) flag(v bool, chance uint32) bool {
 	if c.reading {
