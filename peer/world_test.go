@@ -108,6 +108,23 @@ func TestTwoHandsHoldOneObjectUntilBothLetGo(t *testing.T) {
 	assert.False(t, a.Holds(cube))
 }
 
+func TestAFastBallIsNotDrawnInAWallBetweenTicks(t *testing.T) {
+	for speed := float32(20); speed < 45; speed += 3 {
+		r, a, _, _ := three(t, clean)
+		for _, p := range r.players {
+			ok(p.Physics().AddBody(physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(0.1, 9, 9)), Pose: geom.At(10.05, 0, 0)}))
+		}
+		ball := r.spawn(a, peer.Def{Policy: peer.Forecast, Body: physics.BodyDef{Shape: physics.Sphere(0.11), Bounce: 0.8, Pose: geom.At(0, 0.11, 0)}})
+		require.NoError(t, a.Push(ball, geom.V(speed, 3, 0), geom.Vec3{}))
+		for range 90 {
+			r.frame()
+			for _, p := range r.players {
+				require.Less(t, p.Draw(r.net.Now().Add(10*time.Millisecond), nil)[0].Position.X, float32(9.92), "%v m/s on %s", speed, p.endpoint.Name())
+			}
+		}
+	}
+}
+
 func TestWhatIsDeclaredInMidAirFalls(t *testing.T) {
 	r := newSimRoom(t, lossy)
 	var cube peer.Object

@@ -25,16 +25,19 @@ type playbackFigures struct {
 	MaxError float64 `json:"max_error_m"`
 	// Stalled is the share of frames in which any moving body froze.
 	Stalled float64 `json:"stalled_share"`
+	// Slowed also counts bodies that start, stop or turn back between the
+	// trace's frames, where it does not say how they moved.
+	Slowed float64 `json:"stalled_or_turning_share"`
 }
 
 // playbackJudge compares drawn frames with a trace. Times count from its start.
 type playbackJudge struct {
 	trace *trace
 
-	frames, stalled int
-	delay           time.Duration
-	errors          []float32
-	last            []geom.Vec3 // the frame before, if there was one
+	frames, stalled, slowed int
+	delay                   time.Duration
+	errors                  []float32
+	last                    []geom.Vec3 // the frame before, if there was one
 }
 
 func (t *trace) duration() time.Duration { return t.timeOf(len(t.Frames) - 1) }
@@ -73,7 +76,7 @@ func (j *playbackJudge) frame(now, shown time.Duration, drawn []geom.Vec3) {
 	}
 	j.frames++
 	j.delay += now - shown
-	stalled := false
+	stalled, slowed := false, false
 	for body, position := range drawn {
 		truth := j.trace.positionAt(body, shown)
 		way := truth.Sub(j.trace.positionAt(body, shown-drawPeriod))
@@ -82,8 +85,12 @@ func (j *playbackJudge) frame(now, shown time.Duration, drawn []geom.Vec3) {
 			continue
 		}
 		j.errors = append(j.errors, position.Distance(truth))
-		stalled = stalled || len(j.last) > 0 && travel > frozenTravel && position.Distance(j.last[body]) < frozenShare*travel &&
-			j.trace.keepsGoing(body, way, shown-drawPeriod, shown)
+		if len(j.last) > 0 && travel > frozenTravel && position.Distance(j.last[body]) < frozenShare*travel {
+			slowed, stalled = true, stalled || j.trace.keepsGoing(body, way, shown-drawPeriod, shown)
+		}
+	}
+	if slowed {
+		j.slowed++
 	}
 	if stalled {
 		j.stalled++
@@ -101,5 +108,6 @@ func (j *playbackJudge) figures(oneWay time.Duration) playbackFigures {
 		P99Error: float64(j.errors[len(j.errors)*99/100]),
 		MaxError: float64(j.errors[len(j.errors)-1]),
 		Stalled:  float64(j.stalled) / float64(j.frames),
+		Slowed:   float64(j.slowed) / float64(j.frames),
 	}
 }

@@ -83,8 +83,8 @@ func (p *pair) requireSound(t *testing.T) {
 	require.LessOrEqual(t, len(p.b.remotes), maxRemotes)
 }
 
-// FuzzPacket gives each packet a right checksum, as a hostile peer would.
-func FuzzPacket(f *testing.F) {
+// FuzzSealedPacket gives each packet a right checksum, as a hostile peer would.
+func FuzzSealedPacket(f *testing.F) {
 	for _, packet := range newPair(f).a.net.(*end).sent {
 		f.Add(packet[:len(packet)-checksumSize])
 	}
