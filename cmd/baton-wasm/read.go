@@ -218,5 +218,9 @@ func readStruct(v js.Value, to reflect.Value, depth int) error {
 			return fmt.Errorf("%s: %w", f.name, err)
 		}
 	}
+	// A pose with no rotation is what geom.At gives, so that a definition comes out as it does in Go.
+	if pose, ok := reflect.TypeAssert[*geom.Pose](to.Addr()); ok && pose.Rotation == (geom.Quat{}) {
+		pose.Rotation = geom.Identity()
+	}
 	return nil
 }

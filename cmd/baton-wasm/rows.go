@@ -27,6 +27,7 @@ type row struct {
 const (
 	flagHeld    = 1
 	flagResting = 2
+	flagOurs    = 4
 	actionShift = 8
 )
 

@@ -71,7 +71,8 @@ func engineTable(s *peer.Session) table {
 		},
 		"changes": func(to js.Value) int {
 			return give(to, changes(), func(c *peer.Change) row {
-				return row{object: c.Object, state: c.State, flags: flag(c.Held, flagHeld) | actions[c.Action]<<actionShift}
+				flags := flag(c.Held, flagHeld) | flag(c.Ours, flagOurs) | actions[c.Action]<<actionShift
+				return row{object: c.Object, state: c.State, flags: flags}
 			})
 		},
 		"commit": func(rows js.Value, n int) error {

@@ -13,7 +13,7 @@ import (
 func worldTable(w *peer.World) table {
 	return merged(physicsTable(w.Physics()), table{
 		"update": w.Update, "despawn": w.Despawn, "teleport": w.Teleport,
-		"body": w.Body, "joint": w.Joint, "object": w.Object,
+		"addProp": w.AddProp, "body": w.Body, "joint": w.Joint, "object": w.Object,
 		"setAvatar": w.SetAvatar, "setCapsule": w.SetCapsule, "move": w.Move, "walk": w.Walk, "walkTo": w.WalkTo,
 		"hands": func() []table {
 			left, right := w.Hands()

@@ -107,6 +107,11 @@ export class Rows {
   }
 
   /** @param {number} row */
+  ours(row) {
+    return (this.#words[row * WORDS + FLAGS] & 4) !== 0;
+  }
+
+  /** @param {number} row */
   action(row) {
     return ACTIONS[this.#words[row * WORDS + FLAGS] >> 8];
   }

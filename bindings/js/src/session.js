@@ -5,7 +5,7 @@ import { newState, Rows, refill } from "./rows.js";
 /** @import { Change, Config, Motion, ObjectId, Sweep, Transport, Vec3 } from "./types.js" */
 
 /** @returns {Change} */
-const newChange = () => ({ object: "", action: "add", held: false, ...newState() });
+const newChange = () => ({ object: "", action: "add", ours: false, held: false, ...newState() });
 
 /**
  * Synchronises objects for a game's own physics engine. Make these calls `tickRate` times a second:
@@ -86,6 +86,7 @@ export class Session extends Room {
     return refill(this.#changes, this.call("changes", rows), newChange, (change, i) => {
       change.object = rows.object(i);
       change.action = rows.action(i);
+      change.ours = rows.ours(i);
       change.held = rows.held(i);
       rows.state(i, change);
     });

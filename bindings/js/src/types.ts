@@ -263,6 +263,8 @@ export type Action = "add" | "remove" | "simulate" | "rest" | "follow" | "place"
 export interface Change extends State {
   object: ObjectId;
   action: Action;
+  /** Whether we own it. A kinematic object follows or is placed even then. */
+  ours: boolean;
   held: boolean;
 }
 

@@ -3,7 +3,7 @@ import { Hand } from "./hand.js";
 import { Physics } from "./physics.js";
 import { Room } from "./room.js";
 
-/** @import { BodyId, Config, JointId, ObjectId, PhysicsConfig, Transport } from "./types.js" */
+/** @import { BodyDef, BodyId, Config, JointId, ObjectId, PhysicsConfig, Transport } from "./types.js" */
 
 /** A room that drives the built-in physics engine. It starts with nothing in it, not even a floor. */
 export class World extends Room {
@@ -78,6 +78,16 @@ export class World extends Room {
    */
   setCapsule(radius, height) {
     this.call("setCapsule", radius, height);
+  }
+
+  /**
+   * Adds debris that only this peer has. Shared objects push it without being pushed back. Read and remove it through
+   * `physics`.
+   * @param {BodyDef} def
+   * @returns {BodyId}
+   */
+  addProp(def) {
+    return this.call("addProp", def);
   }
 
   /** Drops whatever our hands hold. */

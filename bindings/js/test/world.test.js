@@ -81,6 +81,7 @@ test("a game's own engine trades an object with a World", async (t) => {
   pairs = [[near, far]];
   rig.until(() => world.inspect(far).owner === session.self);
   assert.deepEqual(taken, [far]);
+  assert.ok(bodies.get(far).ours);
   assert.throws(() => session.commit([{ object: near, ...at(Number.NaN, 0, 0) }]), code("invalid"));
   assert.throws(() => session.commit([{ object: "cube", ...at(0, 0, 0) }]), code("invalid", /"cube" is not an id/));
 });
@@ -98,7 +99,7 @@ test("joints, queries, local props and facts", async (t) => {
   assert.equal(b.object(hit.body), door);
   assert.equal(b.physics.castRay({ x: 9, y: 1, z: 2 }, { x: 0, y: 0, z: -4 }), null);
 
-  const props = [0.8, 20].map((x) => b.physics.addBody({ ...cube(x, 0.1, -0.4).body, oneWay: true }));
+  const props = [0.8, 20].map((x) => b.addProp(cube(x, 0.1, -0.4).body));
   a.push(door, { x: 0, y: 0, z: -2 });
   rig.until(() => Math.abs(b.physics.jointPosition(b.joint(hinge))) > 1);
   const [pushed, still] = b.physics.states(props);
