@@ -131,9 +131,8 @@ func run(ctx context.Context, game Game, o options) error {
 		if o.roundTrip > 0 || o.loss > 0 {
 			ctx = network.NewHost().BothWays(ctx)
 		}
-		tasks.Go(func() error {
-			return runBot(ctx, game, url, peer.Network{AnyInterface: !address.IP.IsLoopback()}, seat)
-		})
+		cfg := peer.Network{AnyInterface: !address.IP.IsLoopback()}
+		tasks.Go(func() error { return runBot(ctx, game, url, cfg, seat) })
 	}
 	for _, ip := range ips {
 		fmt.Printf("Open %s://%s/\n", scheme, net.JoinHostPort(ip.String(), strconv.Itoa(address.Port)))

@@ -1,0 +1,125 @@
+// What both games do as pages: read the address, join, report trouble, and run the loop.
+
+import { BatonError, World } from "@batonphys/baton";
+
+/** @import { ErrorCode } from "@batonphys/baton" */
+/** @import { WebGLRenderer } from "three" */
+
+const query = new URLSearchParams(location.search);
+
+/** @param {string} id */
+export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/**
+ * Shows text, which may be a player's and so is never markup.
+ * @param {string} id
+ * @param {string} text
+ */
+export function show(id, text) {
+  if (element(id).textContent !== text) element(id).textContent = text;
+}
+
+addEventListener("error", (event) => show("notice", event.message));
+
+/**
+ * Joins the room that ?room= names, as ?name=.
+ * @param {string} game
+ */
+export async function enter(game) {
+  const name = query.get("name") ?? `Guest ${10 + Math.floor(Math.random() * 90)}`;
+  const world = await World.join(`/rooms/${encodeURIComponent(query.get("room") ?? game)}`, { network: { name } });
+  // Leaving the page said goodbye, so coming back to it is a new visit.
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+  setInterval(() => show("status", describeLinks(world)), 500);
+  return world;
+}
+
+/** @param {World} world */
+function describeLinks(world) {
+  if (!world.ready) return "Catching up…";
+  show("notice", "");
+  const links = world.links();
+  if (links.length === 0) return "Alone in the room";
+  const mean = (/** @type {"roundTrip" | "loss"} */ key) => links.reduce((sum, l) => sum + l[key], 0) / links.length;
+  const kbps = links.reduce((sum, link) => sum + link.sendRate, 0) / 1000;
+  return [
+    `${links.length + 1} players`,
+    `${mean("roundTrip").toFixed(0)} ms`,
+    `${(100 * mean("loss")).toFixed(0)}% loss`,
+    `${kbps.toFixed(0)} kbit/s`,
+  ].join(" · ");
+}
+
+/** @type {ErrorCode[]} */
+const SETBACKS = ["held", "not-held", "not-owner", "not-ready", "unknown", "cooldown"];
+
+/**
+ * Tries something that another player may have got to first, and reports whether it worked.
+ * @param {() => void} action
+ */
+export function attempt(action) {
+  try {
+    action();
+    return true;
+  } catch (error) {
+    if (error instanceof BatonError && SETBACKS.includes(error.code)) return false;
+    throw error;
+  }
+}
+
+/**
+ * Runs a game. `play` goes on in a hidden tab, and `paint` does not. ?fps= limits painting; at 0, only
+ * `paint()` in the console does it.
+ * @param {World} world
+ * @param {WebGLRenderer} renderer
+ * @param {(now: number, dt: number, frame?: XRFrame) => void} play
+ * @param {(now: number, dt: number) => void} paint
+ */
+export function loop(world, renderer, play, paint) {
+  const interval = query.has("fps") ? 1000 / Number(query.get("fps")) : 0;
+  let [played, painted] = [0, 0];
+  /** @type {(now: number, frame?: XRFrame) => void} */
+  const step = (now, frame) => {
+    // A frame's time is from its start, which may be before a step in the background.
+    if (now <= played) return;
+    play(now, Math.min(now - played, 100) / 1000, frame);
+    played = now;
+  };
+  world.background = step;
+  Object.assign(globalThis, { paint: () => paint(played, 1) });
+  renderer.setAnimationLoop((now, frame) => {
+    step(now, frame);
+    if (now - painted < interval) return;
+    paint(played, Math.min(now - painted, 1000) / 1000);
+    painted = now;
+  });
+}
+
+/** The codes of the keys that are down. */
+export const keys = new Set();
+addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  keys.add(event.code);
+  if (/^(Space|Arrow)/.test(event.code)) event.preventDefault();
+});
+addEventListener("keyup", (event) => keys.delete(event.code));
+addEventListener("blur", () => keys.clear());
+
+/**
+ * @param {string} code
+ * @param {() => void} action
+ */
+export function onKey(code, action) {
+  addEventListener("keydown", (event) => {
+    if (event.code === code && !event.repeat && !event.ctrlKey && !event.metaKey) action();
+  });
+}
+
+/** Returns where WASD or the arrows point, at a length of 0 or 1. Forward is -z. */
+export function steering() {
+  const down = (/** @type {string[]} */ ...codes) => Number(codes.some((code) => keys.has(code)));
+  const x = down("KeyD", "ArrowRight") - down("KeyA", "ArrowLeft");
+  const z = down("KeyS", "ArrowDown") - down("KeyW", "ArrowUp");
+  const length = Math.hypot(x, z) || 1;
+  return { x: x / length, y: 0, z: z / length };
+}

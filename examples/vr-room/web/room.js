@@ -1,0 +1,78 @@
+// Builds the room's physics from room.json, as ../room.go does for the scripted players.
+
+import { joints, shapes } from "@batonphys/baton";
+
+/** @import { ObjectId, Shape, World } from "@batonphys/baton" */
+
+/**
+ * A box, a disc (radius and height), a ball or a set of boxes.
+ * @typedef {object} Piece
+ * @property {string} name
+ * @property {number[]} at
+ * @property {string} colour
+ * @property {number[]} size
+ * @property {number[]} [disc]
+ * @property {number} [radius]
+ * @property {Piece[]} [parts]
+ * @property {number} [mass]
+ * @property {number[]} [hinge] A point on the upright that it turns about.
+ * @property {number[]} [slide] The way that it slides out.
+ * @property {number[]} range
+ * @property {number} [drag]
+ */
+
+/** @type {{ scenery: Piece[], things: Piece[] }} */
+export const plan = await (await fetch(new URL("room.json", import.meta.url))).json();
+
+/** @param {number[]} triple */
+const vec = ([x, y, z]) => ({ x, y, z });
+
+/**
+ * @param {Piece} piece
+ * @returns {Shape}
+ */
+function shapeOf({ radius, disc, parts, size }) {
+  if (radius) return shapes.sphere(radius);
+  if (parts) return shapes.compound(parts.map((part) => ({ pose: { position: vec(part.at) }, shape: shapeOf(part) })));
+  if (!disc) return { kind: "box", size: vec(size) };
+  const points = Array.from({ length: 48 }, (_, i) => {
+    const angle = (Math.floor(i / 2) * Math.PI) / 12;
+    return vec([disc[0] * Math.cos(angle), disc[1] * ((i % 2) - 0.5), disc[0] * Math.sin(angle)]);
+  });
+  return shapes.hull(points);
+}
+
+/**
+ * Returns the things that can be picked up.
+ * @param {World} world
+ * @returns {Map<ObjectId, Piece>}
+ */
+export function furnish(world) {
+  for (const piece of plan.scenery) {
+    world.physics.addBody({ kind: "static", shape: shapeOf(piece), pose: { position: vec(piece.at) } });
+  }
+  return new Map(plan.things.map((piece) => [declare(world, piece), piece]));
+}
+
+/**
+ * @param {World} world
+ * @param {Piece} piece
+ */
+function declare(world, piece) {
+  const { name, mass, radius, hinge, slide, range, drag } = piece;
+  const pose = { position: vec(piece.at) };
+  const object = world.declare(name, {
+    // This lets a thing pass from one player's hand straight to another's.
+    policy: ["stealable"],
+    body: { shape: shapeOf(piece), pose, mass, ...(radius && { bounce: 0.5, rollingResistance: 0.08 }) },
+  });
+  // A joint measures b from a, and here the world is b.
+  const joint = hinge
+    ? joints.hinge(pose, null, vec(hinge), vec([0, 1, 0]))
+    : slide && joints.slider(pose, null, vec(slide.map((n) => -n)));
+  if (joint) {
+    const def = { ...joint, limit: true, min: range[0], max: range[1], motorForce: drag };
+    world.declare(`${name}-joint`, { joint: { a: object, def } });
+  }
+  return object;
+}
