@@ -9,7 +9,7 @@ import (
 	"github.com/batonphys/baton/internal/wire"
 )
 
-// Unlimited, as a budget, lifts the cap. A link with no cap has no congestion
+// Unlimited is a budget with no cap. A link with no cap has no congestion
 // control either.
 const Unlimited = -1
 

@@ -96,12 +96,12 @@ func ExampleSession_Send() {
 	fmt.Println(ben.Send(peer.Message{Object: crate, Topic: "hit", Data: []byte{10}}))
 	play(time.Second)
 	for _, m := range ann.Messages(nil) {
-		fmt.Println(ann.Member(m.From).Name, m.Topic, m.Data)
+		fmt.Println(ann.Member(m.From).Name, m.Topic, m.Data[0])
 	}
 	// Output:
 	// <nil>
 	// too soon after the last such message: 1s to go
-	// ben hit [10]
+	// ben hit 10
 }
 
 func ExampleSession_Announce() {

@@ -135,6 +135,24 @@ func TestARoomChangesSceneAndBackWithoutReconnecting(t *testing.T) {
 	r.untilProperty(peer.Scope{Peer: b.Self()}, "team", 2)
 }
 
+func TestAPinnedObjectIsWhereItWasSavedWhoeverPresidesNext(t *testing.T) {
+	def := cubeAt(0, 0.2, 0)
+	def.Policy = peer.Pinned
+	r, a, _, _ := three(t, clean)
+	ball := ok(a.Declare("ball", def))
+	require.NoError(t, a.Preside(3))
+	require.NoError(t, a.Teleport(ball, geom.At(4, 0.2, 0)))
+	r.agree()
+
+	next := newSimRoom(t, clean)
+	require.NoError(t, next.join("keeper", peer.Config{Spectator: true}).Load(a.Save()))
+	referee := next.join("referee", peer.Config{})
+	ok(referee.Declare("ball", def))
+	next.untilReady()
+	require.NoError(t, referee.Preside(1))
+	assert.InDelta(t, 4, next.agree()[ball].Position.X, 0.01)
+}
+
 func TestABadSaveIsRefusedWithItsCause(t *testing.T) {
 	file := ok(os.ReadFile(goldenSave))
 	refusal := func(data []byte) error {

@@ -69,7 +69,8 @@ func (s *Session) SetViewpoint(position geom.Vec3, radius float32) error {
 }
 
 // Close says goodbye, so that our objects are adopted at once, and closes the
-// transport. Closing again does nothing.
+// transport. What has not been sent yet gets one try, and is not repeated if it
+// is lost. Closing again does nothing.
 func (s *Session) Close() error {
 	if s.closed {
 		return nil

@@ -125,6 +125,20 @@ func TestAFastBallIsNotDrawnInAWallBetweenTicks(t *testing.T) {
 	}
 }
 
+func TestASpawnDuringAnEnginesStepKeepsItsVelocity(t *testing.T) {
+	network := netsim.New(1)
+	s := ok(peer.New(network.Join("a"), peer.Config{}))
+	s.Tick(network.Now())
+	s.Changes(nil)
+	ok(s.Spawn(peer.Def{Body: physics.BodyDef{Velocity: geom.V(7, 0, 0)}}))
+	require.NoError(t, s.Commit(nil))
+	s.Tick(network.Now().Add(tickPeriod))
+	changes := s.Changes(nil)
+	require.Len(t, changes, 2)
+	assert.Equal(t, peer.Simulate, changes[1].Action)
+	assert.Equal(t, geom.V(7, 0, 0), changes[1].State.Velocity)
+}
+
 func TestWhatIsDeclaredInMidAirFalls(t *testing.T) {
 	r := newSimRoom(t, lossy)
 	var cube peer.Object

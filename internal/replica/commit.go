@@ -18,7 +18,7 @@ func (r *Replica) Simulated(id objectID, state geom.State) error {
 		return err
 	}
 	o.simulated = r.writeTick()
-	if o.isChanged && !o.asleep {
+	if o.isChanged && o.inEngine && !o.asleep {
 		return nil // the game has acted since the step, and that stands
 	}
 	if state, err = r.Sound(state); err != nil {
@@ -40,7 +40,9 @@ func (r *Replica) Commit() {
 	}
 	r.show()
 	for _, o := range r.active {
-		if !o.mine || o.rec.Resting || o.simulated == r.tick || o.isChanged && o.inEngine && !o.asleep {
+		// The engine has yet to hear that it moves.
+		pending := o.isChanged && !o.asleep && (o.inEngine || o.taken == r.tick)
+		if !o.mine || o.rec.Resting || o.simulated == r.tick || pending {
 			continue
 		}
 		o.asleep, o.shown = true, geom.State{Pose: o.shown.Pose}

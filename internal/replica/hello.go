@@ -13,8 +13,10 @@ const (
 	// Protocol is the version of the packets. A hello starts with its kind and
 	// this, and ends with its checksum, in every version.
 	Protocol = 1
-	// MinTickRate and MaxTickRate bound a peer's ticks a second.
-	MinTickRate, MaxTickRate = 10, 1000
+	// MinTickRate is the fewest ticks a second that a peer may have.
+	MinTickRate = 10
+	// MaxTickRate is the most.
+	MaxTickRate = 1000
 
 	helloEvery = 100 * time.Millisecond
 	// maxTick is far past any real tick, and still converts to a time.

@@ -19,7 +19,7 @@ type joining struct {
 }
 
 // Ready reports whether we are in step with the room.
-func (r *Replica) Ready() bool { return r.ready && !r.closed }
+func (r *Replica) Ready() bool { return r.ready && !r.closed && !r.kicked }
 
 // thaw begins catching up after our own ticks paused for so long that the
 // others will have given us up. It says nothing of them, so none is suspected.

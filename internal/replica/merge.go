@@ -28,7 +28,7 @@ func (r *Replica) merge(from *remote, u *stream.Update) {
 		return
 	}
 	r.checkDeclaration(o, from, in)
-	if o.is(Pinned) && (!r.counts(in.Version) || !r.speaksForReferee(from)) {
+	if o.is(Pinned) && (!r.speaksForReferee(from) || r.counts(o.rec.Version) && !r.counts(in.Version)) {
 		return
 	}
 	r.mergeInto(o, from, in)

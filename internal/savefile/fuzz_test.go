@@ -15,7 +15,7 @@ import (
 
 type nowhere struct{}
 
-func (nowhere) Send(authority.PeerID, []byte) error           { return nil }
+func (nowhere) Send(authority.PeerID, []byte) error          { return nil }
 func (nowhere) Receive([]byte) (authority.PeerID, int, bool) { return 0, 0, false }
 
 // FuzzRead gives each body a right checksum, so that the rest is reached.
