@@ -10,6 +10,9 @@ const (
 	// has more than that in flight when all is well.
 	backlogLimit  = 32 << 10
 	backlogWindow = 250 * time.Millisecond
+	// frameWork is how long a page's frame may take. A browser counts all that the
+	// frame has sent as buffered until it ends.
+	frameWork = 8 * time.Millisecond
 	// bufferLimit is where Send gives up, for a sender that does not slow down.
 	bufferLimit = 1 << 20
 )
@@ -52,8 +55,8 @@ type link struct {
 	closed            bool
 
 	// The game's, under the mesh's lock.
-	window         time.Time
-	sent, sentLast int
+	window, drained time.Time
+	sent, sentLast  int
 }
 
 func (l *link) send(packet []byte) error {
@@ -67,6 +70,12 @@ func (l *link) send(packet []byte) error {
 
 func (l *link) backlogged() bool {
 	buffered := l.conn.buffered()
+	if buffersUnsentOnly {
+		if buffered == 0 {
+			l.drained = time.Now()
+		}
+		return buffered > MaxPacket && time.Since(l.drained) > frameWork
+	}
 	if buffered <= backlogLimit {
 		return false
 	}

@@ -13,6 +13,10 @@ const (
 	confinesToLoopback = false
 )
 
+// A browser's SCTP has a congestion window that cannot be turned off, and which
+// loss closes. What it counts as buffered is waiting for that, and going stale.
+const buffersUnsentOnly = true
+
 // platform calls the browser directly. Going through Pion and coder/websocket
 // would link net/http and the TLS stack for nothing.
 type platform struct {

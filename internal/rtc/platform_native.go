@@ -22,6 +22,9 @@ const (
 	confinesToLoopback = true
 )
 
+// Pion counts as buffered what is in flight too.
+const buffersUnsentOnly = false
+
 // Env replaces the machine's network, for the demo and for tests. Package
 // rtctest makes them.
 type Env struct {
