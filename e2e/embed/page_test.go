@@ -60,7 +60,7 @@ func TestAFrameMakesAFixedNumberOfCalls(t *testing.T) {
 		({ within: [...within], between: calls - start.calls - 3 * (frames - start.frames), seconds: (performance.now() - start.at) / 1000 })`)
 	t.Logf("%+v", got)
 	assert.Equal(t, []int{3}, got.Within)
-	assert.Less(t, got.Between/got.Seconds, 25.0, "only timers may enter between frames, not packets")
+	assert.Less(t, got.Between/got.Seconds, 10.0, "only timers may enter between frames, not packets")
 }
 
 func TestAHiddenTabKeepsTickingAndAClosedOneHandsOver(t *testing.T) {

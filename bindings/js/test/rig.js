@@ -22,7 +22,7 @@ export class Rig {
   #rooms = new Map();
   #count = 0;
 
-  /** @param {import("node:test").TestContext} t */
+  /** @param {{ after(ending: () => unknown): void }} t */
   constructor(t) {
     t.after(() => Promise.all([...this.#rooms.keys()].map((room) => room.close())));
   }
