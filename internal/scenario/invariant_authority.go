@@ -57,7 +57,6 @@ func checkHands(r *run) checker {
 		claim authority.Claim
 	}
 	grips := ledger[grip]{}
-	grabs := map[*object][]authority.Claim{}
 
 	lost := func(p *player, o *object, mine authority.Claim) error {
 		i := slices.IndexFunc(p.events, func(e peer.Event) bool { return e.Kind == peer.Dropped && e.Object == o.id })
@@ -71,7 +70,7 @@ func checkHands(r *run) checker {
 				(o.def.Policy&peer.Stealable != 0 || c.At < mine.At || c.At == mine.At && c.Peer > mine.Peer)
 		}
 		// A jointed assembly goes to the earliest grab of any of its parts.
-		beaten := slices.ContainsFunc(r.assembly(o), func(part *object) bool { return slices.ContainsFunc(grabs[part], beats) })
+		beaten := slices.ContainsFunc(r.assembly(o), func(part *object) bool { return slices.ContainsFunc(part.grabs, beats) })
 		if !drawn || r.thawed(p) || beaten {
 			return nil
 		}
@@ -83,9 +82,6 @@ func checkHands(r *run) checker {
 		for _, d := range p.deeds {
 			if d.kind != touched {
 				held[d.object.index] = grip{d.kind == grabbed, d.claim}
-			}
-			if d.kind == grabbed {
-				grabs[d.object] = append(grabs[d.object], d.claim)
 			}
 		}
 		for _, o := range r.objects {

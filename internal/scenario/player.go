@@ -62,6 +62,9 @@ func (r *run) did(p *player, o peer.Object, kind deedKind) {
 	if r.scenario.invariants {
 		known, _ := p.world.Inspect(o)
 		p.deeds = append(p.deeds, deed{r.byID[o], kind, known.Record.Claim})
+		if kind == grabbed {
+			r.byID[o].grabs = append(r.byID[o].grabs, known.Record.Claim)
+		}
 	}
 }
 

@@ -115,8 +115,9 @@ type object struct {
 	id        peer.Object
 	index     int
 	def       peer.Def
-	spawner   *player // nil for a scene object
-	despawned bool    // by any peer
+	spawner   *player           // nil for a scene object
+	despawned bool              // by any peer
+	grabs     []authority.Claim // by every peer
 }
 
 // walks reports whether an object may move by intent, while its record rests.
