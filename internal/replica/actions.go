@@ -172,6 +172,8 @@ func (r *Replica) Release(id objectID, velocity, spin geom.Vec3) error {
 		return err
 	}
 	o.inHand, o.rec.Held, o.rec.Anchor = false, false, 0
+	// The next tick may find that we were frozen, and write nothing.
+	o.rec.Record = o.rec.Write(r.writeTick())
 	r.set(o, state)
 	return nil
 }
