@@ -122,7 +122,7 @@ func (c *Collider) edges(out *Patch, a, b *hull, margin float32) {
 				continue
 			}
 			axis = axis.Unit()
-			if g := axis.Dot(c.verts[eb.from].Sub(a.verts[ea.from])); g > gap {
+			if g := axis.Dot(c.verts[eb.from].Sub(a.verts[ea.from])); g > gap && g-gapAlong(axis, a.verts, c.verts) < outermost {
 				edgeA, edgeB, normal, gap = ea, eb, axis, g
 			}
 		}
@@ -135,6 +135,17 @@ func (c *Collider) edges(out *Patch, a, b *hull, margin float32) {
 		p, q := a.verts[edgeA.from], c.verts[edgeB.from]
 		out.cross(p, a.verts[edgeA.to].Sub(p), q, c.verts[edgeB.to].Sub(q))
 	}
+}
+
+// outermost is how far two edges may be inside their hulls' true extents. Where
+// a sliver's faces were merged, normals alone can pass an edge that is deep inside.
+const outermost = 2e-3
+
+// gapAlong returns how far all of b lies beyond all of a.
+func gapAlong(axis vec, a, b []vec) float32 {
+	_, low := lowest(b, axis)
+	_, high := lowest(a, axis.Neg())
+	return low + high
 }
 
 // cross adds the point where b's edge, from q by e, passes a's, from p by d.
