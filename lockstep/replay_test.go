@@ -3,7 +3,9 @@ package lockstep_test
 import (
 	"bytes"
 	"errors"
+	"flag"
 	"io"
+	"os"
 	"testing"
 	"time"
 
@@ -101,4 +103,20 @@ func FuzzReplay(f *testing.F) {
 			require.Error(t, play(r))
 		}
 	})
+}
+
+var update = flag.Bool("update", false, "write testdata afresh")
+
+func TestARecordingOfVersion1StillPlays(t *testing.T) {
+	const path = "testdata/match-v1.baton"
+	if *update {
+		file, _ := record(t, 2*time.Second)
+		require.NoError(t, os.WriteFile(path, file, 0o666))
+	}
+	file, err := os.ReadFile(path)
+	require.NoError(t, err)
+	r, err := lockstep.NewReplay(bytes.NewReader(file), newBlender())
+	require.NoError(t, err)
+	assert.Equal(t, io.EOF, play(r))
+	assert.Greater(t, r.At(), 200)
 }

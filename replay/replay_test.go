@@ -2,7 +2,10 @@ package replay_test
 
 import (
 	"bytes"
+	"errors"
+	"flag"
 	"io"
+	"os"
 	"reflect"
 	"slices"
 	"testing"
@@ -204,4 +207,25 @@ func FuzzPlayer(f *testing.F) {
 			require.Error(t, err)
 		}
 	})
+}
+
+var update = flag.Bool("update", false, "write testdata afresh")
+
+// Its hashes hold only for the release that made it, but every call must still decode.
+func TestARecordingOfVersion1IsStillRead(t *testing.T) {
+	const path = "testdata/session-v1.baton"
+	if *update {
+		s := newSession(t)
+		s.play(t)
+		require.NoError(t, s.ours.Close())
+		require.NoError(t, os.WriteFile(path, s.file.Bytes(), 0o666))
+	}
+	p, err := replay.NewPlayer(must(os.ReadFile(path)))
+	require.NoError(t, err)
+	for err == nil || errors.Is(err, replay.ErrDiverged) {
+		err = p.Step()
+	}
+	assert.Equal(t, io.EOF, err)
+	assert.InDelta(t, 6.2, p.At().Seconds(), 0.1)
+	assert.Equal(t, []physics.BodyDef{floor}, p.Scenery())
 }
