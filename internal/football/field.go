@@ -120,18 +120,29 @@ func (f *field) step() {
 	}
 }
 
-// hash adds to the engine's what it does not hold. A player's place is its body's.
+// hash digests all that can change. The engine's own Hash would do for the
+// bodies, but most of its time would go on the walls.
 func (f *field) hash() uint64 {
-	h := f.world.Hash()
+	h := uint64(f.Score[0])<<32 | uint64(f.Score[1])
 	mix := func(word uint64) {
 		h = (h ^ word) * 0xff51afd7ed558ccd
 		h ^= h >> 32
 	}
-	mix(uint64(f.Score[0])<<32 | uint64(f.Score[1]))
-	mix(uint64(f.Pause))
+	pair := func(a, b float32) { mix(uint64(math.Float32bits(a))<<32 | uint64(math.Float32bits(b))) }
+	ball := f.world.State(f.ball)
+	p, q, v, w := ball.Position, ball.Rotation, ball.Velocity, ball.Spin
+	pair(p.X, p.Y)
+	pair(p.Z, q.X)
+	pair(q.Y, q.Z)
+	pair(q.W, v.X)
+	pair(v.Y, v.Z)
+	pair(w.X, w.Y)
+	pair(w.Z, float32(f.Pause))
 	for i := range f.Seats {
 		if s := &f.Seats[i]; s.Player != 0 {
-			mix(uint64(s.Player) + uint64(s.Cooldown)<<32 + uint64(math.Float32bits(s.At.Y)))
+			mix(uint64(s.Player) + uint64(i))
+			pair(s.At.X, s.At.Z)
+			pair(s.At.Y, float32(s.Cooldown))
 		}
 	}
 	return h

@@ -11,7 +11,6 @@ import (
 	"github.com/batonphys/baton/internal/football/scene"
 	"github.com/batonphys/baton/internal/viewer"
 	"github.com/batonphys/baton/peer"
-	"github.com/batonphys/baton/physics"
 	"github.com/batonphys/baton/replay"
 )
 
@@ -49,7 +48,7 @@ func (s *session) caption() string {
 	if s.isFootball() {
 		return (&football.View{Score: football.Score(s.World().Facts(nil))}).Scoreline()
 	}
-	return fmt.Sprintf("%d objects, %d players", s.World().Stats().Objects, len(s.World().Links(nil))+1)
+	return fmt.Sprintf("Objects: %d, players: %d", s.World().Stats().Objects, len(s.World().Links(nil))+1)
 }
 
 func (s *session) picture(at time.Duration, dst []viewer.Body) ([]viewer.Body, *viewer.Scene) {
@@ -96,7 +95,7 @@ func overhead(p viewer.Prop) bool {
 func (s *session) dress(view peer.View) viewer.Body {
 	body := viewer.Body{ID: uint32(len(s.objects)), Model: -1}
 	def, err := s.World().Describe(view.Object)
-	if err != nil || def.Body.Shape.Kind == physics.ShapeKind(0) {
+	if err != nil || def.Body.Shape.Kind == 0 {
 		return body
 	}
 	if s.isFootball() {

@@ -23,7 +23,7 @@ func (r *Rig) Lag(trials int) (own, others time.Duration, err error) {
 		runner := r.Players[1+trial%(len(r.Players)-1)]
 		id := runner.Session.Self()
 		start, _ := runner.View.Player(id)
-		// Along z, to and fro, no player meets the ball or another.
+		// Along z, to and fro, no player meets the ball. One that meets another is left out.
 		if runner.Input.Run[1] = 127; start.At.Z > 0 {
 			runner.Input.Run[1] = -127
 		}
@@ -42,9 +42,12 @@ func (r *Rig) Lag(trials int) (own, others time.Duration, err error) {
 				}
 			}
 		}))
-		if runner.Input = (football.Input{}); len(arrived) < len(r.Players) {
+		if runner.Input = (football.Input{}); arrived[runner] && len(arrived) < len(r.Players) {
 			return 0, 0, errors.New("a player's run was not drawn by everyone within 0.8 s")
 		}
+	}
+	if seen == 0 {
+		return 0, 0, errors.New("no player ran a metre")
 	}
 	return own / owns, others / seen, err
 }

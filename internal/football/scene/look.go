@@ -23,15 +23,16 @@ var kits = [2]viewer.Colour{0xe5484d, 0x3e8bff}
 func Look() viewer.Scene {
 	const x, z, post, bar = football.HalfLength, football.HalfWidth, football.GoalHalfWidth, football.GoalHeight
 	const net = x + football.GoalDepth
-	look := viewer.Scene{Title: "Football", Radius: net - 1}
+	look := viewer.Scene{Title: "Football", Radius: net - 0.5}
 	for _, kit := range kits {
 		look.Models = append(look.Models, viewer.Model{Shape: football.PlayerDef(0).Body.Shape, Colour: kit})
 	}
 	look.Models = append(look.Models, viewer.Model{Shape: football.BallDef().Body.Shape, Colour: 0xffffff}, viewer.Model{Shape: physics.Sphere(0.2)})
 	box := func(size geom.Vec3, at geom.Pose, colour viewer.Colour) {
-		look.Scenery = append(look.Scenery, viewer.Prop{Shape: physics.Box(size), Pose: at, Colour: colour, Floor: colour == grass})
+		look.Scenery = append(look.Scenery, viewer.Prop{Shape: physics.Box(size), Pose: at, Colour: colour})
 	}
-	box(geom.V(2*net+0.6, 0.2, 2*z+0.6), geom.At(0, -0.1, 0), grass)
+	corners := []geom.Vec3{{X: -net, Z: -z}, {X: -net, Z: z}, {X: net, Z: z}, {X: net, Z: -z}}
+	look.Scenery = []viewer.Prop{{Shape: physics.Mesh(corners, []uint32{0, 1, 2, 0, 2, 3}), Colour: grass, Floor: true}}
 	box(geom.V(0.1, 0.02, 2*z), geom.At(0, 0, 0), paint)
 	const arcs, radius = 40, 2
 	for i := range arcs {
