@@ -187,6 +187,15 @@ func TestALatePlayerCatchesUpWithoutHoldingTheOthersUp(t *testing.T) {
 	assert.Less(t, r.players[0].match.Stats().Waited-waited, 500*time.Millisecond)
 }
 
+func TestAJoinerIsToldWhenThePlayersHaveGone(t *testing.T) {
+	r := newRoom(t, 8, 2, rollback)
+	late := r.join(r.cfg)
+	r.await("the state", func() bool { return len(late.saw(lockstep.Loaded)) > 0 })
+	r.players[0].frozen, r.players[1].frozen = true, true
+	r.run(3 * time.Second)
+	assert.ErrorIs(t, late.match.Status().Err, lockstep.ErrMinority)
+}
+
 func TestAnotherGameIsToldApart(t *testing.T) {
 	r := newRoom(t, 9, 2, rollback)
 	other := r.join(lockstep.Config{Name: "chess"})

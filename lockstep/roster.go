@@ -126,7 +126,7 @@ func (m *Match) watchIdlers() {
 	gone, _ := m.missing()
 	known, _ := m.known()
 	for _, t := range m.tenures {
-		t.idle = t.blocking.held(m.now, m.late != 0 && gone == 0 && t.have == known) >= m.cfg.Patience
+		t.idle = t.blocking.held(m.now, m.own != nil && m.late != 0 && gone == 0 && t.have == known) >= m.cfg.Patience
 	}
 }
 
@@ -169,7 +169,7 @@ func (m *Match) PlayOn() error {
 	if m.stuck == nil {
 		return fmt.Errorf("%w: PlayOn is for a match that is stuck", peer.ErrInvalid)
 	}
-	if 2*m.away.count() != m.players() {
+	if m.own == nil || 2*m.away.count() != m.players() {
 		return m.stuck
 	}
 	m.playOn = true

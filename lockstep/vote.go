@@ -54,14 +54,12 @@ type vote struct {
 
 // govern opens a ballot when the roster should change, and it is our turn.
 func (m *Match) govern() {
-	if m.own == nil {
-		m.noteMajority(0)
-		return
-	}
 	m.watchIdlers()
 	gone, idle := m.missing()
 	away, v := gone|idle, &m.vote
-	m.noteMajority(away)
+	if m.noteMajority(away); m.own == nil {
+		return
+	}
 	if v.ours.Round != 0 {
 		m.propose(away)
 	}

@@ -42,6 +42,9 @@ type Match struct {
 	bench      bench
 	shown      []shown
 	characters map[peer.ID]peer.Object
+	objects    int // in the room, when a sweep was last set for sweepAt
+	sweepAt    time.Duration
+	strays     []peer.Object
 
 	events                       []Event
 	stats                        Stats
@@ -154,7 +157,7 @@ func (m *Match) followTerm() {
 	m.referee, m.term, m.heardAt = referee, term, m.now
 	m.sent.received, m.sent.surplus, m.sent.tick = m.sent.applied, 0, 0
 	m.election.standing, m.election.stalled = 0, nil
-	if referee == m.self {
+	if clear(m.characters); referee == m.self {
 		m.takeOver()
 	}
 	m.emit(Event{Kind: Elected, Peer: referee})

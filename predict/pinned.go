@@ -64,6 +64,16 @@ func (m *Match) castCharacters() {
 			}
 		}
 	}
+	// A referee's rival on the other side of a split may have made some too.
+	// They can arrive before the news that the rival won, so we do not act at once.
+	if objects := m.session.Stats().Objects; objects != m.objects && m.sweepAt == 0 {
+		m.objects, m.sweepAt = objects, m.now+silence
+	}
+	if m.sweepAt != 0 && m.now >= m.sweepAt {
+		if m.sweepAt = 0; m.referee == m.self {
+			m.sweep()
+		}
+	}
 	if lacking && m.searching.due(m.now, searchRate) {
 		m.findCharacters()
 	}
@@ -72,11 +82,24 @@ func (m *Match) castCharacters() {
 // recast has a new referee make the characters' objects afresh. The last one may
 // only be cut off, and despawn them where we cannot hear of it.
 func (m *Match) recast() {
-	m.findCharacters()
+	for _, o := range m.findCharacters() {
+		m.retire(o)
+	}
 	for _, player := range slices.Sorted(maps.Keys(m.characters)) {
 		m.retire(m.characters[player])
 	}
 	clear(m.characters)
+	m.strays = nil
+}
+
+// sweep despawns the strays that were there at the last sweep too.
+func (m *Match) sweep() {
+	for _, o := range m.strays {
+		m.retire(o)
+	}
+	if m.strays = m.findCharacters(); len(m.strays) > 0 {
+		m.sweepAt = m.now + silence
+	}
 }
 
 func (m *Match) retire(o peer.Object) {
@@ -85,9 +108,9 @@ func (m *Match) retire(o peer.Object) {
 	}
 }
 
-// findCharacters looks through the room, since the session's events are the game's
-// to read. Two referees on the two sides of a split may each have made one.
-func (m *Match) findCharacters() {
+// findCharacters looks through the room for those that the referee made, since the
+// session's events are the game's to read. It returns any others.
+func (m *Match) findCharacters() (strays []peer.Object) {
 	clear(m.characters)
 	for _, view := range m.session.Draw(m.last, nil) {
 		if seen, _ := m.session.Inspect(view.Object); seen.Policy&peer.Pinned == 0 {
@@ -98,10 +121,11 @@ func (m *Match) findCharacters() {
 			continue
 		}
 		player := peer.ID(binary.LittleEndian.Uint64(def.Data))
-		if _, twice := m.characters[player]; twice {
-			m.retire(view.Object)
+		if _, twice := m.characters[player]; twice || view.Object.Spawner != m.referee {
+			strays = append(strays, view.Object)
 		} else {
 			m.characters[player] = view.Object
 		}
 	}
+	return strays
 }

@@ -175,6 +175,15 @@ func (r *Recorder) Joint(o peer.Object) physics.JointID {
 	return r.World.Joint(o)
 }
 
+// Set is [peer.Set].
+func Set[T any](r *Recorder, scope peer.Scope, key string, value T) error {
+	err := peer.Set(r.Session, scope, key, value)
+	if err == nil {
+		r.note("SetProperty", scope, key, r.Property(scope, key))
+	}
+	return err
+}
+
 // AddBody adds a body that is not shared, such as scenery, to the World's Physics.
 func (r *Recorder) AddBody(def physics.BodyDef) (physics.BodyID, error) {
 	defer r.note("AddBody", def)

@@ -27,7 +27,7 @@ type Config struct {
 // the replay then diverges.
 type Recorder struct {
 	*peer.World
-	tap  *tap
+	tap  *tap         // nil if nothing is recorded
 	tape *tape.Writer // nil in a Player, and once closed
 
 	origin           time.Time // of the first update
@@ -40,10 +40,15 @@ type Recorder struct {
 }
 
 // Record is [peer.NewWorld], for a world that is recorded. The session must be
-// new. Out is written twice a second, from within Update.
+// new. Out is written twice a second, from within Update. If it is nil, nothing is
+// recorded, so that a game can use one type either way.
 func Record(out io.Writer, s *peer.Session, cfg Config) (*Recorder, error) {
 	if out == nil {
-		return nil, fmt.Errorf("%w: Record needs somewhere to write", peer.ErrInvalid)
+		world, err := peer.NewWorld(s, cfg.Physics)
+		if err != nil {
+			return nil, err
+		}
+		return &Recorder{World: world}, nil
 	}
 	r, first, err := newRecorder(s, cfg.Physics)
 	if err != nil {
@@ -77,6 +82,9 @@ func newRecorder(s *peer.Session, cfg physics.Config) (*Recorder, opening, error
 func (r *Recorder) note(call string, args ...any) { r.put(&written{Call: call, Args: args}) }
 
 func (r *Recorder) put(e *written) {
+	if r.tap == nil {
+		return
+	}
 	t := &r.tap.traffic
 	if r.tape != nil {
 		if len(t.Rosters)+len(t.Packets)+len(t.Failed) > 0 {
@@ -89,6 +97,10 @@ func (r *Recorder) put(e *written) {
 
 // Update is [peer.World.Update].
 func (r *Recorder) Update(now time.Time) {
+	if r.tap == nil {
+		r.World.Update(now)
+		return
+	}
 	if r.origin.IsZero() {
 		r.origin = now
 	}

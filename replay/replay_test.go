@@ -104,6 +104,7 @@ func (s *session) play(t testing.TB) {
 		func() error { return w.Announce("won", []byte{1}, peer.Object{}) },
 		func() error { return w.SetViewpoint(geom.V(1, 1, 1), 50) },
 		func() error { return w.SetProperty(peer.Scope{}, "k", []byte{1}) },
+		func() error { return replay.Set(w, peer.Scope{Object: walker}, "name", "Ada") },
 		func() error { return w.SetCooldown("hello", time.Second) },
 		func() error { return w.Send(peer.Message{Topic: "hello", Data: []byte("there")}) },
 		func() error { return s.other.Send(peer.Message{Topic: "x"}) },
@@ -226,6 +227,6 @@ func TestARecordingOfVersion1IsStillRead(t *testing.T) {
 		err = p.Step()
 	}
 	assert.Equal(t, io.EOF, err)
-	assert.InDelta(t, 6.2, p.At().Seconds(), 0.1)
+	assert.InDelta(t, 6.4, p.At().Seconds(), 0.1)
 	assert.Equal(t, []physics.BodyDef{floor}, p.Scenery())
 }

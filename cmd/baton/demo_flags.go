@@ -14,7 +14,7 @@ type sceneFlags struct{ scene, mode, record string }
 func (f *sceneFlags) define(set *pflag.FlagSet) {
 	set.StringVar(&f.scene, "scene", "cubes", "`name` of the game to play: cubes or football")
 	set.StringVar(&f.mode, "mode", "ownership", "`name` of the way to synchronise it: ownership, or for football referee or lockstep")
-	set.StringVar(&f.record, "record", "", "`file` to record football in, for baton replay")
+	set.StringVar(&f.record, "record", "", "`file` to record in, for baton replay")
 }
 
 // lossFlag is a share below 1, written as 5% or as 0.05.

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -36,7 +35,7 @@ func startRecording(path string, mode game.Mode) (out io.Writer, end func() erro
 		return nil, func() error { return nil }, nil
 	}
 	if !mode.Recordable {
-		return nil, nil, errors.New("--record needs --scene football, with --mode ownership or lockstep")
+		return nil, nil, fmt.Errorf("--record needs --mode ownership or lockstep, not %s", mode.Name)
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
 	if err != nil {

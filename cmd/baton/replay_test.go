@@ -105,11 +105,10 @@ func TestRecordingAndRefereeingRefuseBadInput(t *testing.T) {
 	t.Chdir(dir)
 	require.NoError(t, os.WriteFile("notes.txt", []byte("not a recording"), 0o666))
 	for line, cause := range map[string]string{
-		"replay missing.baton":                "missing.baton",
-		"replay .":                            "not a file",
-		"replay notes.txt":                    "not a usable recording",
-		"replay --json notes.txt":             "--verify",
-		"demo --no-viewer --record notes.txt": "--scene football",
+		"replay missing.baton":    "missing.baton",
+		"replay .":                "not a file",
+		"replay notes.txt":        "not a usable recording",
+		"replay --json notes.txt": "--verify",
 		"demo --no-viewer --scene football --mode referee --record notes.txt": "ownership or lockstep",
 		"demo --no-viewer --scene football --record no/such/dir":              "--record",
 		"peer --url ws://127.0.0.1:1/rooms/a --referee --mode lockstep":       "--mode referee",

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/demo/cubes"
 	"github.com/batonphys/baton/internal/football"
 	"github.com/batonphys/baton/internal/football/scene"
 	"github.com/batonphys/baton/internal/viewer"
@@ -20,6 +21,7 @@ const maxModels = 1 << 16
 type session struct {
 	*replay.Player
 	look viewer.Scene
+	bare bool // the look is made from the recording
 	// props is how much of the scenery look has, or -1 before it has been shown.
 	props   int
 	objects map[peer.Object]viewer.Body
@@ -33,8 +35,15 @@ func openSession(file []byte) (*session, error) {
 		return nil, err
 	}
 	s := &session{Player: p, props: -1, objects: map[peer.Object]viewer.Body{}, models: map[string]int{}}
-	if s.look = (viewer.Scene{Title: cmp.Or(p.Name(), "Replay"), Radius: 2}); s.isFootball() {
+	// Our own games have a better look than their bare walls.
+	switch p.Name() {
+	case football.Name:
 		s.look = scene.Look()
+	case cubes.Name:
+		s.look = cubes.Scene().Look
+		s.look.Title, s.look.Models, s.look.Grab = "Colour shows what the recording peer simulated.", nil, false
+	default:
+		s.look, s.bare = viewer.Scene{Title: cmp.Or(p.Name(), "Replay"), Radius: 2}, true
 	}
 	return s, nil
 }
@@ -70,7 +79,7 @@ func (s *session) picture(at time.Duration, dst []viewer.Body) ([]viewer.Body, *
 		dst = append(dst, body)
 	}
 	if scenery := s.Scenery(); len(scenery) > s.props {
-		if s.props = len(scenery); !s.isFootball() {
+		if s.props = len(scenery); s.bare {
 			s.look.Scenery = s.look.Scenery[:0]
 			for _, def := range scenery {
 				def.Pose.Rotation = def.Pose.Rotation.Unit()
@@ -107,7 +116,9 @@ func (s *session) dress(view peer.View) viewer.Body {
 		s.models[key] = len(s.look.Models)
 		s.look.Models = append(s.look.Models, viewer.Model{Shape: def.Body.Shape})
 	}
-	s.look.Radius = max(s.look.Radius, min(view.Position.Len()+1, 100))
+	if s.bare {
+		s.look.Radius = max(s.look.Radius, min(view.Position.Len()+1, 100))
+	}
 	body.Model = s.models[key]
 	return body
 }

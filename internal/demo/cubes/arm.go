@@ -5,6 +5,7 @@ import (
 
 	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/peer"
+	"github.com/batonphys/baton/replay"
 )
 
 // markerLift keeps a hand's marker in sight above what it holds.
@@ -13,8 +14,8 @@ const markerLift = edge/2 + 0.12
 // arm is a player's hand, and the marker by which other peers see it: a
 // personal object that touches nothing, carried by a second hand.
 type arm struct {
-	world        *peer.World
-	hand, marker *peer.Hand
+	world        *replay.Recorder
+	hand, marker *replay.Hand
 	object       peer.Object
 	pose         geom.Pose
 }

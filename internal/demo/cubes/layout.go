@@ -77,7 +77,7 @@ func Scene() game.Scene {
 	for _, f := range fixtures() {
 		look.Scenery = append(look.Scenery, viewer.Prop{Shape: f.frame, Pose: f.foot, Colour: 0x7c87a3})
 	}
-	return game.Scene{Name: "cubes", Look: look, Modes: []game.Mode{{Name: "ownership", New: newRoom}}}
+	return game.Scene{Name: Name, Look: look, Modes: []game.Mode{{Name: "ownership", New: newRoom, Recordable: true}}}
 }
 
 // site returns the foot of one of the towers, facing outward.

@@ -11,7 +11,11 @@ import (
 	"github.com/batonphys/baton/internal/viewer"
 	"github.com/batonphys/baton/peer"
 	"github.com/batonphys/baton/physics"
+	"github.com/batonphys/baton/replay"
 )
+
+// Name names the scene, on the command line and in recordings.
+const Name = "cubes"
 
 const handPrefab = "hand"
 
@@ -20,7 +24,7 @@ var nothing peer.Object
 
 // room is one peer's copy of the scene.
 type room struct {
-	world *peer.World
+	world *replay.Recorder
 	did   func(verb, what string)
 	// objects[i] is pieces[i], and index is the way back.
 	pieces  []piece
@@ -43,14 +47,14 @@ type room struct {
 }
 
 func newRoom(setup game.Setup) (game.Game, error) {
-	world, err := peer.NewWorld(setup.Session, physics.Config{})
+	world, err := replay.Record(setup.Record, setup.Session, replay.Config{Name: Name})
 	if err != nil {
 		return nil, err
 	}
 	r := &room{world: world, did: setup.Did, fixtures: fixtures(), index: map[peer.Object]int{}}
 	r.arm = arm{world: world, hand: world.NewHand(), marker: world.NewHand()}
 	for _, def := range bounds() {
-		if _, err := world.Physics().AddBody(def); err != nil {
+		if _, err := world.AddBody(def); err != nil {
 			return nil, err
 		}
 	}
@@ -68,6 +72,9 @@ func newRoom(setup game.Setup) (game.Game, error) {
 	return r, nil
 }
 
+// Close ends the recording, if there is one.
+func (r *room) Close() error { return r.world.Close() }
+
 func (r *room) declare(p piece) (peer.Object, error) {
 	def := peer.Def{Body: models[p.model]}
 	def.Body.Pose = p.pose
@@ -81,7 +88,7 @@ func (r *room) declare(p piece) (peer.Object, error) {
 }
 
 func (r *room) install(f fixture) error {
-	if _, err := r.world.Physics().AddBody(physics.BodyDef{Kind: physics.Static, Shape: f.frame, Pose: f.foot}); err != nil {
+	if _, err := r.world.AddBody(physics.BodyDef{Kind: physics.Static, Shape: f.frame, Pose: f.foot}); err != nil {
 		return err
 	}
 	var above peer.Object

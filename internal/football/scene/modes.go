@@ -7,8 +7,6 @@ import (
 	"github.com/batonphys/baton/internal/demo/game"
 	"github.com/batonphys/baton/internal/football"
 	"github.com/batonphys/baton/lockstep"
-	"github.com/batonphys/baton/peer"
-	"github.com/batonphys/baton/physics"
 	"github.com/batonphys/baton/predict"
 	"github.com/batonphys/baton/replay"
 )
@@ -18,34 +16,21 @@ const patience = 3 * football.TickRate
 
 type shared struct {
 	*football.Shared
-	session  *peer.Session
-	recorder *replay.Recorder
+	world *replay.Recorder
 }
 
 func newShared(setup game.Setup) (mode, error) {
-	g := &shared{session: setup.Session}
-	var room football.Room
-	var add func(physics.BodyDef) (physics.BodyID, error)
-	var err error
-	if setup.Record != nil {
-		if g.recorder, err = replay.Record(setup.Record, setup.Session, replay.Config{Name: football.Name}); err != nil {
-			return nil, err
-		}
-		room, add = g.recorder, g.recorder.AddBody
-	} else {
-		world, err := peer.NewWorld(setup.Session, physics.Config{})
-		if err != nil {
-			return nil, err
-		}
-		room, add = world, world.Physics().AddBody
+	world, err := replay.Record(setup.Record, setup.Session, replay.Config{Name: football.Name})
+	if err != nil {
+		return nil, err
 	}
 	for _, def := range football.Scenery() {
-		if _, err := add(def); err != nil {
+		if _, err := world.AddBody(def); err != nil {
 			return nil, err
 		}
 	}
-	g.Shared, err = football.NewShared(room)
-	return g, err
+	g, err := football.NewShared(world)
+	return &shared{Shared: g, world: world}, err
 }
 
 func (g *shared) tend(playing bool) error {
@@ -58,15 +43,10 @@ func (g *shared) tend(playing bool) error {
 func (g *shared) settled(now time.Time) *football.View { return g.Draw(now) }
 
 func (g *shared) note() string {
-	return fmt.Sprintf("took the ball %d times", g.session.Stats().Transfers)
+	return fmt.Sprintf("took the ball %d times", g.world.Stats().Transfers)
 }
 
-func (g *shared) Close() error {
-	if g.recorder != nil {
-		return g.recorder.Close()
-	}
-	return nil
-}
+func (g *shared) Close() error { return g.world.Close() }
 
 type refereed struct {
 	*football.Refereed
