@@ -2,9 +2,14 @@ package peer
 
 // Intercept puts what wrap returns between the session and its transport, which
 // a session from [Join] does not otherwise give out. It is for recorders and
-// other tools. It returns the settings in force, without Network and Limits.
+// other tools; nil changes nothing. It returns the settings in force, without
+// Network and Limits.
 func (s *Session) Intercept(wrap func(Transport) Transport) Config {
-	s.transport = wrap(s.transport)
+	if wrap != nil {
+		if wrapped := wrap(s.transport); wrapped != nil {
+			s.transport = wrapped
+		}
+	}
 	c := s.replica.Intercept(s.transport)
 	return Config{
 		TickRate: c.TickRate, SendRate: c.SendRate, LinkBudget: c.LinkBudget, TotalBudget: c.TotalBudget,
