@@ -14,6 +14,9 @@ import (
 var seeds = flag.Uint64("seeds", 6, "how many rooms TestAnyRunOfFaultsEndsInOneMatch tries")
 
 func TestAnyRunOfFaultsEndsInOneMatch(t *testing.T) {
+	if testing.Short() {
+		*seeds = 1
+	}
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))

@@ -15,6 +15,9 @@ import (
 var seeds = flag.Uint64("seeds", 3, "how many rooms TestAnyRunOfFaultsEndsWithOneReferee tries")
 
 func TestAnyRunOfFaultsEndsWithOneReferee(t *testing.T) {
+	if testing.Short() {
+		*seeds = 1
+	}
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))

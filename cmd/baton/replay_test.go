@@ -20,9 +20,9 @@ import (
 	"github.com/batonphys/baton/peer"
 )
 
-// recordFootball plays three seconds on the virtual network.
-func recordFootball(t *testing.T, modeName string) []byte {
-	_, mode, err := demo.Find("football", modeName)
+// recordScene plays three seconds on the virtual network.
+func recordScene(t *testing.T, scene, modeName string) []byte {
+	_, mode, err := demo.Find(scene, modeName)
 	require.NoError(t, err)
 	network, file := netsim.New(1), &bytes.Buffer{}
 	var games []game.Game
@@ -70,7 +70,7 @@ func verifyRecording(t *testing.T, file []byte) (status int, stdout, stderr stri
 
 func TestReplayVerifiesEitherKindOfRecording(t *testing.T) {
 	for _, mode := range []string{"ownership", "lockstep"} {
-		file := recordFootball(t, mode)
+		file := recordScene(t, "football", mode)
 		status, stdout, stderr := verifyRecording(t, file)
 		assert.Zero(t, status, stderr)
 		assert.Regexp(t, `"kind":"`+mode+`".*"equal_hashes":2\d\d,"cut_short":false,"verified":true`, stdout)
@@ -98,6 +98,12 @@ func TestReplayVerifiesEitherKindOfRecording(t *testing.T) {
 		assert.Equal(t, statusBadInput, status)
 		assert.Contains(t, stderr, "damaged near byte")
 	}
+}
+
+func TestReplayVerifiesTheCubes(t *testing.T) {
+	status, stdout, stderr := verifyRecording(t, recordScene(t, "cubes", "ownership"))
+	assert.Zero(t, status, stderr)
+	assert.Contains(t, stdout, `"equal_hashes":270,"cut_short":false,"verified":true`)
 }
 
 func TestRecordingAndRefereeingRefuseBadInput(t *testing.T) {

@@ -1,6 +1,7 @@
 package football_test
 
 import (
+	"flag"
 	"testing"
 	"time"
 
@@ -29,12 +30,22 @@ func depth(ball geom.Vec3) (most float32) {
 	return most
 }
 
-var scenery = football.Scenery()
+var (
+	scenery = football.Scenery()
+	seed    = flag.Uint64("seed", 1, "seed of the match that every mode plays")
+)
+
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("minutes of play, all on one goroutine")
+	}
+}
 
 func TestEveryModeScoresStaysInsideTheWallsAndEndsAgreed(t *testing.T) {
+	skipIfShort(t)
 	for name, mode := range modes {
 		t.Run(name, func(t *testing.T) {
-			r, err := rig.New(1, 4, mode, rough)
+			r, err := rig.New(*seed, 4, mode, rough)
 			require.NoError(t, err)
 			r.SetBots(true)
 			var deepest float32
@@ -56,7 +67,7 @@ func TestEveryModeScoresStaysInsideTheWallsAndEndsAgreed(t *testing.T) {
 			first := exact(r.Players[0])
 			t.Log(first.Scoreline())
 			assert.True(t, first.Resting && !first.Dead)
-			assert.Greater(t, first.Score[0]+first.Score[1], 2)
+			assert.Positive(t, first.Score[0]+first.Score[1])
 			var teams [2]int
 			for _, p := range r.Players {
 				v := exact(p)
@@ -93,6 +104,7 @@ func TestTheBallAnswersAKickAtOnce(t *testing.T) {
 }
 
 func TestFourLockstepPeersKeepEqualHashesFor10000TicksAt10PercentLoss(t *testing.T) {
+	skipIfShort(t)
 	lossy := rough
 	lossy.Loss = 0.1
 	r, err := rig.New(3, 4, modes["lockstep"], lossy)

@@ -67,6 +67,20 @@ func PlayerDef(seat int) peer.Def {
 	}}
 }
 
+// confine keeps a ball that is drawn away from where it really is out of the walls.
+func confine(drawn, actual geom.Vec3) geom.Vec3 {
+	const x, post, bar = HalfLength - BallRadius, GoalHalfWidth - BallRadius, GoalHeight - BallRadius
+	within := func(v, limit float32) float32 { return min(max(v, -limit), limit) }
+	switch {
+	case abs(drawn.X) <= x || abs(drawn.Z) <= post && drawn.Y <= bar:
+	case abs(actual.X) > HalfLength:
+		drawn.Y, drawn.Z = min(drawn.Y, bar), within(drawn.Z, post)
+	default:
+		drawn.X = within(drawn.X, x)
+	}
+	return geom.V(within(drawn.X, x+GoalDepth), min(max(drawn.Y, BallRadius), roof-BallRadius), within(drawn.Z, HalfWidth-BallRadius))
+}
+
 // home is where a seat's player starts, and waits for a kick-off.
 func home(seat int) geom.Vec3 {
 	places := [peer.MaxPeers / 2][2]float32{{3, 0}, {7, 1}, {5, -4}, {5, 4}, {9, -2}, {2, -3}, {2, 3}, {9, 4}}

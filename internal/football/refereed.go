@@ -64,7 +64,7 @@ func (g *Refereed) Draw(now time.Time) *View {
 	g.bodies = g.Match.Draw(now, g.bodies[:0])
 	for _, b := range g.bodies {
 		if b.Player == 0 {
-			g.view.Ball = b.Pose
+			g.view.Ball = geom.Pose{Position: confine(b.Pose.Position, g.view.Ball.Position), Rotation: b.Pose.Rotation}
 		} else if i := g.game.seatOf(b.Player); i >= 0 {
 			g.view.Players = append(g.view.Players, Player{Peer: b.Player, Team: i % 2, At: b.Pose.Position})
 		}
