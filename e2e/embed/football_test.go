@@ -4,6 +4,7 @@ package embed
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -95,5 +96,15 @@ func TestFootballHasOneScoreOnABadNetwork(t *testing.T) {
 		p.with(func(*peer.World) { assert.Positive(t, p.heard, "the page's kicks") })
 	}
 	t.Log("the score everywhere is", shown)
+
+	var team int
+	page.Eval(&team, "match.team")
+	page.Key("KeyT", true)
+	page.Key("KeyC", true)
+	players[0].until("the page to change team", func(*peer.World) bool {
+		return slices.ContainsFunc(players[0].game.Draw(time.Now()).Players, func(p football.Player) bool {
+			return p.Team != team && page.Is("match.world.self === %s", p.Peer.String())
+		})
+	})
 	page.Eval(nil, "paint()")
 }

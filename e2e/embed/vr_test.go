@@ -7,10 +7,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonphys/baton/authority"
 	"github.com/batonphys/baton/e2e/internal/browser"
+	"github.com/batonphys/baton/e2e/internal/process"
 	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/peer"
 )
@@ -48,7 +49,7 @@ func TestTheVRRoomWithEmulatedControllers(t *testing.T) {
 	page.Eval(nil, vrHelpers+`document.getElementById("enter").click();`)
 	page.Await(`device.activeSession && player.avatar.right.position.y > 1.45`)
 
-	// The watcher declares nothing and touches nothing, so all that it sees has come from the page.
+	// The watcher declares nothing, so all that it sees has come from the page.
 	watcher := joinWorld(t.Context(), t, roomAt(site, "vr-room"))
 	var id string
 	page.Eval(&id, `named("cube-3")`)
@@ -71,16 +72,21 @@ func TestTheVRRoomWithEmulatedControllers(t *testing.T) {
 			avatars[0].Right.Position.Distance(geom.V(1, 1.4, 1)) < 0.02 && avatars[0].Right.Position.Distance(v.Position) < 0.02
 	})
 
-	// The hand opens at z = 0 or so, moving at 4 m/s.
-	page.Eval(nil, `
-		const swing = glide({ x: 1, y: 1.7, z: -1 }, 500);
-		while (player.avatar.right.position.z > 0.2) await frame();
-		squeeze(0);
-		await swing;`)
+	// The hand opens near z = 0, moving at 4 m/s, and stops at -1. A page that is
+	// starved of frames just then drops the cube, and has to try again.
 	var landed geom.Vec3
-	page.Await(`world.inspect(named("cube-3")).resting`)
-	page.Eval(&landed, `where("cube-3")`)
-	assert.Less(t, landed.Z, float32(-1.5), "it should have been thrown, not dropped")
+	process.Until(t, "the cube to be thrown, not dropped", func() bool {
+		page.Eval(nil, `
+			if (!player.hands.right.holding) await take(where("cube-3")).then(frame).then(frame);
+			await glide({ x: 1, y: 1.4, z: 1 }, 200);
+			const swing = glide({ x: 1, y: 1.7, z: -1 }, 500);
+			while (player.avatar.right.position.z > 0.2) await frame();
+			squeeze(0);
+			await swing;`)
+		page.Await(`world.inspect(named("cube-3")).resting`)
+		page.Eval(&landed, `where("cube-3")`)
+		return landed.Z < -1.5
+	})
 	watcher.until("the cube to land", func(w *peer.World) bool {
 		v := cube(w)
 		return v.Resting && !v.Held && v.Position.Distance(landed) < 0.001
@@ -94,12 +100,47 @@ func TestTheVRRoomWithEmulatedControllers(t *testing.T) {
 	page.Await(`player.hands.right.holding === named("door")`)
 	page.Eval(nil, `await glide({ x: 1.6, y: 1.05, z: -2.2 }, 900)`)
 	page.Await(`where("door").z > -2.6`)
-	page.Eval(nil, "paint()")
+	page.Eval(nil, `squeeze(0); await frame(); await frame(); await glide({ x: 0, y: 1.3, z: 1.2 }, 100); squeeze(1); await frame()`)
+
+	// A closed hand catches, and another player can take the ball from it.
+	throwUntilCaught(watcher, page, geom.V(0, 1.3, 1.2))
+	watcher.until("the catch", func(w *peer.World) bool {
+		v, _ := w.View(ball, time.Now())
+		return v.Held && w.NewHand().Grab(ball) == nil
+	})
+	page.Await(`!player.hands.right.holding && world.inspect(named("ball-2")).owner !== world.self`)
+
+	page.Eval(nil, `device.controllers.left.updateAxes("thumbstick", 1, 0); device.controllers.right.updateButtonValue("b-button", 1)`)
+	page.Await(`player.avatar.head.position.x > 1 && player.showOwners`)
+	page.Eval(nil, "player.cheer(); paint()")
+	watcher.until("the cheer", func(w *peer.World) bool { return len(w.Messages(nil)) > 0 })
+}
+
+var ball = authority.Named("ball-2")
+
+// throwUntilCaught lobs the ball through a point, again and again: on a busy
+// machine, a page may have no frame while it passes.
+func throwUntilCaught(thrower *goWorld, page *browser.Page, at geom.Vec3) {
+	var thrown time.Time
+	thrower.until("the page to catch the ball", func(w *peer.World) bool {
+		if v, _ := w.Inspect(ball); v.Record.Held {
+			return true
+		}
+		if time.Since(thrown) > 1500*time.Millisecond {
+			thrown = time.Now()
+			// It is at the top of its flight after 0.4 s.
+			_ = w.Teleport(ball, geom.Pose{Position: at.Sub(geom.V(0.8, 0.785, 0))})
+			_ = w.Push(ball, geom.V(2, 3.924, 0), geom.Vec3{})
+		}
+		return false
+	})
+	page.Await(`player.hands.right.holding === named("ball-2")`)
 }
 
 func TestTheVRRoomWithAMouseAndThenOverTLS(t *testing.T) {
 	b := browser.Start(t)
-	page := b.Open(startGame(t, "vr-room", "--bots", "0") + "?fps=0")
+	site := startGame(t, "vr-room", "--bots", "0")
+	page := b.Open(site + "?fps=0")
 	page.Await(`globalThis.player?.world.ready`)
 	page.Eval(nil, vrHelpers)
 	mouse := func(event, at string) {
@@ -123,6 +164,12 @@ func TestTheVRRoomWithAMouseAndThenOverTLS(t *testing.T) {
 	page.Await(`where("cube-2").y > 1.3`)
 	page.Key("Space", true)
 	page.Await(`!player.hands.right.holding && where("cube-2").z < -2`)
+
+	page.Key("Space", false)
+	page.Key("Space", true)
+	throwUntilCaught(joinWorld(t.Context(), t, roomAt(site, "vr-room")), page, geom.V(0, 1.3, 1.2))
+	page.Key("KeyO", true)
+	page.Await(`document.getElementById("legend").textContent.includes("You")`)
 	page.Close()
 
 	// As a headset would find it. The scripted player has declared the same room, and builds in it.
