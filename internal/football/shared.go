@@ -67,14 +67,24 @@ func (g *Shared) Enter() (err error) {
 	for _, p := range g.view.Players {
 		size[p.Team]++
 	}
-	smaller := func() int { return min(max(size[0]-size[1], 0), 1) }
-	// Peers that enter together choose in order of id, so as not to choose alike.
+	// Peers that enter together cannot see each other yet, so each expects the rest
+	// to alternate in order of id.
+	ids := []peer.ID{g.room.Self()}
 	for _, link := range g.room.Links(nil) {
-		if _, playing := g.view.Player(link.Peer); !playing && link.Peer < g.room.Self() {
-			size[smaller()]++
+		ids = append(ids, link.Peer)
+	}
+	slices.Sort(ids)
+	rank := slices.Index(ids, g.room.Self())
+	for i, id := range ids {
+		if _, playing := g.view.Player(id); !playing && i != rank {
+			size[i%2]++
 		}
 	}
-	def := PlayerDef(smaller() + 2*size[smaller()])
+	team := rank % 2
+	if size[team] > size[1-team] {
+		team = 1 - team
+	}
+	def := PlayerDef(team + rank/2*2)
 	g.at = def.Body.Pose.Position
 	g.me, err = g.room.Spawn(def)
 	return err
