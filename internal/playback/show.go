@@ -67,7 +67,9 @@ func (s *show) obey(c viewer.Command) error {
 			to = 0
 		}
 	case viewer.Seek:
-		to = time.Duration(min(c.At, s.Length().Seconds()) * float64(time.Second))
+		if to = s.Length(); c.At < to.Seconds() {
+			to = time.Duration(c.At * float64(time.Second))
+		}
 	}
 	was := s.at
 	if s.at = to; to < was && to < s.Elapsed() {
