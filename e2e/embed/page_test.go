@@ -92,3 +92,25 @@ func TestAHiddenTabKeepsTickingAndAClosedOneHandsOver(t *testing.T) {
 	page.Close()
 	watcher.until("the cube to be adopted", func(w *peer.World) bool { return see(w) && cube.Owner == w.Self() })
 }
+
+func TestTwoPagesMeetAndAHiddenSessionHandsOver(t *testing.T) {
+	site := serve(t)
+	room := roomAt(site, "pages")
+	b := browser.Start(t)
+	first := b.Open(site)
+	first.Eval(nil, `
+		const { Session } = await import("@batonphys/baton");
+		const session = await Session.join(%s);
+		const tick = (now) => (session.tick(now), session.changes(), session.commit([]));
+		session.background = tick;
+		tick(performance.now());`, room)
+	first.Await("session.ready")
+	var flag string
+	first.Eval(&flag, `session.spawn({ prefab: "flag" })`)
+
+	second := pagePeer(b, site, room)
+	first.Await("document.hidden")
+	second.Await(`world.links()[0]?.route === "direct" && world.inspect(%s)?.owner === world.links()[0].peer`, flag)
+	first.Eval(nil, "session.background = null")
+	second.Await(`world.inspect(%s).owner === world.self`, flag)
+}
