@@ -56,7 +56,7 @@ func joinAll(ctx context.Context, url string, clients []signalClient, readers *s
 }
 
 func (c *signalClient) read(ctx context.Context) {
-	defer c.conn.CloseNow()
+	defer func() { _ = c.conn.CloseNow() }()
 	for err := error(nil); err == nil; {
 		var signal rendezvous.Signal
 		signal, err = c.conn.NextSignal(ctx)
