@@ -64,6 +64,14 @@ linters:
           allow:
             - github.com/batonphys/baton/internal/rendezvous
             - github.com/batonphys/baton/signaling
+        over-peer:
+          files: ["**/netsim/*.go", "**/predict/*.go", "**/lockstep/*.go", "**/replay/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: github.com/batonphys/baton/signaling, desc: games do not link the server}
+            - {pkg: github.com/batonphys/baton/internal/replica, desc: it is built on the public calls of peer}
+            - {pkg: github.com/batonphys/baton/internal/rtc, desc: it is built on the public calls of peer}
+            - {pkg: github.com/spf13, desc: games do not link the command}
         peer:
           files: ["**/peer/*.go", "!$test"]
           list-mode: lax
@@ -77,7 +85,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path-except: ^(authority|geom|interp|physics|peer|netsim|predict|lockstep|internal/(wire|stream|link|replica))/
+        path-except: ^(authority|geom|interp|physics|peer|netsim|predict|lockstep|replay|internal/(wire|stream|link|replica|savefile|tape))/
       - linters: [forbidigo]
         path: _test\.go$
 formatters:

@@ -388,8 +388,11 @@ func TestOnlyTheNewestRefereeWritesPinnedObjects(t *testing.T) {
 	assert.ErrorIs(t, b.Push(ball, geom.V(1, 0, 0), geom.Vec3{}), peer.ErrNotOwner)
 	assert.ErrorIs(t, b.Preside(1), peer.ErrInvalid)
 
+	def.Body.Pose.Position.Z = 9
+	cone := r.spawn(a, def)
 	r.net.Partition([]string{"a"}, []string{"b", "c"})
 	r.run(2 * time.Second)
+	require.NoError(t, a.Despawn(cone))
 	assert.Equal(t, a.Self(), r.view(c, ball).Owner, "it is not adopted")
 	require.NoError(t, b.Preside(2))
 	require.NoError(t, b.Teleport(ball, geom.At(5, 0.2, 0)))
@@ -400,4 +403,5 @@ func TestOnlyTheNewestRefereeWritesPinnedObjects(t *testing.T) {
 	r.net.Heal()
 	assert.InDelta(t, 5, r.agree()[ball].Position.X, 0.01)
 	assert.Equal(t, b.Self(), r.view(a, ball).Owner)
+	assert.Equal(t, 1, c.Stats().Objects, "a despawn is for good")
 }

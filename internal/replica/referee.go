@@ -73,12 +73,13 @@ func (r *Replica) refereeAllows(p *remote, e *entry) bool {
 		return r.term == 0 || r.speaksForReferee(p)
 	}
 	o := r.index[e.Scope]
-	return o == nil || !o.is(Pinned) || r.speaksForReferee(p)
+	return o == nil || !o.is(Pinned) || p.mayReferee || r.speaksForReferee(p)
 }
 
-// refereeAllowsGrave reports whether p may despawn a range.
+// refereeAllowsGrave reports whether p may despawn a range. A tombstone is for
+// good, so what a deposed referee despawned while cut off must go everywhere.
 func (r *Replica) refereeAllowsGrave(p *remote, span authority.Range) bool {
-	if r.term == 0 || r.speaksForReferee(p) {
+	if r.term == 0 || p.mayReferee || r.speaksForReferee(p) {
 		return true
 	}
 	if span.First == span.Last {
