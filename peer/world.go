@@ -39,6 +39,8 @@ type World struct {
 	held    []*body // in other players' hands, at this tick
 	settled []*body // gained at rest by the changes being applied
 
+	contacts []physics.Event // of the last Update
+
 	// Scratch space, so that a steady tick allocates nothing.
 	changes []Change
 	sweeps  []Sweep
@@ -88,6 +90,12 @@ func (w *World) Object(id physics.BodyID) (Object, bool) {
 	return Object{}, false
 }
 
+// ContactEvents appends what began and ceased to touch in the last Update, which
+// may have run several of the engine's steps, or none.
+func (w *World) ContactEvents(dst []physics.Event) []physics.Event {
+	return append(dst, w.contacts...)
+}
+
 // Update runs the ticks that are due. Call it every frame, at any frame rate. If
 // it is not called for over a second, the other peers adopt our objects, and
 // our hands open.
@@ -102,7 +110,7 @@ func (w *World) Update(now time.Time) {
 		back := now.Sub(w.now)
 		w.origin, w.start = w.origin.Add(back), w.start.Add(back)
 	}
-	w.now = now
+	w.now, w.contacts = now, w.contacts[:0]
 	for _, h := range w.hands {
 		h.note(now)
 	}
@@ -138,6 +146,7 @@ func (w *World) step(now time.Time, share float32) {
 	w.sync()
 	w.claimContacts()
 	w.physics.Step(w.dt)
+	w.contacts = w.physics.Events(w.contacts)
 	w.commit()
 	w.sync()
 }
