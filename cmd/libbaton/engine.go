@@ -1,0 +1,95 @@
+package main
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"github.com/batonphys/baton/peer"
+)
+
+//export baton_tick
+func baton_tick(h C.BatonSession, now C.double) C.BatonResult {
+	return withEngine(h, func(s *session) error {
+		at := goTime(now)
+		s.updates, s.taken = s.updates[:0], s.taken[:0]
+		s.Tick(at)
+		return nil
+	})
+}
+
+//export baton_sweeps
+func baton_sweeps(h C.BatonSession, out *C.BatonSweep, capacity C.size_t, count *C.size_t) C.BatonResult {
+	return withEngine(h, func(s *session) error {
+		s.sweeps = s.Sweeps(s.sweeps[:0])
+		return give(listOf(out, capacity, count), s.sweeps, func(w *peer.Sweep) C.BatonSweep {
+			return C.BatonSweep{object: cObject(w.Object), from: cPose(w.From), to: cState(w.To)}
+		})
+	})
+}
+
+//export baton_stop
+func baton_stop(h C.BatonSession, sweeps *C.InSweep, count C.size_t) C.BatonResult {
+	return withEngine(h, func(s *session) error {
+		s.sweeps = s.sweeps[:0]
+		for _, w := range items(sweeps, count, "sweeps") {
+			unused(w.reserved[:], "sweep")
+			s.sweeps = append(s.sweeps, peer.Sweep{Object: goObject(w.object), From: goPose(&w.from), To: goState(&w.to)})
+		}
+		return s.Stop(s.sweeps)
+	})
+}
+
+//export baton_contacts
+func baton_contacts(h C.BatonSession, pairs *C.InPair, pairCount C.size_t, out *C.BatonObject, capacity C.size_t, count *C.size_t) C.BatonResult {
+	return withEngine(h, func(s *session) error {
+		s.pairs = s.pairs[:0]
+		for _, p := range items(pairs, pairCount, "pairs") {
+			s.pairs = append(s.pairs, peer.Pair{A: goObject(p.a), B: goObject(p.b)})
+		}
+		if count == nil {
+			s.taken = s.Contacts(s.pairs, s.taken)[:0]
+			return nil
+		}
+		to := listOf(out, capacity, count)
+		s.taken = s.Contacts(s.pairs, s.taken)
+		return drain(to, &s.taken, nothingMore, func(o *peer.Object) C.BatonObject { return cObject(*o) })
+	})
+}
+
+//export baton_changes
+func baton_changes(h C.BatonSession, out *C.BatonChange, capacity C.size_t, count *C.size_t) C.BatonResult {
+	return withEngine(h, func(s *session) error {
+		return drain(listOf(out, capacity, count), &s.changes, s.Changes, func(c *peer.Change) C.BatonChange {
+			return C.BatonChange{
+				object: cObject(c.Object), action: C.uint32_t(c.Action), state: cState(c.State), ours: C.bool(c.Ours), held: C.bool(c.Held),
+			}
+		})
+	})
+}
+
+//export baton_commit
+func baton_commit(h C.BatonSession, awake *C.InMotion, count C.size_t) C.BatonResult {
+	return withEngine(h, func(s *session) error {
+		s.motions = s.motions[:0]
+		for _, m := range items(awake, count, "awake") {
+			unused(m.reserved[:], "motion")
+			s.motions = append(s.motions, peer.Motion{Object: goObject(m.object), State: goState(&m.state)})
+		}
+		return s.Commit(s.motions)
+	})
+}
+
+//export baton_grab
+func baton_grab(h C.BatonSession, o C.BatonObject, side C.uint32_t) C.BatonResult {
+	return withEngine(h, func(s *session) error {
+		if side == C.BATON_SIDE_NONE {
+			return s.Grab(goObject(o))
+		}
+		return s.GrabWith(goObject(o), small[peer.Side](side, "the side"))
+	})
+}
+
+//export baton_release
+func baton_release(h C.BatonSession, o C.BatonObject, velocity, spin C.BatonVec3) C.BatonResult {
+	return withEngine(h, func(s *session) error { return s.Release(goObject(o), goVec(velocity), goVec(spin)) })
+}

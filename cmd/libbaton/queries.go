@@ -1,0 +1,61 @@
+package main
+
+// #include "bridge.h"
+import "C"
+
+import "github.com/batonphys/baton/physics"
+
+func goFilter(p *C.BatonQueryFilter) physics.QueryFilter {
+	f := optional(p)
+	unused(f.reserved[:], "filter")
+	return physics.QueryFilter{Skip: physics.BodyID(f.skip), Ignore: uint32(f.ignore), StaticOnly: bool(f.static_only), Sensors: bool(f.sensors)}
+}
+
+func (s *session) cHit(hit physics.Hit) C.BatonHit {
+	o, _ := s.world.Object(hit.Body)
+	return C.BatonHit{
+		body: C.BatonBody(hit.Body), object: cObject(o), fraction: C.float(hit.Fraction), point: cVec(hit.Point), normal: cVec(hit.Normal),
+	}
+}
+
+//export baton_cast_ray
+func baton_cast_ray(h C.BatonSession, from, translation C.BatonVec3, filter *C.InQueryFilter, out *C.BatonHit) C.BatonResult {
+	return withWorld(h, func(s *session) error {
+		hit, err := s.world.Physics().CastRay(goVec(from), goVec(translation), goFilter(filter))
+		*need(out, "hit") = s.cHit(hit)
+		return err
+	})
+}
+
+//export baton_cast_shape
+func baton_cast_shape(h C.BatonSession, shape *C.InShape, from *C.InPose, translation C.BatonVec3, filter *C.InQueryFilter, out *C.BatonHit) C.BatonResult {
+	return withWorld(h, func(s *session) error {
+		hit, err := s.world.Physics().CastShape(goShape(shape), goPose(from), goVec(translation), goFilter(filter))
+		*need(out, "hit") = s.cHit(hit)
+		return err
+	})
+}
+
+//export baton_overlap
+func baton_overlap(h C.BatonSession, shape *C.InShape, at *C.InPose, filter *C.InQueryFilter, out *C.BatonBody, capacity C.size_t, count *C.size_t) C.BatonResult {
+	return withWorld(h, func(s *session) (err error) {
+		to := listOf(out, capacity, count)
+		if s.bodies, err = s.world.Physics().Overlap(goShape(shape), goPose(at), goFilter(filter), s.bodies[:0]); err != nil {
+			return err
+		}
+		return give(to, s.bodies, func(id *physics.BodyID) C.BatonBody { return C.BatonBody(*id) })
+	})
+}
+
+//export baton_contact_events
+func baton_contact_events(h C.BatonSession, out *C.BatonContactEvent, capacity C.size_t, count *C.size_t) C.BatonResult {
+	return withWorld(h, func(s *session) error {
+		s.contacts = s.world.ContactEvents(s.contacts[:0])
+		return give(listOf(out, capacity, count), s.contacts, func(e *physics.Event) C.BatonContactEvent {
+			return C.BatonContactEvent{
+				a: C.BatonBody(e.A), b: C.BatonBody(e.B), kind: C.uint32_t(e.Kind),
+				point: cVec(e.Point), normal: cVec(e.Normal), impulse: C.float(e.Impulse),
+			}
+		})
+	})
+}

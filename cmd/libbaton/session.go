@@ -1,0 +1,161 @@
+package main
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/peer"
+	"github.com/batonphys/baton/physics"
+)
+
+// actor holds the calls that a World has its own way of making.
+type actor interface {
+	Despawn(peer.Object) error
+	Teleport(peer.Object, geom.Pose) error
+	Move(peer.Object, geom.Pose) error
+	Walk(peer.Object, geom.Vec3) error
+	WalkTo(peer.Object, geom.Vec3, float32) error
+	SetAvatar(peer.Avatar) error
+	Draw(time.Time, []peer.View) []peer.View
+	View(peer.Object, time.Time) (peer.View, bool)
+}
+
+// The functions that lend memory. Each has an arena of its own.
+const (
+	forLinks = iota
+	forMember
+	forOutgoing
+	forDescribe
+	forEvents
+	forGet
+	forProperties
+	forFacts
+	forMessages
+	forScene
+	lenders
+)
+
+// session is what a BatonSession names.
+type session struct {
+	cancel  context.CancelFunc // stops the joining
+	joining sync.WaitGroup
+
+	mu       sync.Mutex
+	unusable error // while joining, after failing to, after a panic, and once closed
+	*peer.Session
+	world *peer.World // nil if the game has its own engine
+	actor actor
+	wires *wires // nil after baton_join
+
+	lent        [lenders]arena
+	hands       map[C.BatonHand]bool
+	avatarHands [2]C.BatonHand
+	localJoints map[physics.JointID]bool
+
+	// What waits for a buffer that is long enough.
+	events   []peer.Event
+	messages []peer.Message
+	changes  []peer.Change
+	taken    []peer.Object
+	// What the last tick or update brought.
+	updates  []peer.Update
+	contacts []physics.Event
+	// Scratch space.
+	views   []peer.View
+	avatars []peer.AvatarView
+	links   []peer.Link
+	sweeps  []peer.Sweep
+	pairs   []peer.Pair
+	motions []peer.Motion
+	bodies  []physics.BodyID
+}
+
+// start takes over a new session, and with an engine's config makes it a world.
+func (s *session) start(joined *peer.Session, engine *physics.Config) error {
+	s.Session, s.actor = joined, joined
+	if engine == nil {
+		return nil
+	}
+	w, err := peer.NewWorld(joined, *engine)
+	if err != nil {
+		return errors.Join(err, joined.Close())
+	}
+	s.world, s.actor = w, w
+	s.hands, s.localJoints = map[C.BatonHand]bool{}, map[physics.JointID]bool{}
+	return nil
+}
+
+//export baton_join
+func baton_join(url *C.InChar, config *C.InConfig, engine *C.InPhysicsConfig, out *C.BatonSession) C.BatonResult {
+	return guard(func() error {
+		*need(out, "session") = 0
+		s := &session{unusable: errJoining}
+		url, config, engine := text(url, "url"), s.goConfig(config), goPhysicsConfig(engine)
+		ctx, cancel := context.WithCancel(context.Background())
+		s.cancel = cancel
+		s.joining.Go(func() {
+			err := attempt(func() error {
+				joined, err := peer.Join(ctx, url, config)
+				if err != nil {
+					return err
+				}
+				return s.start(joined, engine)
+			})
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.unusable = err
+		})
+		*out = register(s)
+		return nil
+	})
+}
+
+//export baton_join_status
+func baton_join_status(h C.BatonSession) C.BatonResult {
+	return withSession(h, func(*session) error { return nil })
+}
+
+//export baton_close
+func baton_close(h C.BatonSession) C.BatonResult {
+	return guard(func() error {
+		s := unregister[session](h, "session")
+		s.cancel()
+		s.joining.Wait()
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.unusable = fmt.Errorf("%w: session %d is closed", errStale, h)
+		for hand := range s.hands {
+			handles.Delete(hand)
+		}
+		for i := range s.lent {
+			s.lent[i].shrink(0)
+		}
+		if s.Session == nil {
+			return nil
+		}
+		return s.Close()
+	})
+}
+
+//export baton_status
+func baton_status(h C.BatonSession, out *C.BatonStatus) C.BatonResult {
+	return withSession(h, func(s *session) error {
+		stats := s.Stats()
+		referee, term := s.Referee()
+		*need(out, "status") = C.BatonStatus{
+			self: C.BatonPeer(s.Self()), referee: C.BatonPeer(referee), term: C.uint64_t(term), now: cSeconds(s.Now()),
+			tick_rate: C.int32_t(s.TickRate()), ready: C.bool(s.Ready()),
+			objects: C.uint64_t(stats.Objects), ticks: C.uint64_t(stats.Ticks), transfers: C.uint64_t(stats.Transfers),
+			contested_claims: C.uint64_t(stats.ContestedClaims), contested_grabs: C.uint64_t(stats.ContestedGrabs),
+			damaged: C.uint64_t(stats.Damaged), refused: C.uint64_t(stats.Refused),
+		}
+		return nil
+	})
+}

@@ -1,0 +1,147 @@
+package main
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"github.com/batonphys/baton/peer"
+	"github.com/batonphys/baton/physics"
+)
+
+//export baton_update
+func baton_update(h C.BatonSession, now C.double) C.BatonResult {
+	return withWorld(h, func(s *session) error {
+		at := goTime(now)
+		s.updates = s.updates[:0]
+		s.world.Update(at)
+		return nil
+	})
+}
+
+//export baton_body
+func baton_body(h C.BatonSession, o C.BatonObject, out *C.BatonBody) C.BatonResult {
+	return withWorld(h, func(s *session) error {
+		*need(out, "body") = C.BatonBody(s.world.Body(goObject(o)))
+		return nil
+	})
+}
+
+//export baton_joint
+func baton_joint(h C.BatonSession, o C.BatonObject, out *C.BatonJoint) C.BatonResult {
+	return withWorld(h, func(s *session) error {
+		*need(out, "joint") = C.BatonJoint(s.world.Joint(goObject(o)))
+		return nil
+	})
+}
+
+//export baton_object
+func baton_object(h C.BatonSession, body C.BatonBody, out *C.BatonObject) C.BatonResult {
+	return withWorld(h, func(s *session) error {
+		o, _ := s.world.Object(physics.BodyID(body))
+		*need(out, "object") = cObject(o)
+		return nil
+	})
+}
+
+func addBody(def *C.BatonBodyDef, out *C.BatonBody, add func(physics.BodyDef) (physics.BodyID, error)) error {
+	need(out, "body")
+	id, err := add(goBodyDef(def))
+	*out = C.BatonBody(id)
+	return err
+}
+
+//export baton_add_body
+func baton_add_body(h C.BatonSession, def *C.InBodyDef, out *C.BatonBody) C.BatonResult {
+	return withWorld(h, func(s *session) error { return addBody(def, out, s.world.Physics().AddBody) })
+}
+
+//export baton_add_prop
+func baton_add_prop(h C.BatonSession, def *C.InBodyDef, out *C.BatonBody) C.BatonResult {
+	return withWorld(h, func(s *session) error { return addBody(def, out, s.world.AddProp) })
+}
+
+//export baton_states
+func baton_states(h C.BatonSession, bodies *C.InBody, count C.size_t, out *C.BatonState) C.BatonResult {
+	return withWorld(h, func(s *session) error {
+		engine, states := s.world.Physics(), items(out, count, "states")
+		for i, body := range items(bodies, count, "bodies") {
+			if !engine.Has(physics.BodyID(body)) {
+				refuse(physics.ErrNotFound, "bodies[%d] was removed, or never added", i)
+			}
+			states[i] = cState(engine.State(physics.BodyID(body)))
+		}
+		return nil
+	})
+}
+
+// local refuses the body of a shared object, which only the World may change.
+func (s *session) local(body C.BatonBody) physics.BodyID {
+	if o, shared := s.world.Object(physics.BodyID(body)); shared {
+		refuse(peer.ErrInvalid, "that is the body of the shared object %v; act on the object", o)
+	}
+	return physics.BodyID(body)
+}
+
+//export baton_remove_body
+func baton_remove_body(h C.BatonSession, body C.BatonBody) C.BatonResult {
+	return withWorld(h, func(s *session) error { return s.world.Physics().RemoveBody(s.local(body)) })
+}
+
+//export baton_set_state
+func baton_set_state(h C.BatonSession, body C.BatonBody, state *C.InState) C.BatonResult {
+	return withWorld(h, func(s *session) error { return s.world.Physics().SetState(s.local(body), goState(state)) })
+}
+
+//export baton_move_kinematic
+func baton_move_kinematic(h C.BatonSession, body C.BatonBody, state *C.InState) C.BatonResult {
+	return withWorld(h, func(s *session) error { return s.world.Physics().MoveKinematic(s.local(body), goState(state)) })
+}
+
+//export baton_apply_impulse
+func baton_apply_impulse(h C.BatonSession, body C.BatonBody, impulse C.BatonVec3, point *C.InVec3) C.BatonResult {
+	return withWorld(h, func(s *session) error {
+		if point == nil {
+			return s.world.Physics().ApplyImpulse(s.local(body), goVec(impulse))
+		}
+		return s.world.Physics().ApplyImpulseAt(s.local(body), goVec(impulse), goVec(*point))
+	})
+}
+
+//export baton_add_joint
+func baton_add_joint(h C.BatonSession, a, b C.BatonBody, def *C.InJointDef, out *C.BatonJoint) C.BatonResult {
+	return withWorld(h, func(s *session) error {
+		need(out, "joint")
+		id, err := s.world.Physics().AddJoint(s.local(a), s.local(b), goJointDef(def))
+		if *out = C.BatonJoint(id); err == nil {
+			s.localJoints[id] = true
+		}
+		return err
+	})
+}
+
+//export baton_remove_joint
+func baton_remove_joint(h C.BatonSession, joint C.BatonJoint) C.BatonResult {
+	return withWorld(h, func(s *session) error {
+		id := physics.JointID(joint)
+		if !s.localJoints[id] {
+			refuse(physics.ErrNotFound, "joint %#x was removed, or is not from baton_add_joint", id)
+		}
+		delete(s.localJoints, id)
+		return s.world.Physics().RemoveJoint(id)
+	})
+}
+
+//export baton_set_motor
+func baton_set_motor(h C.BatonSession, joint C.BatonJoint, speed, force C.float) C.BatonResult {
+	return withWorld(h, func(s *session) error {
+		return s.world.Physics().SetMotor(physics.JointID(joint), float32(speed), float32(force))
+	})
+}
+
+//export baton_joint_position
+func baton_joint_position(h C.BatonSession, joint C.BatonJoint, out *C.float) C.BatonResult {
+	return withWorld(h, func(s *session) error {
+		*need(out, "position") = C.float(s.world.Physics().JointPosition(physics.JointID(joint)))
+		return nil
+	})
+}
