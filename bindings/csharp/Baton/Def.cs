@@ -1,0 +1,131 @@
+using System;
+
+namespace Baton
+{
+    /// <summary>Defines a shared object. It reaches every peer, and takes at most 64 KiB.</summary>
+    public struct Def
+    {
+        /// <summary>With Data, tells the game what to create.</summary>
+        public string Prefab;
+        public byte[] Data;
+        public Policy Policy;
+        /// <summary>With none, the object has a pose but no body.</summary>
+        public Shape Shape;
+        public BodyDef Body;
+        /// <summary>With a kind, makes the object a joint between JointA and JointB, or the world if that is none.</summary>
+        public JointDef Joint;
+        public ObjectId JointA, JointB;
+
+        internal readonly NativeDef ToNative(Scratch scratch, Axes axes) => new NativeDef
+        {
+            Prefab = scratch.Text(Prefab), Data = scratch.Data(Data), Policy = Policy, Body = Shape.ToBody(Body, scratch, axes),
+            JointA = JointA, JointB = JointB, Joint = axes.Flip(Joint),
+        };
+
+        internal static Def From(in NativeDef d, Axes axes)
+        {
+            BodyDef body = d.Body;
+            body.Shape = default;
+            return new Def
+            {
+                Prefab = d.Prefab.ToString(), Data = d.Data.ToArray(), Policy = d.Policy, Shape = Shape.From(d.Body.Shape, axes),
+                Body = body, JointA = d.JointA, JointB = d.JointB, Joint = axes.Flip(d.Joint),
+            };
+        }
+    }
+
+    /// <summary>The form of a body, in its own frame.</summary>
+    public unsafe struct Shape
+    {
+        const int MaxDepth = 4;
+
+        public ShapeKind Kind;
+        public Vec3 Size;
+        public float Radius, Height;
+        public Vec3[] Points;
+        public int[] Indices;
+        public Part[] Parts;
+
+        public static Shape Sphere(float radius) => new Shape { Kind = ShapeKind.Sphere, Radius = radius };
+
+        /// <summary>The sizes are whole, not halves.</summary>
+        public static Shape Box(float x, float y, float z) => new Shape { Kind = ShapeKind.Box, Size = new Vec3(x, y, z) };
+
+        /// <summary>The height is along y, and takes in both caps.</summary>
+        public static Shape Capsule(float radius, float height) => new Shape { Kind = ShapeKind.Capsule, Radius = radius, Height = height };
+
+        public static Shape Hull(params Vec3[] points) => new Shape { Kind = ShapeKind.Hull, Points = points };
+
+        public static Shape Compound(params Part[] parts) => new Shape { Kind = ShapeKind.Compound, Parts = parts };
+
+        /// <summary>For static bodies. Both sides are solid, so winding does not matter.</summary>
+        public static Shape Mesh(Vec3[] points, int[] indices) => new Shape { Kind = ShapeKind.Mesh, Points = points, Indices = indices };
+
+        internal readonly BodyDef ToBody(BodyDef body, Scratch scratch, Axes axes)
+        {
+            body.Shape = ToNative(scratch, axes);
+            body.State = axes.Flip(body.State);
+            return body;
+        }
+
+        internal readonly NativeShape ToNative(Scratch scratch, Axes axes, int depth = 0)
+        {
+            if (depth > MaxDepth) throw new BatonException(Result.Invalid, $"compounds nest at most {MaxDepth} deep");
+            var s = new NativeShape
+            {
+                Kind = Kind, Size = Size, Radius = Radius, Height = Height,
+                Points = scratch.Copy<Vec3>(Points), PointCount = Points?.Length ?? 0,
+                Indices = scratch.Copy<int>(Indices), IndexCount = Indices?.Length ?? 0,
+                Parts = scratch.Take<NativePart>(Parts?.Length ?? 0), PartCount = Parts?.Length ?? 0,
+            };
+            axes.Flip(new Span<Vec3>(s.Points, (int)s.PointCount));
+            for (int i = 0; i < s.PartCount; i++)
+                s.Parts[i] = new NativePart { Shape = Parts[i].Shape.ToNative(scratch, axes, depth + 1), Pose = axes.Flip(Parts[i].Pose) };
+            return s;
+        }
+
+        internal static Shape From(in NativeShape s, Axes axes)
+        {
+            var shape = new Shape
+            {
+                Kind = s.Kind, Size = s.Size, Radius = s.Radius, Height = s.Height, Parts = new Part[s.PartCount],
+                Points = new Span<Vec3>(s.Points, (int)s.PointCount).ToArray(), Indices = new Span<int>(s.Indices, (int)s.IndexCount).ToArray(),
+            };
+            axes.Flip(shape.Points.AsSpan());
+            for (int i = 0; i < s.PartCount; i++) shape.Parts[i] = new Part { Shape = From(s.Parts[i].Shape, axes), Pose = axes.Flip(s.Parts[i].Pose) };
+            return shape;
+        }
+    }
+
+    /// <summary>A shape's place in a compound.</summary>
+    public struct Part
+    {
+        public Shape Shape;
+        public Pose Pose;
+    }
+
+    /// <summary>
+    /// Works out joints from two bodies' poses, or the default for the world, and from points of the world.
+    /// The algebra is the same in either <see cref="Axes"/>.
+    /// </summary>
+    public static unsafe class Joints
+    {
+        public static JointDef Fixed(Pose a, Pose b) => Make(JointKind.Fixed, a, b, default, default);
+
+        public static JointDef Ball(Pose a, Pose b, Vec3 point) => Make(JointKind.Ball, a, b, point, default);
+
+        public static JointDef Hinge(Pose a, Pose b, Vec3 point, Vec3 axis) => Make(JointKind.Hinge, a, b, point, axis);
+
+        public static JointDef Slider(Pose a, Pose b, Vec3 axis) => Make(JointKind.Slider, a, b, default, axis);
+
+        /// <summary>A rod. Set its Min to zero for a rope.</summary>
+        public static JointDef Distance(Pose a, Pose b, Vec3 pointA, Vec3 pointB) => Make(JointKind.Distance, a, b, pointA, pointB);
+
+        static JointDef Make(JointKind kind, Pose a, Pose b, Vec3 point, Vec3 axis)
+        {
+            JointDef joint;
+            Native.baton_make_joint((int)kind, &a, &b, point, axis, &joint).Must();
+            return joint;
+        }
+    }
+}

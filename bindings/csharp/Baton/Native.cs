@@ -1,0 +1,107 @@
+using System;
+using System.Runtime.InteropServices;
+
+namespace Baton
+{
+    /// <summary>The functions of baton.h.</summary>
+    static unsafe class Native
+    {
+#if UNITY_IOS && !UNITY_EDITOR
+        const string Library = "__Internal";
+#else
+        const string Library = "baton";
+#endif
+        internal const uint AbiVersion = 1;
+
+        [DllImport(Library)] internal static extern uint baton_abi_version();
+        [DllImport(Library)] internal static extern IntPtr baton_last_error();
+        [DllImport(Library)] internal static extern Result baton_join(void* url, void* config, void* physics, void* session);
+        [DllImport(Library)] internal static extern Result baton_join_status(ulong session);
+        [DllImport(Library)] internal static extern Result baton_close(ulong session);
+        [DllImport(Library)] internal static extern Result baton_status(ulong session, void* status);
+        [DllImport(Library)] internal static extern Result baton_links(ulong session, void* items, nint capacity, nint* count);
+        [DllImport(Library)] internal static extern Result baton_member(ulong session, PeerId peer, void* member);
+        [DllImport(Library)] internal static extern Result baton_set_viewpoint(ulong session, Vec3 position, float radius);
+        [DllImport(Library)] internal static extern Result baton_open(PeerId self, void* config, void* physics, void* session);
+        [DllImport(Library)] internal static extern Result baton_set_members(ulong session, void* members, nint count);
+        [DllImport(Library)] internal static extern Result baton_deliver(ulong session, PeerId from, Bytes packet);
+        [DllImport(Library)] internal static extern Result baton_outgoing(ulong session, void* items, nint capacity, nint* count);
+        [DllImport(Library)] internal static extern Result baton_leave(ulong session);
+        [DllImport(Library)] internal static extern Result baton_make_joint(int kind, void* a, void* b, Vec3 point, Vec3 axis, void* joint);
+        [DllImport(Library)] internal static extern Result baton_declare(ulong session, void* name, void* def, void* id);
+        [DllImport(Library)] internal static extern Result baton_spawn(ulong session, void* def, void* id);
+        [DllImport(Library)] internal static extern Result baton_despawn(ulong session, ObjectId id);
+        [DllImport(Library)] internal static extern Result baton_describe(ulong session, ObjectId id, void* def);
+        [DllImport(Library)] internal static extern Result baton_push(ulong session, ObjectId id, Vec3 velocity, Vec3 spin);
+        [DllImport(Library)] internal static extern Result baton_teleport(ulong session, ObjectId id, void* pose);
+        [DllImport(Library)] internal static extern Result baton_holds(ulong session, ObjectId id, void* holds);
+        [DllImport(Library)] internal static extern Result baton_move(ulong session, ObjectId id, void* pose);
+        [DllImport(Library)] internal static extern Result baton_walk_to(ulong session, ObjectId id, Vec3 destination, float speed);
+        [DllImport(Library)] internal static extern Result baton_walk(ulong session, ObjectId id, Vec3 velocity);
+        [DllImport(Library)] internal static extern Result baton_draw(ulong session, double displayTime, void* items, nint capacity, nint* count);
+        [DllImport(Library)] internal static extern Result baton_view(ulong session, ObjectId id, double displayTime, void* view);
+        [DllImport(Library)] internal static extern Result baton_inspect(ulong session, ObjectId id, void* view);
+        [DllImport(Library)] internal static extern Result baton_events(ulong session, void* items, nint capacity, nint* count);
+        [DllImport(Library)] internal static extern Result baton_set(ulong session, void* scope, void* key, void* value);
+        [DllImport(Library)] internal static extern Result baton_get(ulong session, void* scope, void* key, void* value);
+        [DllImport(Library)] internal static extern Result baton_properties(ulong session, void* scope, void* items, nint capacity, nint* count);
+        [DllImport(Library)] internal static extern Result baton_decode(Bytes cbor, void* value);
+        [DllImport(Library)] internal static extern Result baton_announce(ulong session, void* key, Bytes value, ObjectId witness);
+        [DllImport(Library)] internal static extern Result baton_facts(ulong session, void* items, nint capacity, nint* count);
+        [DllImport(Library)] internal static extern Result baton_send(ulong session, void* message);
+        [DllImport(Library)] internal static extern Result baton_unsent(ulong session, PeerId to, nint* bytes);
+        [DllImport(Library)] internal static extern Result baton_messages(ulong session, void* items, nint capacity, nint* count);
+        [DllImport(Library)] internal static extern Result baton_set_cooldown(ulong session, void* topic, double seconds);
+        [DllImport(Library)] internal static extern Result baton_set_avatar(ulong session, void* avatar);
+        [DllImport(Library)] internal static extern Result baton_avatars(ulong session, double displayTime, void* items, nint capacity, nint* count);
+        [DllImport(Library)] internal static extern Result baton_updates(ulong session, void* items, nint capacity, nint* count);
+        [DllImport(Library)] internal static extern Result baton_kick(ulong session, PeerId peer);
+        [DllImport(Library)] internal static extern Result baton_preside(ulong session, ulong term);
+        [DllImport(Library)] internal static extern Result baton_save(ulong session, void* save);
+        [DllImport(Library)] internal static extern Result baton_save_read(Bytes data, void* save);
+        [DllImport(Library)] internal static extern Result baton_save_read_file(void* path, void* save);
+        [DllImport(Library)] internal static extern Result baton_save_write(ulong save, void* items, nint capacity, nint* count);
+        [DllImport(Library)] internal static extern Result baton_save_write_file(ulong save, void* path);
+        [DllImport(Library)] internal static extern Result baton_save_free(ulong save);
+        [DllImport(Library)] internal static extern Result baton_load(ulong session, ulong save);
+        [DllImport(Library)] internal static extern Result baton_change_scene(ulong session, void* name, ulong save);
+        [DllImport(Library)] internal static extern Result baton_scene(ulong session, void* name);
+        [DllImport(Library)] internal static extern Result baton_tick(ulong session, double now);
+        [DllImport(Library)] internal static extern Result baton_sweeps(ulong session, void* items, nint capacity, nint* count);
+        [DllImport(Library)] internal static extern Result baton_stop(ulong session, void* sweeps, nint count);
+        [DllImport(Library)] internal static extern Result baton_contacts(ulong session, void* pairs, nint pairCount, void* items, nint capacity, nint* count);
+        [DllImport(Library)] internal static extern Result baton_changes(ulong session, void* items, nint capacity, nint* count);
+        [DllImport(Library)] internal static extern Result baton_commit(ulong session, void* awake, nint count);
+        [DllImport(Library)] internal static extern Result baton_grab(ulong session, ObjectId id, int side);
+        [DllImport(Library)] internal static extern Result baton_release(ulong session, ObjectId id, Vec3 velocity, Vec3 spin);
+        [DllImport(Library)] internal static extern Result baton_update(ulong world, double now);
+        [DllImport(Library)] internal static extern Result baton_new_hand(ulong world, void* hand);
+        [DllImport(Library)] internal static extern Result baton_hands(ulong world, void* left, void* right);
+        [DllImport(Library)] internal static extern Result baton_set_capsule(ulong world, float radius, float height);
+        [DllImport(Library)] internal static extern Result baton_hand_move(ulong hand, void* pose);
+        [DllImport(Library)] internal static extern Result baton_hand_grab(ulong hand, ObjectId id);
+        [DllImport(Library)] internal static extern Result baton_hand_holding(ulong hand, void* id);
+        [DllImport(Library)] internal static extern Result baton_hand_release(ulong hand);
+        [DllImport(Library)] internal static extern Result baton_hand_throw(ulong hand, Vec3 velocity, Vec3 spin);
+        [DllImport(Library)] internal static extern Result baton_hand_set_strength(ulong hand, float force, float torque);
+        [DllImport(Library)] internal static extern Result baton_hand_close(ulong hand);
+        [DllImport(Library)] internal static extern Result baton_body(ulong world, ObjectId id, void* body);
+        [DllImport(Library)] internal static extern Result baton_joint(ulong world, ObjectId id, void* joint);
+        [DllImport(Library)] internal static extern Result baton_object(ulong world, BodyId body, void* id);
+        [DllImport(Library)] internal static extern Result baton_add_body(ulong world, void* def, void* body);
+        [DllImport(Library)] internal static extern Result baton_add_prop(ulong world, void* def, void* body);
+        [DllImport(Library)] internal static extern Result baton_states(ulong world, void* bodies, nint count, void* states);
+        [DllImport(Library)] internal static extern Result baton_remove_body(ulong world, BodyId body);
+        [DllImport(Library)] internal static extern Result baton_set_state(ulong world, BodyId body, void* state);
+        [DllImport(Library)] internal static extern Result baton_move_kinematic(ulong world, BodyId body, void* state);
+        [DllImport(Library)] internal static extern Result baton_apply_impulse(ulong world, BodyId body, Vec3 impulse, void* point);
+        [DllImport(Library)] internal static extern Result baton_add_joint(ulong world, BodyId a, BodyId b, void* def, void* joint);
+        [DllImport(Library)] internal static extern Result baton_remove_joint(ulong world, JointId joint);
+        [DllImport(Library)] internal static extern Result baton_set_motor(ulong world, JointId joint, float speed, float force);
+        [DllImport(Library)] internal static extern Result baton_joint_position(ulong world, JointId joint, void* position);
+        [DllImport(Library)] internal static extern Result baton_cast_ray(ulong world, Vec3 from, Vec3 translation, void* filter, void* hit);
+        [DllImport(Library)] internal static extern Result baton_cast_shape(ulong world, void* shape, void* from, Vec3 translation, void* filter, void* hit);
+        [DllImport(Library)] internal static extern Result baton_overlap(ulong world, void* shape, void* at, void* filter, void* items, nint capacity, nint* count);
+        [DllImport(Library)] internal static extern Result baton_contact_events(ulong world, void* items, nint capacity, nint* count);
+    }
+}

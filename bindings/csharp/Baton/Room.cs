@@ -1,0 +1,119 @@
+using System;
+using static Baton.Native;
+
+namespace Baton
+{
+    /// <summary>
+    /// One peer's place in a room: what a <see cref="World"/> and a <see cref="Session"/> share. baton.h describes each
+    /// call in full. Use it from one thread at a time. A span is good until the call that gave it is next made.
+    /// Times are seconds, on any steady clock of the game's.
+    /// </summary>
+    public abstract unsafe partial class Room : IDisposable
+    {
+        internal readonly ulong Handle;
+
+        readonly Listing<RoomEvent> events = new Listing<RoomEvent>((s, _, p, n, count) => baton_events(s, p, n, count));
+        readonly Listing<Link> links = new Listing<Link>((s, _, p, n, count) => baton_links(s, p, n, count));
+        readonly Listing<Avatar> avatars = new Listing<Avatar>(baton_avatars);
+        readonly Listing<StateUpdate> updates = new Listing<StateUpdate>((s, _, p, n, count) => baton_updates(s, p, n, count));
+        readonly Listing<Packet> outgoing = new Listing<Packet>((s, _, p, n, count) => baton_outgoing(s, p, n, count));
+        bool disposed;
+
+        /// <summary>Joins a URL, or with an id for ourselves, opens on the game's transport.</summary>
+        private protected Room(string url, PeerId? self, Config config, PhysicsConfig? physics)
+        {
+            if (sizeof(nint) != 8 || baton_abi_version() != AbiVersion)
+                throw new BatonException(Result.Version, $"this binding needs a 64-bit libbaton of ABI version {AbiVersion}");
+            config ??= new Config();
+            Axes = config.Axes;
+            Scratch scratch = Scratch.Fresh();
+            NativeConfig native = config.ToNative(scratch);
+            PhysicsConfig engine = physics.GetValueOrDefault();
+            engine.Gravity = Axes.Flip(engine.Gravity);
+            PhysicsConfig* builtIn = physics.HasValue ? &engine : null;
+            ulong handle;
+            (self.HasValue ? baton_open(self.Value, &native, builtIn, &handle) : baton_join(scratch.CString(url), &native, builtIn, &handle)).Must();
+            Handle = handle;
+        }
+
+        public Axes Axes { get; }
+
+        /// <summary>Joining, and then Ok or why we are not in. Until it is Ok, actions return the same and lists are empty.</summary>
+        public Result JoinStatus => baton_join_status(Handle).InPlay();
+
+        /// <summary>It is the default until we have joined.</summary>
+        public Status Status
+        {
+            get
+            {
+                Status status = default;
+                baton_status(Handle, &status).InPlay();
+                return status;
+            }
+        }
+
+        public PeerId Self => Status.Self;
+
+        /// <summary>Whether we are in step with the room, and so may act.</summary>
+        public bool Ready => Status.Ready;
+
+        /// <summary>Says goodbye, so that our objects are adopted at once. It waits for that to leave.</summary>
+        public void Dispose()
+        {
+            if (!disposed) baton_close(Handle);
+            disposed = true;
+        }
+
+        /// <summary>Takes what has happened, in order. Call it every frame.</summary>
+        public ReadOnlySpan<RoomEvent> Events() => events.Read(Handle);
+
+        public ReadOnlySpan<Link> Links() => links.Read(Handle);
+
+        public Member Member(PeerId peer)
+        {
+            Member member;
+            baton_member(Handle, peer, &member).Must();
+            return member;
+        }
+
+        /// <summary>Asks for what is near to be sent first, and for little from beyond the radius, unless that is zero.</summary>
+        public Result SetViewpoint(Vec3 position, float radius = 0) => baton_set_viewpoint(Handle, Axes.Flip(position), radius).InPlay();
+
+        /// <summary>Says where our head and hands are. Call it every frame.</summary>
+        public Result SetAvatar(Avatar avatar)
+        {
+            avatar = Axes.Flip(avatar);
+            return baton_set_avatar(Handle, &avatar).InPlay();
+        }
+
+        /// <summary>The other players' avatars, as they should be drawn.</summary>
+        public ReadOnlySpan<Avatar> Avatars(double displayTime) => Axes.Flip(avatars.Read(Handle, displayTime));
+
+        /// <summary>What arrived in the last tick or update, if Limits.Watch is set: for the game's own rule.</summary>
+        public ReadOnlySpan<StateUpdate> Updates() => Axes.Flip(updates.Read(Handle));
+
+        public Result Kick(PeerId peer) => baton_kick(Handle, peer).InPlay();
+
+        /// <summary>Makes us the referee of a new term, if our member may be one.</summary>
+        public Result Preside(ulong term) => baton_preside(Handle, term).InPlay();
+
+        /// <summary>On the game's own transport, says who is in the room.</summary>
+        public Result SetMembers(ReadOnlySpan<(PeerId Id, string Name, bool Referee)> members)
+        {
+            Scratch scratch = Scratch.Fresh();
+            Member* native = scratch.Take<Member>(members.Length);
+            for (int i = 0; i < members.Length; i++)
+                native[i] = new Member { Id = members[i].Id, Name = scratch.Text(members[i].Name), Referee = members[i].Referee, Route = Route.Direct };
+            return baton_set_members(Handle, native, members.Length).InPlay();
+        }
+
+        /// <summary>On the game's own transport, hands over a packet for the next tick.</summary>
+        public Result Deliver(PeerId from, ReadOnlySpan<byte> packet) => baton_deliver(Handle, from, Scratch.Fresh().Data(packet)).InPlay();
+
+        /// <summary>On the game's own transport, takes the packets to send.</summary>
+        public ReadOnlySpan<Packet> Outgoing() => outgoing.Read(Handle);
+
+        /// <summary>On the game's own transport, says goodbye. Send what is then Outgoing, and Dispose.</summary>
+        public void Leave() => baton_leave(Handle).Must();
+    }
+}

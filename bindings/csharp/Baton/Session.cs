@@ -1,0 +1,75 @@
+using System;
+using static Baton.Native;
+
+namespace Baton
+{
+    /// <summary>
+    /// A room for a game that has its own physics engine. At each tick: Tick; optionally Sweeps and Stop; Contacts;
+    /// apply the Changes; step the engine; Commit.
+    /// </summary>
+    public sealed unsafe class Session : Room
+    {
+        readonly Listing<Sweep> sweeps = new Listing<Sweep>((s, _, p, n, count) => baton_sweeps(s, p, n, count));
+        readonly Listing<Change> changes = new Listing<Change>((s, _, p, n, count) => baton_changes(s, p, n, count));
+        readonly Listing<ObjectId> taken;
+        Pair* pairs;
+        int pairCount;
+
+        Session(string url, PeerId? self, Config config) : base(url, self, config, null)
+        {
+            taken = new Listing<ObjectId>((s, _, p, n, count) =>
+            {
+                Result result = baton_contacts(s, pairs, pairCount, p, n, count);
+                pairCount = 0; // a second try only fetches what the first took
+                return result;
+            });
+        }
+
+        /// <summary>Starts to enter a room, and returns at once. Poll <see cref="Room.JoinStatus"/>.</summary>
+        public static Session Join(string url, Config config = null) => new Session(url, null, config);
+
+        /// <summary>Is Join on the game's own transport. The id must be random, and never used before.</summary>
+        public static Session Open(PeerId self, Config config = null) => new Session(null, self, config);
+
+        /// <summary>Takes in what has arrived. Give each tick the time at which it was due.</summary>
+        public Result Tick(double now) => baton_tick(Handle, now).InPlay();
+
+        /// <summary>This tick's guesses at late objects. Change To where the scenery stops one, and give all to Stop.</summary>
+        public Span<Sweep> Sweeps() => Axes.Flip(sweeps.Read(Handle));
+
+        public Result Stop(ReadOnlySpan<Sweep> stopped)
+        {
+            Sweep* native = Scratch.Fresh().Copy(stopped);
+            Axes.Flip(new Span<Sweep>(native, stopped.Length));
+            return baton_stop(Handle, native, stopped.Length).InPlay();
+        }
+
+        /// <summary>Takes what our moving objects are about to touch, and returns what it took.</summary>
+        public ReadOnlySpan<ObjectId> Contacts(ReadOnlySpan<Pair> near)
+        {
+            pairs = Scratch.Fresh().Copy(near);
+            pairCount = near.Length;
+            return taken.Read(Handle);
+        }
+
+        /// <summary>Takes what the engine must do, in order, to match the room.</summary>
+        public ReadOnlySpan<Change> Changes() => Axes.Flip(changes.Read(Handle));
+
+        /// <summary>
+        /// Ends the tick, and sends. An object of ours that is left out has fallen asleep. It returns Invalid, and uses
+        /// the other states, if a body has fallen out of the world.
+        /// </summary>
+        public Result Commit(ReadOnlySpan<Motion> awake)
+        {
+            Motion* native = Scratch.Fresh().Copy(awake);
+            Axes.Flip(new Span<Motion>(native, awake.Length));
+            Result result = baton_commit(Handle, native, awake.Length);
+            return result == Result.Invalid ? result : result.InPlay();
+        }
+
+        /// <summary>Takes an object in hand and locks it. With a side, others draw it locked to that hand of our avatar.</summary>
+        public Result Grab(ObjectId id, Side side = Side.None) => baton_grab(Handle, id, (int)side).InPlay();
+
+        public Result Release(ObjectId id, Vec3 velocity, Vec3 spin = default) => baton_release(Handle, id, Axes.Flip(velocity), Axes.FlipSpin(spin)).InPlay();
+    }
+}

@@ -1,0 +1,173 @@
+using System;
+using static Baton.Native;
+
+namespace Baton
+{
+    /// <summary>A room that runs the built-in physics engine. Once JoinStatus is Ok, add the scenery, and then Update.</summary>
+    public sealed unsafe class World : Room
+    {
+        readonly Listing<ContactEvent> contacts = new Listing<ContactEvent>((s, _, p, n, count) => baton_contact_events(s, p, n, count));
+        readonly Listing<BodyId> overlaps;
+        (NativeShape Shape, Pose At, QueryFilter Filter) overlap;
+        (Hand Left, Hand Right) hands;
+
+        World(string url, PeerId? self, Config config, PhysicsConfig physics) : base(url, self, config, physics)
+        {
+            overlaps = new Listing<BodyId>((s, _, p, n, count) =>
+            {
+                var asked = overlap;
+                return baton_overlap(s, &asked.Shape, &asked.At, &asked.Filter, p, n, count);
+            });
+        }
+
+        /// <summary>Starts to enter a room, and returns at once. Poll <see cref="Room.JoinStatus"/>.</summary>
+        public static World Join(string url, Config config = null, PhysicsConfig physics = default) => new World(url, null, config, physics);
+
+        /// <summary>Is Join on the game's own transport. The id must be random, and never used before.</summary>
+        public static World Open(PeerId self, Config config = null, PhysicsConfig physics = default) => new World(null, self, config, physics);
+
+        /// <summary>Runs the ticks that are due. Call it every frame, at any frame rate.</summary>
+        public Result Update(double now) => baton_update(Handle, now).InPlay();
+
+        public Hand NewHand()
+        {
+            ulong hand;
+            baton_new_hand(Handle, &hand).Must();
+            return new Hand(hand, Axes);
+        }
+
+        /// <summary>Our avatar's hands, which SetAvatar moves.</summary>
+        public (Hand Left, Hand Right) Hands
+        {
+            get
+            {
+                if (hands.Left != null) return hands;
+                ulong left, right;
+                baton_hands(Handle, &left, &right).Must();
+                return hands = (new Hand(left, Axes), new Hand(right, Axes));
+            }
+        }
+
+        /// <summary>Hangs a capsule from our avatar's head, which pushes objects. A radius of zero removes it.</summary>
+        public Result SetCapsule(float radius, float height) => baton_set_capsule(Handle, radius, height).InPlay();
+
+        public BodyId Body(ObjectId id)
+        {
+            BodyId body;
+            baton_body(Handle, id, &body).Must();
+            return body;
+        }
+
+        public JointId Joint(ObjectId id)
+        {
+            JointId joint;
+            baton_joint(Handle, id, &joint).Must();
+            return joint;
+        }
+
+        /// <summary>The shared object that a body belongs to, or null.</summary>
+        public ObjectId? Object(BodyId body)
+        {
+            ObjectId id;
+            baton_object(Handle, body, &id).Must();
+            return id == default ? (ObjectId?)null : id;
+        }
+
+        /// <summary>Adds a body that is not shared: scenery, which every peer must add alike.</summary>
+        public BodyId AddBody(in Shape shape, BodyDef def)
+        {
+            def = shape.ToBody(def, Scratch.Fresh(), Axes);
+            BodyId body;
+            baton_add_body(Handle, &def, &body).Must();
+            return body;
+        }
+
+        /// <summary>Adds debris that only this peer has. Shared objects push it, and never feel it.</summary>
+        public BodyId AddProp(in Shape shape, BodyDef def)
+        {
+            def = shape.ToBody(def, Scratch.Fresh(), Axes);
+            BodyId body;
+            baton_add_prop(Handle, &def, &body).Must();
+            return body;
+        }
+
+        /// <summary>Fills in the state of each body.</summary>
+        public Result States(ReadOnlySpan<BodyId> bodies, Span<State> states)
+        {
+            states = states.Slice(0, bodies.Length);
+            Result result;
+            fixed (BodyId* from = bodies)
+            fixed (State* to = states) result = baton_states(Handle, from, bodies.Length, to).InPlay();
+            Axes.Flip(states);
+            return result;
+        }
+
+        /// <summary>This and the calls that follow, to RemoveJoint, are for bodies that are not shared.</summary>
+        public Result RemoveBody(BodyId body) => baton_remove_body(Handle, body).InPlay();
+
+        public Result SetState(BodyId body, State state)
+        {
+            state = Axes.Flip(state);
+            return baton_set_state(Handle, body, &state).InPlay();
+        }
+
+        public Result MoveKinematic(BodyId body, State state)
+        {
+            state = Axes.Flip(state);
+            return baton_move_kinematic(Handle, body, &state).InPlay();
+        }
+
+        /// <summary>Pushes at a point of the world, or by default through the centre of mass.</summary>
+        public Result ApplyImpulse(BodyId body, Vec3 impulse, Vec3? point = null)
+        {
+            Vec3 at = Axes.Flip(point.GetValueOrDefault());
+            return baton_apply_impulse(Handle, body, Axes.Flip(impulse), point.HasValue ? &at : null).InPlay();
+        }
+
+        public JointId AddJoint(BodyId a, BodyId b, JointDef def)
+        {
+            def = Axes.Flip(def);
+            JointId joint;
+            baton_add_joint(Handle, a, b, &def, &joint).Must();
+            return joint;
+        }
+
+        public Result RemoveJoint(JointId joint) => baton_remove_joint(Handle, joint).InPlay();
+
+        /// <summary>Changes a hinge's or a slider's motor, on this peer only.</summary>
+        public Result SetMotor(JointId joint, float speed, float force) => baton_set_motor(Handle, joint, speed, force).InPlay();
+
+        /// <summary>A hinge's angle, a slider's travel, or the distance between the frames.</summary>
+        public float JointPosition(JointId joint)
+        {
+            float position;
+            baton_joint_position(Handle, joint, &position).Must();
+            return position;
+        }
+
+        public Hit CastRay(Vec3 from, Vec3 translation, QueryFilter filter = default)
+        {
+            Hit hit;
+            baton_cast_ray(Handle, Axes.Flip(from), Axes.Flip(translation), &filter, &hit).Must();
+            return Axes.Flip(hit);
+        }
+
+        public Hit CastShape(in Shape shape, Pose from, Vec3 translation, QueryFilter filter = default)
+        {
+            NativeShape native = shape.ToNative(Scratch.Fresh(), Axes);
+            from = Axes.Flip(from);
+            Hit hit;
+            baton_cast_shape(Handle, &native, &from, Axes.Flip(translation), &filter, &hit).Must();
+            return Axes.Flip(hit);
+        }
+
+        public ReadOnlySpan<BodyId> Overlap(in Shape shape, Pose at, QueryFilter filter = default)
+        {
+            overlap = (shape.ToNative(Scratch.Fresh(), Axes), Axes.Flip(at), filter);
+            return overlaps.Read(Handle);
+        }
+
+        /// <summary>What began and ceased to touch in the last Update.</summary>
+        public ReadOnlySpan<ContactEvent> ContactEvents() => Axes.Flip(contacts.Read(Handle));
+    }
+}

@@ -1,0 +1,123 @@
+using System;
+using System.Linq;
+using System.Threading;
+using Baton;
+using static Program;
+
+static class RoomTests
+{
+    public static void AFrameAllocatesNothing()
+    {
+        using var rig = new Rig(new Limits { Watch = true });
+        World world = rig.Unity;
+        ObjectId[] cubes = Enumerable.Range(0, 100).Select(i => Rig.Spawn(rig.Godot, Rig.Cube, Pose.At(2 * i, 0, 0))).ToArray();
+        var (data, pairs, seen) = (new byte[100], new[] { new Pair { A = cubes[1], B = cubes[2] } }, 0L);
+        rig.Play(90);
+        void Frame(int i)
+        {
+            world.SetAvatar(new Avatar { Head = Pose.At(i / 100f, 2, 0) });
+            world.Hands.Left.Grab(cubes[0]);
+            Check(rig.Godot.Hands.Left.Release() == Result.NotHeld);
+            rig.Godot.Push(cubes[3], new Vec3(0, 0.01f, 0));
+            rig.Godot.Send("shot", data);
+            rig.Godot.Set(rig.Godot.Self, "score", i);
+            world.Set(default, "motto", "onward");
+            world.Despawn(Rig.Spawn(world, Rig.Cube, Pose.At(0, 9, 0)));
+            rig.Play(1);
+            seen += world.Draw(rig.Now).Length + world.Links().Length + world.Facts().Length + world.Updates().Length;
+            seen += world.ContactEvents().Length + world.Overlap(Shape.Sphere(1), default).Length + world.Properties(default).Length;
+            seen += rig.Godot.Avatars(rig.Now).Length + rig.Own.Changes().Length + rig.Own.Contacts(pairs).Length;
+            seen += world.Get(rig.Godot.Self, "score").Integer + (world.View(cubes[0], rig.Now).Value.Held ? 1 : 0);
+            foreach (ref readonly Message m in world.Messages()) Check(m.Topic.Is("shot"));
+            foreach (ref readonly RoomEvent e in world.Events()) seen += Value.Decode(e.Value).Integer;
+        }
+        for (int i = 0; i < 100; i++) Frame(i);
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        for (int i = 100; i < 400; i++) Frame(i);
+        long bytes = GC.GetAllocatedBytesForCurrentThread() - before;
+        Check(bytes == 0 && seen > 400 * 100, bytes);
+    }
+
+    public static void PropertiesMessagesAndFactsArrive()
+    {
+        using var rig = new Rig();
+        ObjectId cube = Rig.Spawn(rig.Unity, Rig.Cube);
+        rig.Unity.Set(cube, "größe", "groß").Must();
+        rig.Unity.Set(cube, "lit", true).Must();
+        rig.Unity.Set(cube, "health", 0.5).Must();
+        rig.Unity.Announce("goal/1", new byte[] { 7 }).Must();
+        rig.Play(30);
+        Check(rig.Own.Get(cube, "größe").Bytes.ToString() == "groß" && rig.Own.Get(cube, "lit").Bool && rig.Own.Get(cube, "health").Number == 0.5);
+        Check(rig.Own.Set(cube, "lit", false) == Result.NotOwner && rig.Own.Facts()[0].Value.Span[0] == 7);
+        Check(rig.Own.Links()[0].Member.Name.Is("Zoë"));
+        rig.Own.SetCooldown("hit", 1);
+        rig.Own.Send("hit", new byte[5000], cube).Must();
+        Check(rig.Own.Send("hit") == Result.Cooldown);
+        rig.Play(90);
+        Check(rig.Unity.Messages()[0].Data.Span.Length == 5000 && rig.Godot.Messages().IsEmpty);
+    }
+
+    public static void ASaveBecomesAScene()
+    {
+        using var rig = new Rig();
+        ObjectId cube = Rig.Spawn(rig.Unity, Rig.Cube, Pose.At(1, 2, 3));
+        rig.Play(90);
+        using Save made = rig.Own.Save();
+        byte[] bytes = made.ToArray();
+        Throws(Result.Invalid, () => Save.Read(bytes.AsSpan(0, bytes.Length - 1)));
+        rig.Unity.Despawn(cube).Must();
+        rig.Play(30);
+        using Save save = Save.Read(bytes);
+        rig.Godot.ChangeScene("attic", save).Must();
+        rig.Play(60);
+        Check(rig.Unity.Scene.Is("attic"));
+        Near(rig.Unity.Inspect(cube).Value.State.Pose.Position, 1, 2, 3);
+    }
+
+    // Both runtimes use signals. Without cmd/libbaton/dotnet_linux.c, each of these two ends the process.
+    public static void TheCollectorStopsBusyThreads()
+    {
+        using var rig = new Rig();
+        var player = new Thread(() => rig.Play(3000));
+        var counter = new Thread(() =>
+        {
+            for (long sum = 0; player.IsAlive;)
+                for (int i = 0; i < 100000; i++) sum += i.GetHashCode();
+        });
+        player.Start();
+        counter.Start();
+        do GC.Collect();
+        while (!counter.Join(1));
+        Check(rig.Unity.Status.Ticks > 3000);
+    }
+
+    public static void FaultsAreStillExceptions()
+    {
+        using var rig = new Rig();
+        (string nothing, int caught) = (rig.Unity.Ready ? null : "", 0);
+        for (int i = 0; i < 3; i++)
+        {
+            try { Check(nothing.Length < 0); }
+            catch (NullReferenceException) { caught++; }
+            try { Check(1 / rig.Unity.Facts().Length < 0); }
+            catch (DivideByZeroException) { caught++; }
+        }
+        Check(caught == 6);
+    }
+
+    public static void MistakesAreThrown()
+    {
+        var rig = new Rig();
+        Hand hand = rig.Unity.NewHand();
+        Throws(Result.Invalid, () => rig.Unity.Update(double.NaN));
+        Throws(Result.Invalid, () => rig.Unity.Get(default, "a\0b"));
+        Throws(Result.Null, () => World.Join(null));
+        var loop = new Part[1];
+        loop[0].Shape = Shape.Compound(loop);
+        Throws(Result.Invalid, () => rig.Unity.AddProp(loop[0].Shape, default));
+        rig.Dispose();
+        rig.Dispose();
+        Throws(Result.Stale, () => rig.Unity.Draw(0));
+        Throws(Result.Stale, () => hand.Release());
+    }
+}
