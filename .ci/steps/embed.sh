@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The npm package, the example games in Chromium, and every language in one room.
+# The npm package, and the example games in Chromium.
 set -euo pipefail
 command -v npm >/dev/null || .ci/apt nodejs npm
 command -v chromium >/dev/null || .ci/apt chromium
@@ -12,4 +12,4 @@ GOOS=js GOARCH=wasm "$lint" run ./cmd/baton-wasm ./e2e/embed/probe/...
 
 npm run build --workspace bindings/js
 npm test --workspace bindings/js
-go test -tags e2e -count 1 ./e2e/embed
+go test -tags e2e -count 1 -skip '^TestNative' ./e2e/embed # native.sh runs those
