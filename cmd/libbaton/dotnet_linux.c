@@ -1,10 +1,10 @@
 /* Lets the signals of .NET and of Go share a process. As it loads, Go changes two
  * things that .NET relies on, and either can crash a game:
  *
- * - It moves every handler to the alternate stack. The one with which .NET stops
- *   a thread for its collector overflows that (dotnet/runtime issue 127320).
+ * - It moves every handler to the alternate stack. Those with which .NET stops a
+ *   thread for its collector, and throws for a division by zero, overflow that.
  * - It passes faults on with all signals blocked. .NET throws from there and never
- *   returns, so the thread dies at its next fault of another kind.
+ *   returns, so they stay blocked, and the next fault of another kind is fatal.
  *
  * In a process without .NET, this file does nothing. */
 #define _GNU_SOURCE
@@ -69,6 +69,13 @@ static void on_fault(int signal, siginfo_t *info, void *context) {
   theirs[signal].sa_sigaction(signal, info, context);
 }
 
+/* Go checks its divisors itself, so .NET can have this signal back. The division
+ * then faults again. */
+static void on_division(int signal, siginfo_t *info, void *context) {
+  (void)info, (void)context;
+  sigaction(signal, &theirs[signal], NULL);
+}
+
 static bool is_dotnets(int signal) {
   Dl_info from;
   struct sigaction *action = &theirs[signal];
@@ -80,7 +87,7 @@ static bool is_dotnets(int signal) {
 __attribute__((constructor(101))) static void share_signals_with_dotnet(void) {
   if (!is_dotnets(stop = SIGRTMIN)) return;
   if (is_dotnets(SIGSEGV)) handle(SIGSEGV, on_fault, SA_ONSTACK, stop);
-  if (is_dotnets(SIGFPE)) handle(SIGFPE, on_fault, SA_ONSTACK, stop);
+  if (is_dotnets(SIGFPE)) handle(SIGFPE, on_division, SA_ONSTACK, stop);
   for (spare = SIGRTMAX - 1; spare > stop; spare--) {
     if (sigaction(spare, NULL, &theirs[spare]) == 0 && theirs[spare].sa_handler == SIG_DFL) {
       handle(spare, on_spare, 0, stop);
