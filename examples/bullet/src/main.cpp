@@ -62,7 +62,7 @@ class Player {
     } else if (t.carried < 90) {
       engine.carry(t.cube, {-2, t.carried++ < 45 ? 1.5f : 0.8f, 0});
     } else if (holding) {
-      if (baton_release(session, t.cube, {5, 1, 0}, {0, 1, -2}) == BATON_OK) std::puts("bullet: thrown");
+      if (baton_release(session, t.cube, {9, 0.5f, 0}, {0, 1, -2}) == BATON_OK) std::puts("bullet: thrown");
     } else if (cube.resting) {
       BatonMessage reply{};
       reply.to = t.from, reply.topic = baton_text("catch"), reply.data = {reinterpret_cast<char *>(&t.cube), sizeof t.cube};
