@@ -19,9 +19,16 @@ if ! dotnet --list-sdks 2>/dev/null | grep -q '^8\.'; then
 fi
 
 scripts/build-native
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
 
-# Nothing here can run the DLL, but a program must link against it.
-x86_64-w64-mingw32-gcc -o dist/windows-amd64/sharing.exe e2e/embed/c/sharing.c -I dist/windows-amd64 dist/windows-amd64/baton.lib
+# Nothing here can run the DLL, but it must need only Windows, and a program must link against it.
+x86_64-w64-mingw32-objdump -p dist/windows-amd64/baton.dll >"$scratch/tables"
+if grep 'DLL Name: lib' "$scratch/tables"; then exit 1; fi
+for name in $(grep -oP '^(BatonResult |uint32_t |const char \*)\Kbaton_\w+' cmd/libbaton/baton.h); do
+  grep -qw "$name" "$scratch/tables" || { echo "the DLL lacks $name" && exit 1; }
+done
+x86_64-w64-mingw32-gcc -o "$scratch/sharing.exe" e2e/embed/c/sharing.c -I dist/windows-amd64 dist/windows-amd64/baton.lib
 
 go test -tags e2e -count 1 -run '^TestNative' ./e2e/embed
 timeout 120 go run ./examples/bullet -rounds 1

@@ -11,4 +11,4 @@ INPUT(Avatar) INPUT(Body) INPUT(BodyDef) INPUT(Config) INPUT(Def) INPUT(JointDef
 INPUT(Motion) INPUT(Pair) INPUT(PhysicsConfig) INPUT(Pose) INPUT(QueryFilter) INPUT(Scope) INPUT(Shape) INPUT(State)
 INPUT(Sweep) INPUT(Value) INPUT(Vec3)
 
-void set_last_error(const char *text, size_t size);
+void libbaton_set_last_error(const char *text, size_t size);

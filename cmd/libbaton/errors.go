@@ -1,6 +1,7 @@
 package main
 
 // #cgo linux LDFLAGS: -ldl
+// #cgo windows LDFLAGS: -static-libgcc
 // #include "bridge.h"
 import "C"
 
@@ -92,7 +93,7 @@ func guard(f func() error) C.BatonResult {
 	err := attempt(f)
 	if err != nil {
 		text := err.Error()
-		C.set_last_error((*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.size_t(len(text)))
+		C.libbaton_set_last_error((*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.size_t(len(text)))
 	}
 	return codeOf(err)
 }
