@@ -30,6 +30,9 @@ const (
 	forgetAfter   = 25 * time.Second
 	// consultLimit is how long a newcomer waits for the other servers.
 	consultLimit = 2 * time.Second
+	// foundingWait is how long servers that are all new to a room listen for one
+	// that is not. Their answers to each other say nothing of who else is there.
+	foundingWait = 250 * time.Millisecond
 )
 
 // frame is a message on the bus: a signal, or else one server's seats.
@@ -100,11 +103,19 @@ func (r *room) consult() {
 		r.server.busError(err)
 		return
 	}
-	for others && !s.settled(question) && ctx.Err() == nil {
+	founding := time.NewTimer(foundingWait)
+	defer founding.Stop()
+	admitted := func(s seat) bool { return s.Admitted }
+	for waited := false; others && ctx.Err() == nil; {
+		if s.settled(question) && (waited || slices.ContainsFunc(r.seats(), admitted)) {
+			break
+		}
 		news := s.news
 		r.mu.Unlock()
 		select {
 		case <-news:
+		case <-founding.C:
+			waited = true
 		case <-ctx.Done():
 		}
 		r.mu.Lock()

@@ -156,6 +156,22 @@ func TestARushThroughSeveralServersFillsARoomExactly(t *testing.T) {
 	})
 }
 
+func TestTwoServersNewToARoomWaitForTheSlowOneThatHasIt(t *testing.T) {
+	withCluster(t, func(t *testing.T, s []*harness, _ []*tap) {
+		for range 16 {
+			s[2].join("a", hello{})
+		}
+		var joining sync.WaitGroup
+		for _, server := range s[:2] {
+			joining.Go(func() {
+				_, err := server.try("a", hello{})
+				assert.ErrorContains(t, err, "limit of 16")
+			})
+		}
+		joining.Wait()
+	})
+}
+
 func TestADeadServersPeersMoveOrAreForgotten(t *testing.T) {
 	withCluster(t, func(t *testing.T, s []*harness, taps []*tap) {
 		bob := s[1].join("a", hello{})
