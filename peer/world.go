@@ -197,6 +197,7 @@ func (w *World) commit() {
 	if err := w.Commit(w.motions); err != nil {
 		w.stopStrays()
 	}
+	w.restStuck()
 }
 
 // stopStrays halts the bodies that have left the space that can be sent, as one

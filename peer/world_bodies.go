@@ -18,6 +18,7 @@ type body struct {
 	floats bool // gravity does not move it
 	ours   bool
 	calm   geom.Pose // where it last disturbed its neighbours
+	stay   stay
 	joints []*joint
 	seen   bool // by the walk of an assembly
 }
