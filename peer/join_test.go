@@ -65,6 +65,7 @@ func (r *rtcRoom) join(n int, cfg peer.Config) ([]*rtcPlayer, error) {
 		joined <- struct{}{}
 	}()
 	r.until(time.Minute, func() bool { return len(joined) > 0 })
+	<-joined
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
