@@ -36,6 +36,7 @@ func (r *Replica) merge(from *remote, u *stream.Update) {
 
 // mergeInto merges a record from a peer, or from a save if that is nil.
 func (r *Replica) mergeInto(o *object, from *remote, in *wire.Record) {
+	r.noteRival(o, in)
 	was := o.rec
 	if !o.inHand {
 		was.Held = false // a hand that has opened does not defend

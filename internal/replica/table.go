@@ -61,6 +61,7 @@ type object struct {
 
 	simulated, stirred, taken uint64 // the ticks at which these last happened
 	push                      push
+	rival                     push // the newest by another peer that we have heard of
 	hiddenAt                  time.Duration
 	sponsor                   *remote // who named it, until its spec arrives
 }

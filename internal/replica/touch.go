@@ -1,6 +1,10 @@
 package replica
 
-import "time"
+import (
+	"time"
+
+	"github.com/batonphys/baton/internal/wire"
+)
 
 // pushPause is how long a pusher must be out of contact before it begins a new push.
 const pushPause = 250 * time.Millisecond
@@ -27,6 +31,19 @@ func (r *Replica) pushTime(p *push, target *object) int64 {
 	}
 	p.last = r.now
 	return p.at
+}
+
+// noteRival remembers the newest push on an object, even if its claim lost.
+// Claims that cross are ranked by the earlier At, so the newest push may have to
+// claim again, and older pushes that know of it should not join in.
+func (r *Replica) noteRival(o *object, in *wire.Record) {
+	if !in.Held && !in.Resting && (in.Claim.At >= o.rival.at || r.now-o.rival.last > pushPause) {
+		o.rival = push{at: in.Claim.At, last: r.now}
+	}
+}
+
+func (r *Replica) outpushed(o *object, at int64) bool {
+	return !o.rec.Resting && at < o.rival.at && r.now-o.rival.last <= pushPause
 }
 
 // Near notes a pair of objects for Touch. It reports whether both are known.
@@ -81,7 +98,7 @@ func (r *Replica) contact(source, target *object) bool {
 	if source.inHand || source.is(Personal|Driven) {
 		at = r.pushTime(&source.push, target)
 	}
-	if !target.rec.Yields(r.self, at) {
+	if !target.rec.Yields(r.self, at) || r.outpushed(target, at) {
 		return false
 	}
 	r.claim(target, target.rec.Touch(r.self, at, tick))

@@ -140,6 +140,12 @@ func checkClaims(r *run) checker {
 			if !ok || is.Claim.Peer != p.id() || is.Claim == was.Claim || was.Owner() == p.id() || last[o.index] > r.tick {
 				continue
 			}
+			// It may have answered a record that reached it in this very tick.
+			for _, q := range r.players {
+				if seen := records.of(r, q)[o.index]; seen.Claim.Hold == is.Claim.Hold && seen.Claim.Touch+1 == is.Claim.Touch && seen.Compare(was.Version) > 0 {
+					was = seen
+				}
+			}
 			// An heir that wakes what it found at rest does touch it.
 			orphan := !slices.ContainsFunc(p.world.Links(nil), func(l peer.Link) bool { return l.Peer == was.Owner() })
 			if was.Owner() == 0 || orphan && (was.Resting || now.State.Velocity.Len() < 0.3) {
