@@ -38,7 +38,7 @@ func (w *World) restStuck() {
 		if s.ticks++; s.ticks%w.tickRate != 0 {
 			continue
 		}
-		if s.pose.Rotation.Angle(m.State.Rotation) > stuckRadians {
+		if s.pose.Rotation.Angle(m.State.Rotation) > stuckRadians || w.Holds(b.object) {
 			*s = stay{pose: m.State.Pose, last: tick}
 		}
 		for _, part := range w.stuckWith(b) {
@@ -58,7 +58,12 @@ func (w *World) stuckWith(b *body) []*body {
 	}
 	group := append(w.parts[:0], b)
 	for i := 0; i < len(group); i++ {
-		w.ids = w.physics.Near(group[i].id, w.ids[:0])
+		// One that has just lost its support has not had time to fall.
+		id, down := group[i].id, w.physics.Gravity().Unit().Scale(0.01)
+		if hit, err := w.physics.CastBody(id, w.physics.State(id).Pose, down, physics.QueryFilter{}); err != nil || hit.Body == 0 {
+			return nil
+		}
+		w.ids = w.physics.Near(id, w.ids[:0])
 		for _, id := range w.ids {
 			switch other := w.shared(id); {
 			case w.physics.Kind(id) != physics.Dynamic || w.physics.Asleep(id) || slices.Contains(group, other):
