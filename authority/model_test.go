@@ -13,7 +13,7 @@ import (
 	"github.com/batonphys/baton/authority"
 )
 
-var actions = flag.Int("actions", 4, "how many actions the model check explores; 6 takes minutes and gigabytes")
+var actions = flag.Int("actions", 4, "how many actions the model check explores; 6 needs over 10 GB")
 
 // TestEveryInterleavingOfThreePeersSettles visits every state that three peers
 // can reach with one object and a few actions. The network may lose, repeat and
