@@ -172,7 +172,7 @@ export class Physics {
   }
 
   /**
-   * Returns what began and ceased to touch in the last tick.
+   * Returns what began and ceased to touch in the last update.
    * @returns {ContactEvent[]}
    */
   events() {
