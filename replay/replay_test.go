@@ -187,7 +187,7 @@ func TestACrashLosesHalfASecondAtMost(t *testing.T) {
 // A new method of peer's must be wrapped, or be listed here as changing nothing.
 func TestEveryCallThatChangesAWorldIsRecorded(t *testing.T) {
 	harmless := []string{
-		"Avatars", "Describe", "Draw", "Events", "Facts", "Holding", "Holds", "Inspect", "Links", "Member", "Now", "Object", "Physics",
+		"Avatars", "ContactEvents", "Describe", "Draw", "Events", "Facts", "Holding", "Holds", "Inspect", "Links", "Member", "Now", "Object", "Physics",
 		"Properties", "Property", "Ready", "Referee", "Save", "Scene", "Self", "Stats", "TickRate", "Unsent", "View",
 		// A World's game does not call these, or not until it has finished.
 		"Tick", "Sweeps", "Stop", "Contacts", "Changes", "Commit", "Grab", "GrabWith", "Release", "Intercept", "Close",
