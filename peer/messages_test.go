@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/netsim"
 	"github.com/batonphys/baton/peer"
 )
 
@@ -42,6 +43,18 @@ func TestMessagesArriveOnceAndInOrderThroughACutAndAFreeze(t *testing.T) {
 	assert.Equal(t, upTo(600), numbers(b.messages))
 	assert.Equal(t, upTo(600), numbers(c.messages))
 	assert.Empty(t, a.messages)
+}
+
+func TestAMendedLinkIsUsedAgainWheneverItMends(t *testing.T) {
+	for phase := range time.Duration(18) {
+		r, a, b, _ := three(t, netsim.Conditions{Delay: 110 * time.Millisecond})
+		r.net.Cut("a", "b")
+		r.run(2*time.Second + phase*tickPeriod)
+		require.Equal(t, peer.Forwarded, linkTo(a, b).Route)
+		r.net.Heal()
+		r.run(1500 * time.Millisecond)
+		require.Equal(t, []peer.Route{peer.Direct, peer.Direct}, []peer.Route{linkTo(a, b).Route, linkTo(b, a).Route})
+	}
 }
 
 func linkTo(from, to *simPlayer) peer.Link {

@@ -99,7 +99,6 @@ func (r *Replica) receiveData(from peerID, packet []byte, stale bool) *remote {
 		r.counters.Damaged++
 		return nil
 	}
-	newest := tick >= p.stamp
 	p.confirmed, p.lastData = true, r.now
 	p.noteStamp(tick, kind, r.now)
 	if unusable {
@@ -113,16 +112,16 @@ func (r *Replica) receiveData(from peerID, packet []byte, stale bool) *remote {
 		p.observed = true
 		p.sampleLag(sent, r.now)
 	}
-	if kind&flagStatus != 0 {
-		if newest && kind&flagReady != 0 {
+	// Newest by its own tick, not the stamp: direct hellos outrun forwarded data.
+	if kind&flagStatus != 0 && tick >= p.statusTick {
+		p.statusTick = tick
+		if kind&flagReady != 0 {
 			p.roomOffset, p.hasOffset = s.roomOffset, true
 			if s.hasLag {
 				p.theirLag, p.theirLagAt = s.lag, r.now
 			}
 		}
-		if newest {
-			r.applyStatus(p, &s, tick)
-		}
+		r.applyStatus(p, &s, tick)
 	}
 	for i := range r.updates {
 		r.merge(p, &r.updates[i])

@@ -32,6 +32,7 @@ type gossip struct {
 	hearsHash  uint32
 	differedAt time.Duration // when that last changed
 	statusAt   time.Duration // when we last sent it ours
+	statusTick uint64        // of the newest that it sent us
 	goneAt     time.Duration
 }
 
