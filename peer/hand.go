@@ -88,6 +88,12 @@ func (h *Hand) Grab(o Object) error {
 		return err
 	}
 	w.sync()
+	return h.grasp(b)
+}
+
+// grasp closes the hand on a body of ours, with the offset that they now have.
+func (h *Hand) grasp(b *body) error {
+	w := h.world
 	at := w.physics.State(b.id).Pose
 	if !h.placed {
 		h.target, h.placed = at, true

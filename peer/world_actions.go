@@ -26,16 +26,26 @@ func (w *World) Despawn(o Object) error {
 }
 
 // Teleport is [Session.Teleport], and also takes what was leaning on the object,
-// so that it falls at once.
+// so that it falls at once. A hand that holds the object keeps it, at the new
+// offset: to take an object along with a player, move the hand first.
 func (w *World) Teleport(o Object, pose geom.Pose) error {
 	w.sync()
 	if err := w.stopMoving(o, w.Session.Teleport(o, pose)); err != nil {
 		return err
 	}
-	if b := w.bodies[o]; b != nil {
-		w.unsettleNeighbours(b)
+	b := w.bodies[o]
+	if b == nil {
+		return nil
 	}
+	w.unsettleNeighbours(b)
 	w.sync()
+	for _, h := range w.hands {
+		if held, full := h.Holding(); full && held == o {
+			// Or the hand would snatch it back, through all that lies between.
+			h.open()
+			w.report(o, h.grasp(b))
+		}
+	}
 	return nil
 }
 

@@ -97,6 +97,16 @@ func TestTheLaterOfTwoGrabsIsDropped(t *testing.T) {
 	}
 }
 
+func TestAHeldObjectStaysWhereItIsTeleported(t *testing.T) {
+	r, a, _, _ := three(t, clean)
+	cube, hand := r.spawn(a, cubeAt(0, 1, 0)), a.NewHand()
+	require.NoError(t, hand.Grab(cube))
+	require.NoError(t, a.Teleport(cube, geom.At(5, 1, 0)))
+	r.run(time.Second / 2)
+	assert.True(t, a.Holds(cube))
+	assert.Less(t, r.view(a, cube).Position.Distance(geom.V(5, 1, 0)), float32(0.002))
+}
+
 func TestTwoHandsHoldOneObjectUntilBothLetGo(t *testing.T) {
 	r, a, _, _ := three(t, clean)
 	cube, left, right := r.spawn(a, cubeAt(0, 0.2, 0)), a.NewHand(), a.NewHand()
