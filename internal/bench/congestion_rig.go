@@ -116,6 +116,11 @@ func pionRig(ctx context.Context, path congestionPath) (*congestionRig, error) {
 		net.Close()
 		return nil, err
 	}
+	// The lower id keeps room time. The judge reads the owner's motion by it, and
+	// would count the slewing of a clock that follows as an error in drawing.
+	if from.Self() > to.Self() {
+		from, to, a, b = to, from, b, a
+	}
 	due := time.Now()
 	rig := &congestionRig{
 		path: path, now: time.Now, close: net.Close,
