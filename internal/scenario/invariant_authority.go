@@ -80,7 +80,7 @@ func checkHands(r *run) checker {
 	return checker{name: "hands", tick: func(p *player) error {
 		held := grips.of(r, p)
 		for _, d := range p.deeds {
-			if d.kind != touched {
+			if d.kind == grabbed || d.kind == released {
 				held[d.object.index] = grip{d.kind == grabbed, d.claim}
 			}
 		}

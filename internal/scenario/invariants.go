@@ -22,6 +22,7 @@ var invariants = []func(*run) checker{
 	checkFacts,
 	checkProperties,
 	checkMessages,
+	checkIntents,
 	checkSupport,
 	checkMemory,
 }

@@ -56,12 +56,14 @@ const (
 	touched deedKind = iota
 	grabbed
 	released
+	walked
 )
 
 func (r *run) did(p *player, o peer.Object, kind deedKind) {
 	if r.scenario.invariants {
 		known, _ := p.world.Inspect(o)
 		p.deeds = append(p.deeds, deed{r.byID[o], kind, known.Record.Claim})
+		r.byID[o].handled = r.byID[o].handled || kind != walked
 		if kind == grabbed {
 			r.byID[o].grabs = append(r.byID[o].grabs, known.Record.Claim)
 		}

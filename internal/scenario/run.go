@@ -118,6 +118,8 @@ type object struct {
 	spawner   *player           // nil for a scene object
 	despawned bool              // by any peer
 	grabs     []authority.Claim // by every peer
+	orders    []order           // the walks that were accepted
+	handled   bool              // by anything but a walk
 }
 
 // walks reports whether an object may move by intent, while its record rests.

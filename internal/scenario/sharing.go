@@ -166,7 +166,11 @@ func (r *run) send(p *player, m peer.Message, size int) error {
 func readWalk(a *args) action {
 	name, to, speed := a.object(), a.point("to"), optional(a, "speed", parsePositive, 1.5)
 	return onObject(name, func(r *run, p *player, o peer.Object) error {
-		defer r.did(p, o, touched)
-		return p.world.WalkTo(o, to, speed)
+		defer r.did(p, o, walked)
+		err := p.world.WalkTo(o, to, speed)
+		if err == nil {
+			r.byID[o].orders = append(r.byID[o].orders, order{p, to})
+		}
+		return err
 	})
 }
