@@ -22,7 +22,7 @@ func (r *Replica) Kick(id peerID) error {
 		return err
 	case r.remote(id) == nil:
 		return fmt.Errorf("%w: peer %v is not another player in the room", ErrUnknown, id)
-	case r.referee != r.self && r.isLive(r.referee):
+	case r.refereedByAnother():
 		return fmt.Errorf("%w: in a room with a referee, only the referee kicks", ErrNotOwner)
 	}
 	return r.publish(entry{Key: kickKey(id), version: authority.Version{Claim: authority.Claim{Peer: r.self}}})

@@ -48,6 +48,9 @@ func (r *Replica) counts(v authority.Version) bool {
 	return r.term != 0 && v.Claim.Hold == r.term && v.Claim.Peer == r.referee && v.Adoption.Gen == 0
 }
 
+// refereedByAnother reports whether decisions for the whole room are another peer's.
+func (r *Replica) refereedByAnother() bool { return r.referee != r.self && r.isLive(r.referee) }
+
 // speaksForReferee reports whether to take a peer's word for what the referee
 // did. Records are not signed, so we do so only when we cannot ask the referee.
 func (r *Replica) speaksForReferee(p *remote) bool {

@@ -50,7 +50,7 @@ func (r *Replica) ChangeScene(name string, save *Save) error {
 		return err
 	case len(name) > MaxKey:
 		return fmt.Errorf("%w: a scene's name has at most %d bytes", ErrLimit, MaxKey)
-	case r.referee != r.self && r.isLive(r.referee):
+	case r.refereedByAnother():
 		return fmt.Errorf("%w: in a room with a referee, only the referee changes scene", ErrNotOwner)
 	}
 	r.enterScene(SceneID{Count: r.scene.Count + 1, By: r.self})

@@ -46,14 +46,11 @@ func (r *Replica) outpushed(o *object, at int64) bool {
 	return !o.rec.Resting && at < o.rival.at && r.now-o.rival.last <= pushPause
 }
 
-// Near notes a pair of objects for Touch. It reports whether both are known.
-func (r *Replica) Near(a, b objectID) bool {
-	x, y := r.index[a], r.index[b]
-	if x == nil || y == nil || !x.visible || !y.visible {
-		return false
+// Near notes a pair of objects for Touch. It ignores one that has gone.
+func (r *Replica) Near(a, b objectID) {
+	if x, y := r.index[a], r.index[b]; x != nil && y != nil && x.visible && y.visible {
+		r.touching = append(r.touching, [2]*object{x, y})
 	}
-	r.touching = append(r.touching, [2]*object{x, y})
-	return true
 }
 
 // Touch takes what our moving objects contact, and so on through the pairs
