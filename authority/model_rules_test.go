@@ -1,6 +1,10 @@
 package authority_test
 
-import "github.com/batonphys/baton/authority"
+import (
+	"slices"
+
+	"github.com/batonphys/baton/authority"
+)
 
 type verb uint8
 
@@ -35,8 +39,8 @@ const firstTick = 1
 
 func claimed(r authority.Record) written { return written{Record: r, origin: r.Claim} }
 
-func (r room) live() []authority.PeerID {
-	var live []authority.PeerID
+func (r *room) live() []authority.PeerID {
+	live := make([]authority.PeerID, 0, len(r.peers))
 	for _, p := range r.peers {
 		if p.id != 0 {
 			live = append(live, p.self())
@@ -45,7 +49,7 @@ func (r room) live() []authority.PeerID {
 	return live
 }
 
-func (r room) find(id authority.PeerID) (modelPeer, bool) {
+func (r *room) find(id authority.PeerID) (modelPeer, bool) {
 	for _, p := range r.peers {
 		if p.id != 0 && p.self() == id {
 			return p, true
@@ -69,7 +73,7 @@ func (m *model) act(r room) {
 		if !mine.Held {
 			began, pushed := mine.Claim.At+1, r
 			if m.contact {
-				pushed.peers[i].pushing = uint8(began)
+				pushed.peers[i].pushing = uint16(began)
 			}
 			m.write(pushed, i, claimed(mine.Touch(p.self(), began, firstTick)), pushes)
 		}
@@ -138,10 +142,8 @@ func (m *model) react(r room) {
 		if p.id == 0 {
 			continue
 		}
-		for _, id := range r.sent {
-			if id != 0 {
-				m.receive(r, i, id)
-			}
+		for _, id := range r.inFlight() {
+			m.receive(r, i, id)
 		}
 		mine := m.records[p.record]
 		for _, other := range r.peers {
@@ -164,7 +166,7 @@ func (m *model) react(r room) {
 
 func (m *model) receive(r room, i int, id recordID) {
 	p := &r.peers[i]
-	mine, in := m.records[p.record], m.records[id]
+	mine, in := &m.records[p.record], &m.records[id]
 	kept, outcome := mine.Merge(in.Record, p.self(), m.stealable, firstTick)
 	switch outcome {
 	case authority.Kept:
@@ -206,12 +208,12 @@ func (m *model) checkWrite(r room, i int, w written, v verb) {
 	if most := uint64(3 * m.depth); max(w.Claim.Hold, w.Claim.Touch, w.Adoption.Gen) > most {
 		m.failf("reactions do not stop: peer %d %s, and writes %+v", i+1, v, w.Record)
 	}
-	for _, id := range append(r.sent[:], r.peers[0].record, r.peers[1].record, r.peers[2].record) {
-		other := m.records[id]
+	for _, id := range slices.Concat(r.inFlight(), []recordID{0, r.peers[0].record, r.peers[1].record, r.peers[2].record}) {
+		other := &m.records[id]
 		if other.Version == w.Version && other.Record != w.Record {
 			m.failf("one version names both %+v and %+v", other.Record, w.Record)
 		}
-		if overrules(w, other) || overrules(other, w) {
+		if overrules(&w, other) || overrules(other, &w) {
 			m.failf("a stale heir rolls back a live owner: %+v against %+v", w.Record, other.Record)
 		}
 	}
@@ -219,7 +221,7 @@ func (m *model) checkWrite(r room, i int, w written, v verb) {
 
 // overrules reports whether an adoption beats what the owner wrote after it was
 // last heard.
-func overrules(heir, owner written) bool {
+func overrules(heir, owner *written) bool {
 	return heir.adopted && !owner.adopted && heir.origin == owner.origin &&
 		owner.Seq > heir.silent && heir.Compare(owner.Version) > 0
 }

@@ -3,7 +3,7 @@ package authority_test
 import (
 	"flag"
 	"fmt"
-	"hash/maphash"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -13,7 +13,7 @@ import (
 	"github.com/batonphys/baton/authority"
 )
 
-var actions = flag.Int("actions", 4, "how many actions the model check explores; 6 needs over 10 GB")
+var actions = flag.Int("actions", 4, "how many actions the model check explores; 6 takes minutes")
 
 // TestEveryInterleavingOfThreePeersSettles visits every state that three peers
 // can reach with one object and a few actions. The network may lose, repeat and
@@ -23,32 +23,70 @@ func TestEveryInterleavingOfThreePeersSettles(t *testing.T) {
 	if testing.Short() {
 		depth = 3
 	}
-	for name, play := range map[string]play{"hands": {}, "steals": {stealable: true}, "contact": {contact: true}} {
+	for name, play := range plays {
 		m := newModel(play, depth)
 		require.NoError(t, m.explore(), name)
 		require.Positive(t, m.settled, name)
 		require.Positive(t, m.contests, "%s: nothing was ever contested", name)
-		t.Logf("%s, %d actions: %d states, %d of them settled", name, depth, len(m.states), m.settled)
+		t.Logf("%s, %d actions: %d states, %d of them settled", name, depth, m.visited, m.settled)
 	}
+}
+
+// The search keeps fingerprints in place of states, and drops spent records. Its
+// plain twins do neither.
+func TestTheModelCheckMissesNothingThatAPlainSearchFinds(t *testing.T) {
+	for name, play := range plays {
+		quick, exact, whole := newModel(play, 3), newModel(play, 3), newModel(play, 3)
+		exactRooms, wholeRooms := roomSet{}, roomSet{}
+		exact.seen, whole.seen, whole.keepSpent = exactRooms, wholeRooms, true
+		for _, m := range []*model{quick, exact, whole} {
+			require.NoError(t, m.explore(), name)
+		}
+		require.Equal(t, len(exactRooms), quick.visited, name)
+		require.Greater(t, whole.visited, quick.visited, name)
+
+		dropped := roomSet{}
+		for r := range wholeRooms {
+			for i := range r.peers {
+				r.peers[i].record = exact.intern(whole.records[r.peers[i].record])
+			}
+			for i, id := range r.sent {
+				r.sent[i] = exact.intern(whole.records[id])
+			}
+			exact.dropSpent(&r)
+			dropped.add(r)
+		}
+		require.True(t, maps.Equal(exactRooms, dropped), "%s: %d states against %d", name, len(exactRooms), len(dropped))
+	}
+}
+
+type roomSet map[room]bool
+
+func (s roomSet) add(r room) bool {
+	had := s[r]
+	s[r] = true
+	return !had
 }
 
 // play says what the players do. With contact they do not grab, but keep
 // pushing for ever, and the object can come to rest.
 type play struct{ stealable, contact bool }
 
-// room is one state of the model. It is comparable, and so its own map key.
+var plays = map[string]play{"hands": {}, "steals": {stealable: true}, "contact": {contact: true}}
+
+// room is one state of the model. It has no padding, and so hashes as one block.
 type room struct {
 	peers [3]modelPeer
 	// sent is the records on the network that could still change a peer, in
-	// order and padded with zeros.
-	sent [14]recordID
+	// order and padded with zeros. It allows three for each of six actions.
+	sent [18]recordID
 }
 
 type modelPeer struct {
 	record  recordID
 	id      uint8 // zero once crashed
 	holding bool
-	pushing uint8 // when its push, which goes on for ever, began; zero for none
+	pushing uint16 // when its push, which goes on for ever, began; zero for none
 }
 
 type recordID uint32
@@ -72,21 +110,22 @@ type move struct {
 
 type model struct {
 	play
-	depth int
+	depth     int
+	keepSpent bool
 
 	records []written
 	ids     map[written]recordID
-	seen    stateSet
-	states  []room
+	seen    interface{ add(room) (isNew bool) }
+	states  []room // those that may yet be expanded, or be part of a story
 	moves   []move
 
-	at                uint32 // the state being expanded
-	failure           error
-	settled, contests int
+	at                         uint32 // the state being expanded
+	failure                    error
+	visited, settled, contests int
 }
 
 func newModel(p play, depth int) *model {
-	m := &model{play: p, depth: depth, ids: map[written]recordID{}}
+	m := &model{play: p, depth: depth, ids: map[written]recordID{}, seen: newFingerprints()}
 	m.intern(written{Record: authority.Record{Resting: true}})
 	return m
 }
@@ -95,18 +134,28 @@ func newModel(p play, depth int) *model {
 // So each state is expanded once, with the most actions left.
 func (m *model) explore() error {
 	m.reach(room{peers: [3]modelPeer{{id: 1}, {id: 2}, {id: 3}}}, 0, starts)
-	for layer, first := 0, 0; ; layer++ {
-		for m.at = uint32(first); int(m.at) < len(m.states) && m.failure == nil; m.at++ {
-			m.react(m.states[m.at])
-		}
-		if layer == m.depth || m.failure != nil {
-			return m.failure
-		}
+	m.reactFrom(0)
+	for layer, first := 1, 0; layer <= m.depth; layer++ {
 		end := len(m.states)
-		for m.at = uint32(first); int(m.at) < end && m.failure == nil; m.at++ {
-			m.act(m.states[m.at])
+		for at := first; at < end && m.failure == nil; at++ {
+			next := len(m.states)
+			m.at = uint32(at)
+			m.act(m.states[at])
+			m.reactFrom(next)
+			// No action follows the last layer, which has nine states in ten.
+			if layer == m.depth {
+				m.states, m.moves = m.states[:end], m.moves[:end]
+			}
 		}
 		first = end
+	}
+	return m.failure
+}
+
+// reactFrom expands the states from an index on, with all that they lead to.
+func (m *model) reactFrom(first int) {
+	for m.at = uint32(first); int(m.at) < len(m.states) && m.failure == nil; m.at++ {
+		m.react(m.states[m.at])
 	}
 }
 
@@ -120,41 +169,33 @@ func (m *model) intern(w written) recordID {
 }
 
 func (m *model) reach(r room, peer int, v verb) {
-	// A record that every live peer has passed can do nothing more.
-	kept := slices.DeleteFunc(r.sent[:], func(id recordID) bool {
-		return id == 0 || !slices.ContainsFunc(r.peers[:], func(p modelPeer) bool {
-			return p.id != 0 && m.records[id].Compare(m.records[p.record].Version) > 0
-		})
-	})
-	slices.Sort(kept)
-	if m.seen.add(r, m.states) {
+	if !m.keepSpent {
+		m.dropSpent(&r)
+	}
+	if m.seen.add(r) {
+		m.visited++
 		m.states, m.moves = append(m.states, r), append(m.moves, move{m.at, uint8(peer), v})
 	}
 }
 
-// stateSet is a hash table of indexes, each plus one, into the model's states.
-// A map would hold every state a second time, which six actions cannot afford.
-type stateSet []uint32
-
-var stateSeed = maphash.MakeSeed()
-
-// add reports whether r is new, in which case the caller appends it to states.
-func (s *stateSet) add(r room, states []room) bool {
-	if 2*len(states) >= len(*s) {
-		*s = make(stateSet, max(1024, 2*len(*s)))
-		for i := range states {
-			s.add(states[i], states[:i])
+// dropSpent takes off the network what every live peer has passed, which can do
+// nothing more, and sorts the rest.
+func (m *model) dropSpent(r *room) {
+	var lowest *authority.Version
+	for _, p := range r.peers {
+		if v := &m.records[p.record].Version; p.id != 0 && (lowest == nil || v.Compare(*lowest) < 0) {
+			lowest = v
 		}
 	}
-	for at := maphash.Comparable(stateSeed, r); ; at++ {
-		switch slot := &(*s)[at&uint64(len(*s)-1)]; {
-		case *slot == 0:
-			*slot = uint32(len(states) + 1)
-			return true
-		case states[*slot-1] == r:
-			return false
-		}
+	sent := r.inFlight()
+	slices.Sort(slices.DeleteFunc(sent, func(id recordID) bool { return m.records[id].Compare(*lowest) <= 0 }))
+}
+
+func (r *room) inFlight() []recordID {
+	if n := slices.Index(r.sent[:], 0); n >= 0 {
+		return r.sent[:n]
 	}
+	return r.sent[:]
 }
 
 // write makes a peer store a record of its own and send it.
@@ -162,8 +203,8 @@ func (m *model) write(r room, i int, w written, v verb) {
 	p := &r.peers[i]
 	m.checkWrite(r, i, w, v)
 	p.record, p.holding = m.intern(w), w.Held
-	free := slices.Index(r.sent[:], 0)
-	if free < 0 {
+	free := len(r.inFlight())
+	if free == len(r.sent) {
 		m.failf("reactions do not stop: peer %d %s, with %d records in flight", i+1, v, len(r.sent))
 		return
 	}
