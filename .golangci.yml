@@ -31,11 +31,12 @@ linters:
           list-mode: strict
           allow: [$gostd]
         over-geom:
-          files: ["**/interp/*.go", "**/physics/**", "!**/bench/**", "!$test"]
+          files: ["**/interp/*.go", "**/internal/smooth/*.go", "**/physics/**", "!**/bench/**", "!$test"]
           list-mode: lax
           deny: [{pkg: github.com/batonphys/baton, desc: may import geom alone}]
           allow:
             - github.com/batonphys/baton/geom
+            - github.com/batonphys/baton/interp
             - github.com/batonphys/baton/physics
         wire:
           files: ["**/internal/wire/*.go", "**/internal/stream/*.go", "**/internal/link/*.go", "!$test"]
@@ -54,6 +55,8 @@ linters:
             - github.com/batonphys/baton/geom
             - github.com/batonphys/baton/authority
             - github.com/batonphys/baton/interp
+            - github.com/batonphys/baton/internal/smooth
+            - github.com/batonphys/baton/internal/tombstone
             - github.com/batonphys/baton/internal/wire
             - github.com/batonphys/baton/internal/stream
             - github.com/batonphys/baton/internal/link
@@ -85,7 +88,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path-except: ^(authority|geom|interp|physics|peer|netsim|predict|lockstep|replay|internal/(wire|stream|link|replica|savefile|tape))/
+        path-except: ^(authority|geom|interp|physics|peer|netsim|predict|lockstep|replay|internal/(wire|stream|link|replica|smooth|tombstone|savefile|tape))/
       - linters: [forbidigo]
         path: _test\.go$
 formatters:

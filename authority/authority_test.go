@@ -7,7 +7,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"pgregory.net/rapid"
 
 	"github.com/batonphys/baton/authority"
 )
@@ -90,34 +89,6 @@ func TestHeirsShareObjectsEvenlyInAnyOrder(t *testing.T) {
 	for _, peer := range []authority.PeerID{a, b, c} {
 		assert.InDelta(t, 1000, share[peer], 100)
 	}
-}
-
-func TestTombstonesMatchAPlainSet(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		var stones authority.Tombstones
-		plain := map[authority.ObjectID]bool{}
-		base := rapid.SampledFrom([]uint64{0, math.MaxUint64 - 33}).Draw(t, "base")
-		for range rapid.IntRange(1, 30).Draw(t, "adds") {
-			spawner := authority.PeerID(rapid.IntRange(0, 1).Draw(t, "spawner"))
-			first, more := base+rapid.Uint64Range(0, 30).Draw(t, "first"), rapid.Uint64Range(0, 3).Draw(t, "more")
-			before := len(plain)
-			for i := range more + 1 {
-				plain[authority.ObjectID{Spawner: spawner, Counter: first + i}] = true
-			}
-			require.Equal(t, len(plain) > before, stones.Add(authority.Range{Spawner: spawner, First: first, Last: first + more}))
-		}
-		runs := 0
-		for spawner := range authority.PeerID(2) {
-			for i := range uint64(34) {
-				id := authority.ObjectID{Spawner: spawner, Counter: base + i}
-				require.Equal(t, plain[id], stones.Contains(id))
-				if plain[id] && !plain[authority.ObjectID{Spawner: spawner, Counter: id.Counter - 1}] {
-					runs++
-				}
-			}
-		}
-		require.Len(t, stones.Ranges(), runs)
-	})
 }
 
 // Two players grab one cube before either can hear of the other.

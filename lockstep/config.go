@@ -22,8 +22,8 @@ const (
 
 // Errors wrap these, or [peer.ErrInvalid], with their cause.
 var (
-	// ErrMinority means that too few players are in reach to go on without the rest.
-	ErrMinority = errors.New("lockstep: no majority")
+	// ErrNoMajority means that too few players are in reach to go on without the rest.
+	ErrNoMajority = errors.New("lockstep: no majority")
 	// ErrTied means that exactly half are: see [Match.PlayOn].
 	ErrTied = errors.New("lockstep: half of the players are missing")
 	// ErrDiverged means that the same inputs gave another state.
@@ -31,11 +31,11 @@ var (
 )
 
 // Config configures a [Match]. The zero value works. Peers must have the same
-// Name, TickRate and InputSize, and may differ in the rest.
+// Game, TickRate and InputSize, and may differ in the rest.
 type Config struct {
-	// Name names the game and its version. Peers with another do not play with us.
-	Name string
-	// TickRate is the ticks a second, up to 1,000. The default is the session's.
+	// Game names the game and its version. Peers with another do not play with us.
+	Game string
+	// TickRate is the ticks a second, up to 1,000. The default is the room's.
 	TickRate int
 	// InputSize is the bytes in one player's input. The default is 8.
 	InputSize int
@@ -55,13 +55,13 @@ type Config struct {
 	Players int
 	// Seed seeds [Tick.Rand] if we begin the match. Zero picks one.
 	Seed uint64
-	// Record, if not nil, is written the match for a [Replay], twice a second and
+	// Record, if not nil, is written the match for a [Playback], twice a second and
 	// from within Update.
 	Record io.Writer
 }
 
-func (c Config) resolve(sessionRate int) (Config, error) {
-	c.TickRate, c.InputSize = cmp.Or(c.TickRate, sessionRate), cmp.Or(c.InputSize, 8)
+func (c Config) resolve(roomRate int) (Config, error) {
+	c.TickRate, c.InputSize = cmp.Or(c.TickRate, roomRate), cmp.Or(c.InputSize, 8)
 	c.SendRate, c.Players, c.Patience = cmp.Or(c.SendRate, 60), cmp.Or(c.Players, 2), cmp.Or(c.Patience, 5*time.Second)
 	for _, f := range []struct {
 		name             string
@@ -83,7 +83,7 @@ func (c Config) resolve(sessionRate int) (Config, error) {
 
 // fingerprint covers what peers must have alike, the protocol included.
 func (c Config) fingerprint() uint32 {
-	return crc32.ChecksumIEEE(fmt.Appendf(nil, "%d %d %d %s", protocolVersion, c.TickRate, c.InputSize, c.Name))
+	return crc32.ChecksumIEEE(fmt.Appendf(nil, "%d %d %d %s", protocolVersion, c.TickRate, c.InputSize, c.Game))
 }
 
 func (c Config) checkInput(input []byte) error {

@@ -52,7 +52,7 @@ func (m *Match) tell(to peer.ID, c control) bool {
 	if to == m.self {
 		return m.act(to, &c)
 	}
-	return m.session.Send(peer.Message{To: to, Topic: topicControl, Data: encode(c)}) == nil
+	return m.room.Send(peer.Message{To: to, Topic: topicControl, Data: encode(c)}) == nil
 }
 
 // broadcast tells every peer, and ourselves last, since that may end the epoch.

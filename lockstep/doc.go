@@ -4,9 +4,9 @@
 // A [Match] guesses the inputs that are late, and rolls back when it guessed
 // wrong. Peers compare hashes of their states, and a majority settles who has
 // diverged, who has left and who may join. [SelfCheck] finds a game's own
-// non-determinism without a network, and [Replay] plays a recorded match.
+// non-determinism without a network, and [Playback] plays a recorded match.
 //
-// Use a Match from the goroutine that uses its session. docs/lockstep.md
+// Use a Match from the goroutine that uses its room. docs/lockstep.md
 // explains the rest.
 //
 // It may import peer and internal/tape.

@@ -24,7 +24,7 @@ const (
 	// Disputed says that hashes first differed at Tick, and none had a majority.
 	// Nobody can be named, and each peer goes on with its own state.
 	Disputed
-	// Stalled says that the match cannot go on. Err wraps [ErrMinority] or
+	// Stalled says that the match cannot go on. Err wraps [ErrNoMajority] or
 	// [ErrTied], and names who is missing.
 	Stalled
 	// Resumed says that the cause of Stalled has gone.

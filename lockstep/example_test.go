@@ -51,7 +51,7 @@ func Example() {
 		if sessions[i], err = peer.New(network.Join(name), peer.Config{}); err != nil {
 			log.Fatal(err)
 		}
-		if matches[i], err = lockstep.New(sessions[i], &games[i], lockstep.Config{Delay: 2, Window: 12}); err != nil {
+		if matches[i], err = lockstep.New(sessions[i].Room, &games[i], lockstep.Config{Delay: 2, Window: 12}); err != nil {
 			log.Fatal(err)
 		}
 	}

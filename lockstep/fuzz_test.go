@@ -25,20 +25,21 @@ func (still) UnmarshalBinary([]byte) error   { return nil }
 func pair(t testing.TB) (a, b *Match, run func(time.Duration)) {
 	n := netsim.New(1)
 	var matches []*Match
+	var sessions []*peer.Session
 	for _, name := range []string{"a", "b"} {
 		s, err := peer.New(n.Join(name), peer.Config{})
 		require.NoError(t, err)
-		m, err := New(s, still{}, Config{Window: 4})
+		m, err := New(s.Room, still{}, Config{Window: 4})
 		require.NoError(t, err)
-		matches = append(matches, m)
+		matches, sessions = append(matches, m), append(sessions, s)
 	}
 	run = func(d time.Duration) {
 		n.Run(d, func(now time.Time) {
-			for _, m := range matches {
-				m.session.Tick(now)
+			for i, m := range matches {
+				sessions[i].Tick(now)
 				_, err := m.Update(now, nil)
 				require.NoError(t, err)
-				require.NoError(t, m.session.Commit(nil))
+				require.NoError(t, sessions[i].Commit(nil))
 			}
 		})
 	}

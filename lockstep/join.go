@@ -102,7 +102,7 @@ func (m *Match) gather() {
 	if held := m.gathered.held(m.now, lowest && waiting >= m.cfg.Players); held < 0 || silent && held < strangers {
 		return
 	}
-	m.machine.seed(cmp.Or(m.cfg.Seed, uint64(m.self)^uint64(m.session.Now())))
+	m.machine.seed(cmp.Or(m.cfg.Seed, uint64(m.self)^uint64(m.room.Now())))
 	state, err := m.machine.marshal()
 	s := snapshot{Match: m.newID(), State: state}
 	add := func(id peer.ID) {
@@ -126,5 +126,5 @@ func (m *Match) gather() {
 }
 
 func (m *Match) newID() uint32 {
-	return max(fold(uint64(m.self)^uint64(m.session.Now())^uint64(m.id)), 1)
+	return max(fold(uint64(m.self)^uint64(m.room.Now())^uint64(m.id)), 1)
 }

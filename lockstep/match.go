@@ -12,7 +12,7 @@ import (
 // Match is one peer's place in a game played in lockstep. It begins one with
 // the peers that have gathered, or joins the one that is running.
 type Match struct {
-	session     *peer.Session
+	room        *peer.Room
 	inbox       *peer.Inbox
 	self        peer.ID
 	cfg         Config
@@ -61,24 +61,24 @@ type Match struct {
 	packet   []byte
 }
 
-// New returns a match on a session. The game should be in its starting state,
+// New returns a match in a room. The game should be in its starting state,
 // which is replaced if another peer begins the match.
-func New(s *peer.Session, game Game, cfg Config) (*Match, error) {
-	if s == nil {
-		return nil, fmt.Errorf("%w: the session is nil", peer.ErrInvalid)
+func New(room *peer.Room, game Game, cfg Config) (*Match, error) {
+	if room == nil {
+		return nil, fmt.Errorf("%w: the room is nil", peer.ErrInvalid)
 	}
-	cfg, err := cfg.resolve(s.TickRate())
+	cfg, err := cfg.resolve(room.TickRate())
 	if err != nil {
 		return nil, err
 	}
-	m := &Match{session: s, self: s.Self(), cfg: cfg, fingerprint: cfg.fingerprint()}
+	m := &Match{room: room, self: room.Self(), cfg: cfg, fingerprint: cfg.fingerprint()}
 	if m.machine, err = newMachine(game, cfg.Window+2); err != nil {
 		return nil, err
 	}
 	if m.recorder, err = newRecorder(cfg); err != nil {
 		return nil, err
 	}
-	m.inbox = s.Inbox(topicPrefix)
+	m.inbox = room.Inbox(topicPrefix)
 	return m, nil
 }
 
@@ -107,7 +107,7 @@ func (m *Match) Update(now time.Time, input []byte) (taken bool, err error) {
 		taken = m.advance(elapsed, input)
 		m.judge()
 	}
-	if m.session.Ready() {
+	if m.room.Ready() {
 		m.govern()
 		m.seekState()
 	}
@@ -120,7 +120,7 @@ func (m *Match) Update(now time.Time, input []byte) (taken bool, err error) {
 
 func (m *Match) running() bool { return m.id != 0 && !m.lost }
 
-// Close leaves the match and ends its recording. It closes neither the session
+// Close leaves the match and ends its recording. It closes neither the room
 // nor Config.Record.
 func (m *Match) Close() error {
 	if m.closed {
@@ -136,11 +136,12 @@ func (m *Match) Close() error {
 
 // remote is what we know of another peer in the room.
 type remote struct {
-	id    peer.ID
-	here  bool
-	heard bool
-	alien bool  // it plays another game
-	pulse pulse // the last, without its inputs and hashes
+	id     peer.ID
+	here   bool
+	unsent int // bytes that wait for its link
+	heard  bool
+	alien  bool  // it plays another game
+	pulse  pulse // the last, without its inputs and hashes
 
 	heardAt, nextHail time.Duration
 
@@ -158,12 +159,12 @@ type remote struct {
 	nextServe time.Duration
 }
 
-// meetPeers keeps a remote for each peer that the session has.
+// meetPeers keeps a remote for each peer that the room has.
 func (m *Match) meetPeers() {
 	for _, r := range m.remotes {
 		r.here = false
 	}
-	m.links = m.session.Links(m.links[:0])
+	m.links = m.room.Links(m.links[:0])
 	for i := range m.links {
 		id := m.links[i].Peer
 		at, ok := slices.BinarySearchFunc(m.remotes, id, func(r *remote, id peer.ID) int { return cmp.Compare(r.id, id) })
@@ -171,6 +172,7 @@ func (m *Match) meetPeers() {
 			m.remotes = slices.Insert(m.remotes, at, &remote{id: id})
 		}
 		r := m.remotes[at]
+		r.unsent = m.links[i].Unsent
 		if r.here = true; m.now-r.heardAt > forgetAfter {
 			r.heard, r.pulse = false, pulse{}
 		}

@@ -138,9 +138,9 @@ func TestAMinorityStallsSaysWhyAndReturns(t *testing.T) {
 	status := few[0].match.Status()
 	assert.Equal(t, tick, status.Tick)
 	assert.Equal(t, lockstep.Stuck, status.Phase)
-	require.ErrorIs(t, status.Err, lockstep.ErrMinority)
+	require.ErrorIs(t, status.Err, lockstep.ErrNoMajority)
 	assert.ErrorContains(t, status.Err, "2 of 5")
-	assert.ErrorIs(t, few[0].match.PlayOn(), lockstep.ErrMinority)
+	assert.ErrorIs(t, few[0].match.PlayOn(), lockstep.ErrNoMajority)
 
 	r.Heal()
 	r.await("the minority to return", r.playing(5, r.players...))
@@ -193,12 +193,12 @@ func TestAJoinerIsToldWhenThePlayersHaveGone(t *testing.T) {
 	r.await("the state", func() bool { return len(late.saw(lockstep.Loaded)) > 0 })
 	r.players[0].frozen, r.players[1].frozen = true, true
 	r.run(3 * time.Second)
-	assert.ErrorIs(t, late.match.Status().Err, lockstep.ErrMinority)
+	assert.ErrorIs(t, late.match.Status().Err, lockstep.ErrNoMajority)
 }
 
 func TestAnotherGameIsToldApart(t *testing.T) {
 	r := newRoom(t, 9, 2, rollback)
-	other := r.join(lockstep.Config{Name: "chess"})
+	other := r.join(lockstep.Config{Game: "chess"})
 	r.run(5 * time.Second)
 	assert.Equal(t, lockstep.Gathering, other.match.Status().Phase)
 	assert.Equal(t, 2, r.players[0].match.Status().Players)
@@ -213,13 +213,13 @@ func TestBadArgumentsAreNamed(t *testing.T) {
 		"Window": {Window: 65}, "Delay": {Delay: -1}, "InputSize": {InputSize: 65}, "Players": {Players: 17},
 		"TickRate": {TickRate: -1}, "SendRate": {SendRate: 1}, "Patience": {Patience: 1},
 	} {
-		_, err := lockstep.New(s, newBlender(), cfg)
+		_, err := lockstep.New(s.Room, newBlender(), cfg)
 		assert.ErrorIs(t, err, peer.ErrInvalid)
 		assert.ErrorContains(t, err, field)
 	}
-	_, err = lockstep.New(s, nil, lockstep.Config{})
+	_, err = lockstep.New(s.Room, nil, lockstep.Config{})
 	assert.ErrorIs(t, err, peer.ErrInvalid)
-	m, err := lockstep.New(s, newBlender(), lockstep.Config{})
+	m, err := lockstep.New(s.Room, newBlender(), lockstep.Config{})
 	require.NoError(t, err)
 	_, err = m.Update(time.Now(), make([]byte, 9))
 	assert.ErrorContains(t, err, "InputSize is 8")

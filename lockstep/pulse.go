@@ -111,7 +111,7 @@ func (m *Match) takePulse(r *remote, data []byte) bool {
 	if p.fingerprint != m.fingerprint {
 		if !r.alien {
 			m.emit(Event{Kind: Problem, Peer: r.id, Err: fmt.Errorf(
-				"%w: %v has another lockstep version, Name, TickRate or InputSize", peer.ErrIncompatible, r.id)})
+				"%w: %v has another lockstep version, Game, TickRate or InputSize", peer.ErrIncompatible, r.id)})
 		}
 		r.alien = true
 		return true
@@ -145,7 +145,7 @@ func (m *Match) send() {
 	every := time.Second / time.Duration(m.cfg.SendRate)
 	m.nextSend = max(m.nextSend+every, m.now)
 	for _, r := range m.remotes {
-		if m.session.Unsent(r.id) == 0 && (r.heard || m.now >= r.nextHail) {
+		if r.unsent == 0 && (r.heard || m.now >= r.nextHail) {
 			r.nextHail = m.now + hailEvery
 			m.sendPulse(r)
 		}
@@ -173,5 +173,5 @@ func (m *Match) sendPulse(r *remote) {
 	}
 	m.packet = p.append(m.packet[:0])
 	// The next pulse repeats whatever this one fails to carry.
-	_ = m.session.Send(peer.Message{To: r.id, Topic: topicPulse, Data: m.packet, Unreliable: true})
+	_ = m.room.Send(peer.Message{To: r.id, Topic: topicPulse, Data: m.packet, Unreliable: true})
 }

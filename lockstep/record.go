@@ -42,7 +42,7 @@ func newRecorder(cfg Config) (*recorder, error) {
 	if cfg.Record == nil {
 		return nil, nil
 	}
-	w, err := tape.NewWriter(cfg.Record, tape.Header{Kind: tape.Lockstep, Game: cfg.Name, TickRate: cfg.TickRate})
+	w, err := tape.NewWriter(cfg.Record, tape.Header{Kind: tape.Lockstep, Game: cfg.Game, TickRate: cfg.TickRate})
 	return &recorder{tape: w}, recordingError(err)
 }
 

@@ -112,7 +112,7 @@ func (r *room) join(cfg lockstep.Config) *player {
 	var err error
 	p.session, err = peer.New(p.end, peer.Config{})
 	require.NoError(r.t, err)
-	p.match, err = lockstep.New(p.session, p.game, cfg)
+	p.match, err = lockstep.New(p.session.Room, p.game, cfg)
 	require.NoError(r.t, err)
 	p.random = rand.New(rand.NewPCG(uint64(p.id()), 0))
 	r.players = append(r.players, p)

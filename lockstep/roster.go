@@ -137,7 +137,7 @@ func (m *Match) noteMajority(away seats) {
 	var cause error
 	switch {
 	case 2*here < players:
-		cause = ErrMinority
+		cause = ErrNoMajority
 	case 2*here == players:
 		cause = ErrTied
 	}

@@ -26,7 +26,7 @@ func Example() {
 	start := func(endpoint *netsim.Endpoint) *peer.World {
 		world := must(peer.NewWorld(must(peer.New(endpoint, peer.Config{})), physics.Config{}))
 		floor := physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(20, 1, 20)), Pose: geom.At(0, -0.5, 0)}
-		must(world.Physics().AddBody(floor))
+		must(world.AddBody(floor))
 		return world
 	}
 	unlucky := network.Join("ada")

@@ -6,9 +6,9 @@ import (
 	"github.com/batonphys/baton/peer"
 )
 
-// MaxWaiting is the most packets that may be on their way to one endpoint or
+// maxWaiting is the most packets that may be on their way to one endpoint or
 // unread by it. Beyond that the oldest is dropped.
-const MaxWaiting = 8192
+const maxWaiting = 8192
 
 // buffer holds a packet. Buffers are reused, so steady traffic allocates nothing.
 type buffer struct{ data []byte }
@@ -44,7 +44,7 @@ func (e *Endpoint) post(from peer.ID, arrives time.Duration, b *buffer) {
 		n.recycle(b)
 		return
 	}
-	if len(e.inbox) == MaxWaiting {
+	if len(e.inbox) == maxWaiting {
 		n.recycle(e.inbox.pop().buffer)
 	}
 	n.posted++

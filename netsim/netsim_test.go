@@ -155,7 +155,7 @@ func TestAnUnreadInboxKeepsTheNewestAndAllocatesNothing(t *testing.T) {
 	n := netsim.New(1)
 	a, b := n.Join("a"), n.Join("b")
 	buf := make([]byte, 2)
-	for i := range netsim.MaxWaiting + 5 {
+	for i := range 8192 + 5 {
 		require.NoError(t, a.Send(b.Self(), binary.LittleEndian.AppendUint16(buf[:0], uint16(i))))
 	}
 	b.Receive(buf)

@@ -12,42 +12,51 @@ import (
 )
 
 // Avatar is a player's head and hands.
-type Avatar struct{ Head, Left, Right geom.Pose }
+type Avatar struct {
+	// Peer is whose it is. Avatars fills it in.
+	Peer              ID
+	Head, Left, Right geom.Pose
+}
 
 func (a Avatar) parts() [3]geom.Pose { return [...]geom.Pose{a.Head, a.Left, a.Right} }
-
-// AvatarView is another player's avatar as it should be drawn.
-type AvatarView struct {
-	Peer ID
-	Avatar
-}
 
 // Side names one of an avatar's hands.
 type Side uint8
 
-// The sides. They index an avatar's parts, after the head.
+// The sides.
 const (
-	LeftHand Side = iota + 1
-	RightHand
+	SideNone Side = iota
+	SideLeft
+	SideRight
 )
 
 // SetAvatar says where our head and hands are. Call it every frame. Avatars are
 // sent before all else, and are not among the objects of Draw and Events. Until
-// we are ready, it does nothing.
-func (s *Session) SetAvatar(a Avatar) error {
-	if err := s.checkAvatar(a); err != nil {
+// we are ready, it does nothing. In a World it also moves the [World.Hands] and
+// the capsule.
+func (r *Room) SetAvatar(a Avatar) error {
+	if r.watched() {
+		defer r.note("SetAvatar", a)
+	}
+	if err := r.checkAvatar(a); err != nil {
 		return err
 	}
-	var err error
+	if r.world != nil {
+		return r.world.setAvatar(a)
+	}
+	return r.moveAvatar(a)
+}
+
+func (r *Room) moveAvatar(a Avatar) (err error) {
 	for i, pose := range a.parts() {
-		if s.avatar[i] != (Object{}) {
-			err = cmp.Or(err, s.replica.Move(s.avatar[i], pose))
+		if r.avatar[i] != (ObjectID{}) {
+			err = cmp.Or(err, r.replica.Move(r.avatar[i], pose))
 			continue
 		}
 		var def Def
 		def.Body.Kind, def.Body.Pose = physics.Kinematic, pose
-		id, bad := s.spawn(def, replica.Part(i))
-		s.avatar[i], err = id, cmp.Or(err, bad)
+		id, bad := r.spawn(def, replica.Part(i))
+		r.avatar[i], err = id, cmp.Or(err, bad)
 	}
 	if errors.Is(err, ErrNotReady) {
 		return nil
@@ -55,29 +64,20 @@ func (s *Session) SetAvatar(a Avatar) error {
 	return err
 }
 
-func (s *Session) checkAvatar(a Avatar) error {
+func (r *Room) checkAvatar(a Avatar) error {
 	for _, pose := range a.parts() {
-		if _, err := s.replica.Sound(geom.State{Pose: pose}); err != nil {
+		if _, err := r.replica.Sound(geom.State{Pose: pose}); err != nil {
 			return fmt.Errorf("setting the avatar: %w", err)
 		}
 	}
 	return nil
 }
 
-// Avatars appends the other players' avatars, in order of id, as [Session.Draw]
+// Avatars appends the other players' avatars, in order of id, as [Room.Draw]
 // does for objects.
-func (s *Session) Avatars(displayTime time.Time, dst []AvatarView) []AvatarView {
-	s.replica.Avatars(s.local(displayTime), func(id ID, parts [3]geom.Pose) {
-		dst = append(dst, AvatarView{id, Avatar{parts[0], parts[1], parts[2]}})
+func (r *Room) Avatars(displayTime time.Time, dst []Avatar) []Avatar {
+	r.replica.Avatars(r.local(displayTime), func(id ID, parts [3]geom.Pose) {
+		dst = append(dst, Avatar{id, parts[0], parts[1], parts[2]})
 	})
 	return dst
-}
-
-// GrabWith is [Session.Grab] with a hand of our avatar. Other players draw the
-// object locked to that hand, so that the two never come apart.
-func (s *Session) GrabWith(o Object, hand Side) error {
-	if hand != LeftHand && hand != RightHand {
-		return fmt.Errorf("%w: side %d; use LeftHand or RightHand", ErrInvalid, hand)
-	}
-	return s.replica.Grab(o, s.avatar[hand].Counter)
 }

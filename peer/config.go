@@ -33,8 +33,10 @@ type Config struct {
 	// room must have the same.
 	PositionPrecision, RotationPrecision float32
 	// Gravity helps to predict falling objects, which then cost fewer bytes. The
-	// default is 9.81 downwards. All peers in a room must have the same.
-	Gravity *geom.Vec3
+	// default is 9.81 downwards; NoGravity asks for none. All peers in a room must
+	// have the same.
+	Gravity   geom.Vec3
+	NoGravity bool
 
 	// Spectator keeps this peer from adopting objects, so that it needs no physics
 	// engine and no scenery. It still holds, repairs and forwards the whole room.
@@ -58,7 +60,10 @@ func (c Config) resolve() (replica.Config, error) {
 			Position: cmp.Or(c.PositionPrecision, wire.DefaultPrecision.Position),
 			Rotation: cmp.Or(c.RotationPrecision, wire.DefaultPrecision.Rotation),
 		},
-		Gravity: *cmp.Or(c.Gravity, &geom.Vec3{Y: -9.81}),
+		Gravity: cmp.Or(c.Gravity, geom.Vec3{Y: -9.81}),
+	}
+	if c.NoGravity {
+		out.Gravity = geom.Vec3{}
 	}
 	if out.TickRate < replica.MinTickRate || out.TickRate > replica.MaxTickRate {
 		return out, fmt.Errorf("%w: TickRate is %d; use %d to %d", ErrInvalid, c.TickRate, replica.MinTickRate, replica.MaxTickRate)

@@ -9,25 +9,25 @@ import (
 	"github.com/batonphys/baton/physics"
 )
 
-// Object names a shared object. It is the same on every peer, and is never
+// ObjectID names a shared object. It is the same on every peer, and is never
 // reused. The zero value names none.
-type Object = authority.ObjectID
+type ObjectID = authority.ObjectID
 
 // Policy changes the rules for one object. By default, touch takes it and a
-// hand locks it. Combine flags with |.
-type Policy uint8
+// hand locks it. Combine flags with |. Later releases may add flags.
+type Policy uint32
 
 const (
 	// Stealable lets a grab take the object from another player's hand.
-	Stealable = Policy(replica.Stealable)
+	Stealable Policy = 1 << iota
 	// Forecast draws the object at the present, not the past: for a fast ball.
-	Forecast = Policy(replica.Forecast)
+	Forecast
 	// Personal objects never change owner, and come and go with their player.
 	// They are spawned, not declared.
-	Personal = Policy(replica.Personal)
+	Personal
 	// Pinned objects belong to the room's referee, whoever touches them, and to
 	// nobody until there is one. Only the referee spawns, moves or despawns them.
-	Pinned = Policy(replica.Pinned)
+	Pinned
 
 	allPolicies = Stealable | Forecast | Personal | Pinned
 )
@@ -50,7 +50,7 @@ type Def struct {
 // Joint joins two objects' bodies, or A's to the world if B is zero. What is
 // joined has one owner at a time.
 type Joint struct {
-	A, B Object
+	A, B ObjectID
 	Def  physics.JointDef
 }
 
@@ -72,12 +72,12 @@ func (d *Def) validate() error {
 	var err error
 	switch j := d.Joint; {
 	case d.Policy&^allPolicies != 0:
-		return fmt.Errorf("%w: unknown policy %#x", ErrInvalid, uint8(d.Policy))
+		return fmt.Errorf("%w: unknown policy %#x", ErrInvalid, uint32(d.Policy))
 	case d.Policy&Personal != 0 && d.Policy&Pinned != 0:
 		return fmt.Errorf("%w: an object is Personal or Pinned, not both", ErrInvalid)
 	case d.Body.OneWay:
 		return fmt.Errorf("%w: a OneWay body is local; use World.AddProp", ErrInvalid)
-	case j != nil && (d.hasBody() || j.A == Object{} || j.A == j.B):
+	case j != nil && (d.hasBody() || j.A == ObjectID{} || j.A == j.B):
 		return fmt.Errorf("%w: a joint has no Shape, and needs an object A that is not B", ErrInvalid)
 	case j != nil:
 		err = j.Def.Validate()

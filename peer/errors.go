@@ -5,8 +5,8 @@ import "github.com/batonphys/baton/internal/replica"
 // Errors wrap these with their cause; test for them with errors.Is. A call that
 // fails has changed nothing, unless it says otherwise.
 var (
-	// ErrUnknown means that the object or the peer has gone, or has not arrived.
-	ErrUnknown = replica.ErrUnknown
+	// ErrNotFound means that the object or the peer has gone, or has not arrived.
+	ErrNotFound = replica.ErrNotFound
 	// ErrHeld means that the object is in another player's hand.
 	ErrHeld = replica.ErrHeld
 	// ErrNotHeld means that our hand is empty. It may have been emptied: see [Dropped].
@@ -19,8 +19,8 @@ var (
 	ErrInvalid = replica.ErrInvalid
 	// ErrLimit means that a documented limit was reached.
 	ErrLimit = replica.ErrLimit
-	// ErrFull means that messages are being sent faster than they are taken. Try later.
-	ErrFull = replica.ErrFull
+	// ErrQueueFull means that messages are being sent faster than they are taken. Try later.
+	ErrQueueFull = replica.ErrQueueFull
 	// ErrCooldown means that a topic's cooldown has yet to pass.
 	ErrCooldown = replica.ErrCooldown
 	// ErrClosed means that Close has been called, or that we were kicked.

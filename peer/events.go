@@ -8,56 +8,56 @@ type EventKind uint8
 const (
 	// Ready says that we have the whole room, and may act. It follows the
 	// Spawned events of what was there, and comes again after a freeze.
-	Ready = EventKind(replica.Ready)
+	Ready EventKind = iota + 1
 	// Joined says that Peer is here, or is back.
-	Joined = EventKind(replica.Joined)
+	Joined
 	// Left says that Peer said goodbye, or has not been heard of for a second.
-	Left = EventKind(replica.Left)
+	Left
 	// Spawned says that Object has appeared, whoever spawned or declared it.
-	Spawned = EventKind(replica.Spawned)
+	Spawned
 	// Despawned says that Object has gone. Only a Personal one can come back.
-	Despawned = EventKind(replica.Despawned)
+	Despawned
 	// Gained says that we own Object. It alternates with Lost.
-	Gained = EventKind(replica.Gained)
+	Gained
 	// Lost says that we no longer do. Peer is the owner now, or is ourselves
 	// after a despawn or a freeze.
-	Lost = EventKind(replica.Lost)
+	Lost
 	// Dropped says that Object has left our hand, by Peer's earlier grab or
 	// steal, by a despawn, or by our own freeze. Lost follows.
-	Dropped = EventKind(replica.Dropped)
+	Dropped
 	// Announced says that Peer's Value now stands for the fact Key. It comes again
 	// if an earlier announcement turns up.
-	Announced = EventKind(replica.Announced)
+	Announced
 	// Problem reports Err, which no call could return. The room goes on.
-	Problem = EventKind(replica.Problem)
-	// Changed says that the property Key of Object, of Peer or of the room has gone
-	// from Old to Value, either of which is nil if unset. It follows the object's
-	// Spawned or the player's Joined, so a late joiner gets one for each property.
-	Changed = EventKind(replica.Changed)
-	// Presided says that Peer is the referee of a new term.
-	Presided = EventKind(replica.Presided)
+	Problem
+	// PropertyChanged says that the property Key of Object, of Peer or of the room
+	// has gone from Old to Value, either of which is nil if unset. It follows the
+	// object's Spawned or the player's Joined, so a late joiner gets one for each.
+	PropertyChanged
+	// RefereeChanged says that Peer is the referee of a new term.
+	RefereeChanged
 	// Violated says that Peer broke one of the [Limits] or a cooldown, perhaps with
 	// Object. Key is the player's name, and Err says what it did. It comes at most
 	// once a second for each peer and limit.
-	Violated = EventKind(replica.Violated)
+	Violated
 	// Kicked says that Peer, which may be ourselves, has been put out of the room.
-	Kicked = EventKind(replica.Kicked)
+	Kicked
 	// SceneChanged says that Peer has changed the scene to the one named Key. It
 	// follows the old scene's Despawned events, and precedes the new one's Spawned.
-	SceneChanged = EventKind(replica.SceneChanged)
+	SceneChanged
 )
 
 // String returns the kind's name in lower case.
 func (k EventKind) String() string {
 	return nameOf(k, "none", "ready", "joined", "left", "spawned", "despawned", "gained", "lost", "dropped", "announced",
-		"problem", "changed", "presided", "violated", "kicked", "scene changed")
+		"problem", "property changed", "referee changed", "violated", "kicked", "scene changed")
 }
 
 // Event is something that a game may react to. Its Kind says which fields are set.
 type Event struct {
 	Kind       EventKind
 	Peer       ID
-	Object     Object
+	Object     ObjectID
 	Key        string
 	Value, Old []byte
 	Err        error
@@ -65,10 +65,10 @@ type Event struct {
 
 // Events appends what has happened since the last call, in order. Up to 262,144
 // events wait; past that, a Problem says how many were dropped.
-func (s *Session) Events(dst []Event) []Event {
-	for _, e := range s.replica.Events() {
+func (r *Room) Events(dst []Event) []Event {
+	for _, e := range r.replica.Events() {
 		if e.Kind == replica.Violated {
-			e.Key = s.Member(e.Peer).Name
+			e.Key = r.Member(e.Peer).Name
 		}
 		dst = append(dst, Event{EventKind(e.Kind), e.Peer, e.Object, e.Key, e.Value, e.Old, e.Err})
 	}

@@ -45,7 +45,7 @@ func (e *dropEngine) stopAtWalls(sweeps []peer.Sweep) []peer.Sweep {
 
 func tickWithEngine(s *peer.Session, engine *dropEngine, now time.Time) {
 	s.Tick(now)
-	check(s.Stop(engine.stopAtWalls(s.Sweeps(nil))))
+	check(s.StopSweeps(engine.stopAtWalls(s.Sweeps(nil))))
 	s.Contacts(engine.nearPairs(), nil) // claim before solving
 	engine.apply(s.Changes(nil))
 	check(s.Commit(engine.step()))

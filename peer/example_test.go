@@ -26,7 +26,7 @@ func Example() {
 	defer s.Close()
 	w, err := peer.NewWorld(s, physics.Config{})
 	check(err)
-	_, err = w.Physics().AddBody(physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(50, 1, 50)), Pose: geom.At(0, -0.5, 0)})
+	_, err = w.AddBody(physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(50, 1, 50)), Pose: geom.At(0, -0.5, 0)})
 	check(err)
 	cube, err := w.Declare("cube", peer.Def{Body: physics.BodyDef{Shape: physics.Box(geom.V(1, 1, 1)), Pose: geom.At(0, 0.5, 0)}})
 	check(err)
@@ -49,7 +49,7 @@ func twoPlayers(cfg peer.Config) (ann, ben *peer.World, play func(time.Duration)
 	check(network.Set(netsim.Conditions{Delay: 50 * time.Millisecond, Loss: 0.05}))
 	join := func(name string) *peer.World {
 		w := ok(peer.NewWorld(ok(peer.New(network.Join(name), cfg)), physics.Config{}))
-		ok(w.Physics().AddBody(physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(50, 1, 50)), Pose: geom.At(0, -0.5, 0)}))
+		ok(w.AddBody(physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(50, 1, 50)), Pose: geom.At(0, -0.5, 0)}))
 		return w
 	}
 	ann, ben = join("ann"), join("ben")
@@ -80,9 +80,9 @@ func ExampleSet() {
 	ann, ben, play := twoPlayers(peer.Config{})
 	crate, err := ann.Spawn(cubeAt(0, 0.2, 0))
 	check(err)
-	check(peer.Set(ann.Session, peer.Scope{Object: crate}, "health", 100))
+	check(peer.Set(ann, peer.Scope{Object: crate}, "health", 100))
 	play(time.Second)
-	fmt.Println(peer.Get[int](ben.Session, peer.Scope{Object: crate}, "health"))
+	fmt.Println(peer.Get[int](ben, peer.Scope{Object: crate}, "health"))
 	// Output: 100 true <nil>
 }
 
@@ -106,9 +106,9 @@ func ExampleSession_Send() {
 
 func ExampleSession_Announce() {
 	ann, ben, play := twoPlayers(peer.Config{})
-	check(ann.Announce("flag/round-1", []byte("ann"), peer.Object{}))
+	check(ann.Announce("flag/round-1", []byte("ann"), peer.ObjectID{}))
 	play(30 * time.Millisecond)
-	check(ben.Announce("flag/round-1", []byte("ben"), peer.Object{})) // before he could hear
+	check(ben.Announce("flag/round-1", []byte("ben"), peer.ObjectID{})) // before he could hear
 	play(time.Second)
 	fmt.Printf("%s %s\n", ann.Facts(nil)[0].Value, ben.Facts(nil)[0].Value)
 	// Output: ann ann

@@ -24,14 +24,17 @@ type Fact struct {
 // If the fact is about an object, such as a ball that crossed a line, name it as
 // the witness. Only its owner may then announce, and the fact waits a round trip:
 // if another player turns out to have got there first, it is dropped.
-func (s *Session) Announce(key string, value []byte, witness Object) error {
-	return s.replica.Announce(key, value, witness)
+func (r *Room) Announce(key string, value []byte, witness ObjectID) error {
+	if r.watched() {
+		defer r.note("Announce", key, value, witness)
+	}
+	return r.replica.Announce(key, value, witness)
 }
 
 // Facts appends the room's facts, earliest first. Do not change their values.
-func (s *Session) Facts(dst []Fact) []Fact {
+func (r *Room) Facts(dst []Fact) []Fact {
 	from := len(dst)
-	s.replica.Facts(func(f replica.Fact) { dst = append(dst, Fact(f)) })
+	r.replica.Facts(func(f replica.Fact) { dst = append(dst, Fact(f)) })
 	slices.SortFunc(dst[from:], func(a, b Fact) int { return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.Key, b.Key)) })
 	return dst
 }

@@ -18,7 +18,8 @@ const throwWindow = 40 * time.Millisecond
 // walls and pushes what is lighter. A player may have several, and may hold one
 // object with more than one.
 type Hand struct {
-	world *World
+	world  *World
+	handle int
 	glide
 	side   Side // zero unless it is an avatar's
 	placed bool
@@ -36,13 +37,19 @@ type handPose struct {
 
 // NewHand returns an empty hand.
 func (w *World) NewHand() *Hand {
-	h := &Hand{world: w, glide: glide{geom.At(0, 0, 0), geom.At(0, 0, 0)}}
+	if w.watched() {
+		defer w.note("NewHand")
+	}
+	h := &Hand{world: w, handle: w.newHandle(), glide: glide{geom.At(0, 0, 0), geom.At(0, 0, 0)}}
 	w.hands = append(w.hands, h)
 	return h
 }
 
 // Move says where the hand is. Call it every frame, before Update.
 func (h *Hand) Move(pose geom.Pose) error {
+	if h.world.watched() {
+		defer h.world.noteOf(h.handle, "Hand.Move", pose)
+	}
 	s, err := h.world.replica.Sound(geom.State{Pose: pose})
 	if err != nil {
 		return fmt.Errorf("moving a hand: %w", err)
@@ -56,6 +63,9 @@ func (h *Hand) Move(pose geom.Pose) error {
 // SetStrength limits the hand from its next grab, in newtons and newton metres.
 // Zero gives the engine's default.
 func (h *Hand) SetStrength(force, torque float32) error {
+	if h.world.watched() {
+		defer h.world.noteOf(h.handle, "Hand.SetStrength", force, torque)
+	}
 	if force < 0 || torque < 0 || !geom.V(force, torque, 0).Finite() {
 		return fmt.Errorf("%w: a hand's force (%v) and torque (%v) are finite, and not negative", ErrInvalid, force, torque)
 	}
@@ -66,7 +76,10 @@ func (h *Hand) SetStrength(force, torque float32) error {
 // Grab takes an object in hand, at once, keeping the offset between the two. A
 // hand that has never been moved is put at the object. It returns [ErrHeld] if
 // another player holds the object or anything joined to it.
-func (h *Hand) Grab(o Object) error {
+func (h *Hand) Grab(o ObjectID) error {
+	if h.world.watched() {
+		defer h.world.noteOf(h.handle, "Hand.Grab", o)
+	}
 	w := h.world
 	held, full := h.Holding()
 	b := w.bodies[o]
@@ -108,27 +121,28 @@ func (h *Hand) grasp(b *body) error {
 	return nil
 }
 
-func (h *Hand) claim(o Object) error {
-	if h.side != 0 {
-		return h.world.GrabWith(o, h.side)
-	}
-	return h.world.Grab(o)
-}
+func (h *Hand) claim(o ObjectID) error { return h.world.session.Grab(o, h.side) }
 
 // Holding returns the object in the hand, if there is one.
-func (h *Hand) Holding() (Object, bool) {
+func (h *Hand) Holding() (ObjectID, bool) {
+	if h.world.watched() {
+		defer h.world.noteOf(h.handle, "Hand.Holding")
+	}
 	h.world.sync()
 	if h.body != nil && !h.world.Holds(h.body.object) {
 		h.open()
 	}
 	if h.body == nil {
-		return Object{}, false
+		return ObjectID{}, false
 	}
 	return h.body.object, true
 }
 
 // Release lets go. The object is thrown with the hand's velocity and spin.
 func (h *Hand) Release() error {
+	if h.world.watched() {
+		defer h.world.noteOf(h.handle, "Hand.Release")
+	}
 	if _, full := h.Holding(); !full || len(h.trail) < 2 {
 		return h.Throw(geom.Vec3{}, geom.Vec3{})
 	}
@@ -142,6 +156,9 @@ func (h *Hand) Release() error {
 // Throw lets go, and gives the object this velocity and spin. If another hand of
 // ours holds it too, it stays there.
 func (h *Hand) Throw(velocity, spin geom.Vec3) error {
+	if h.world.watched() {
+		defer h.world.noteOf(h.handle, "Hand.Throw", velocity, spin)
+	}
 	if _, full := h.Holding(); !full {
 		return ErrNotHeld
 	}
@@ -155,6 +172,9 @@ func (h *Hand) Throw(velocity, spin geom.Vec3) error {
 
 // Close lets go, and takes the hand out of the world.
 func (h *Hand) Close() {
+	if h.world.watched() {
+		defer h.world.noteOf(h.handle, "Hand.Close")
+	}
 	_ = h.Release() // it may well be empty
 	h.world.hands = slices.DeleteFunc(h.world.hands, func(g *Hand) bool { return g == h })
 }
@@ -163,7 +183,7 @@ func (h *Hand) letGo(b *body, velocity, spin geom.Vec3) error {
 	if i := slices.IndexFunc(h.world.hands, func(g *Hand) bool { return g != h && g.body == b }); i >= 0 {
 		return h.world.hands[i].claim(b.object) // it is drawn with that hand now
 	}
-	return h.world.Release(b.object, velocity, spin)
+	return h.world.session.Release(b.object, velocity, spin)
 }
 
 func (h *Hand) open() {
@@ -194,7 +214,7 @@ func (h *Hand) drive(share float32) {
 	}
 	if claim, ok := w.rival(h.body); ok {
 		// Two players took hold of one assembly before either could hear of the other.
-		if ours, _ := w.Inspect(o); earlier(claim, ours.Record.Claim) && h.Throw(geom.Vec3{}, geom.Vec3{}) == nil {
+		if ours, _ := w.inspect(o); earlier(claim, ours.Record.Claim) && h.Throw(geom.Vec3{}, geom.Vec3{}) == nil {
 			w.replica.Emit(replica.Event{Kind: replica.Dropped, Object: o, Peer: claim.Peer})
 			return
 		}

@@ -8,7 +8,7 @@ import (
 )
 
 // Limits say what no honest player does. A peer that breaks one causes a
-// [Violated] event, and the game may [Session.Kick] it. What it did still
+// [Violated] event, and the game may [Room.Kick] it. What it did still
 // stands, since peers that judged differently would disagree for good. A zero
 // field checks nothing.
 type Limits struct {
@@ -23,13 +23,13 @@ type Limits struct {
 	Min, Max geom.Vec3
 	// Rule is the game's own check. It runs inside Tick or Update, for each state
 	// that another player sends, and must not change the session.
-	Rule func(Update) error
+	Rule func(StateUpdate) error
 }
 
-// Update is a state that an object's owner has sent.
-type Update struct {
+// StateUpdate is a state that an object's owner has sent.
+type StateUpdate struct {
 	Peer             ID
-	Object           Object
+	Object           ObjectID
 	Held, Teleported bool
 	// Previous is the state before, whoever sent it. For a new object it is State.
 	Previous, State geom.State
@@ -46,7 +46,7 @@ func (l Limits) resolve() (*replica.Limits, error) {
 	}
 	out := &replica.Limits{MaxSpeed: l.MaxSpeed, Reach: l.Reach, SpawnRate: l.SpawnRate, Min: l.Min, Max: l.Max}
 	if l.Rule != nil {
-		out.Rule = func(u replica.Update) error { return l.Rule(Update(u)) }
+		out.Rule = func(u replica.Update) error { return l.Rule(StateUpdate(u)) }
 	}
 	return out, nil
 }
@@ -54,4 +54,9 @@ func (l Limits) resolve() (*replica.Limits, error) {
 // Kick puts a peer out of the room: every peer stops listening to it, and its
 // objects are adopted. In a room with a live referee, only the referee may kick.
 // The player can come back as a new peer, unless its token is withheld.
-func (s *Session) Kick(id ID) error { return s.replica.Kick(id) }
+func (r *Room) Kick(id ID) error {
+	if r.watched() {
+		defer r.note("Kick", id)
+	}
+	return r.replica.Kick(id)
+}

@@ -15,19 +15,19 @@ import (
 func TestEachLimitIsReportedWithThePlayersNameAndChangesNothing(t *testing.T) {
 	limits := peer.Limits{
 		MaxSpeed: 10, Reach: 3, SpawnRate: 5, Min: geom.V(-50, -1, -50), Max: geom.V(50, 50, 50),
-		Rule: func(u peer.Update) error {
+		Rule: func(u peer.StateUpdate) error {
 			if u.Teleported && u.State.Position.Z > 20 {
 				return errors.New("out of turn")
 			}
 			return nil
 		},
 	}
-	for cause, cheat := range map[string]func(p *simPlayer, near, far peer.Object) error{
-		"m/s":               func(p *simPlayer, o, _ peer.Object) error { return p.Push(o, geom.V(0, 15, 0), geom.Vec3{}) },
-		"grabbed":           func(p *simPlayer, _, o peer.Object) error { return p.NewHand().Grab(o) },
-		"outside the world": func(p *simPlayer, o, _ peer.Object) error { return p.Teleport(o, geom.At(60, 1, 0)) },
-		"out of turn":       func(p *simPlayer, o, _ peer.Object) error { return p.Teleport(o, geom.At(0, 1, 30)) },
-		"spawned": func(p *simPlayer, _, _ peer.Object) error {
+	for cause, cheat := range map[string]func(p *simPlayer, near, far peer.ObjectID) error{
+		"m/s":               func(p *simPlayer, o, _ peer.ObjectID) error { return p.Push(o, geom.V(0, 15, 0), geom.Vec3{}) },
+		"grabbed":           func(p *simPlayer, _, o peer.ObjectID) error { return p.NewHand().Grab(o) },
+		"outside the world": func(p *simPlayer, o, _ peer.ObjectID) error { return p.Teleport(o, geom.At(60, 1, 0)) },
+		"out of turn":       func(p *simPlayer, o, _ peer.ObjectID) error { return p.Teleport(o, geom.At(0, 1, 30)) },
+		"spawned": func(p *simPlayer, _, _ peer.ObjectID) error {
 			for range 30 {
 				ok(p.Spawn(peer.Def{}))
 			}

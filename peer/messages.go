@@ -18,7 +18,7 @@ type Message struct {
 	// To addresses one peer, and Object whoever owns that object, which may be
 	// ourselves. With neither, the message goes to every other player.
 	To     ID
-	Object Object
+	Object ObjectID
 	// Topic, of up to 128 bytes, says what the Data is.
 	Topic string
 	Data  []byte
@@ -31,53 +31,73 @@ type Message struct {
 }
 
 // Send queues a copy of a message, which leaves at the end of the next tick and
-// never delays objects' motion. If a queue is full, it returns [ErrFull] and
+// never delays objects' motion. If a queue is full, it returns [ErrQueueFull] and
 // sends to nobody.
 //
 // Messages for a peer that has [Left] without a goodbye wait for a minute, or
 // until they fill its queue. If an object's owner goes missing before it has
 // answered, the heir gets the message too.
-func (s *Session) Send(m Message) error { return s.replica.Send(replica.Message(m)) }
+func (r *Room) Send(m Message) error {
+	if r.watched() {
+		defer r.note("Send", m)
+	}
+	return r.replica.Send(replica.Message(m))
+}
 
 // Messages appends the messages that have arrived, other than those of an
 // [Inbox]. Call it every frame: once 4 MiB are waiting, senders are held back.
-func (s *Session) Messages(dst []Message) []Message { return s.inbox.Messages(dst) }
+func (r *Room) Messages(dst []Message) []Message {
+	if r.watched() {
+		defer r.note("Messages")
+	}
+	return r.inbox.Messages(dst)
+}
 
 // SetCooldown sets the least time between one player's messages on a topic, or
 // removes it with zero. Set it on every peer. Send then returns [ErrCooldown],
 // and a receiver drops a message that comes too soon, with a [Violated] event.
-func (s *Session) SetCooldown(topic string, d time.Duration) error {
-	return s.replica.SetCooldown(topic, d)
+func (r *Room) SetCooldown(topic string, d time.Duration) error {
+	if r.watched() {
+		defer r.note("SetCooldown", topic, d)
+	}
+	return r.replica.SetCooldown(topic, d)
 }
 
 // Inbox holds the messages of one part of a game, so that it can poll them
 // without taking the others'.
 type Inbox struct {
-	session *Session
+	room    *Room
+	handle  int
 	prefix  string
 	waiting []Message
 }
 
 // Inbox diverts the messages whose topics start with a prefix. Where prefixes
 // overlap, the newest inbox takes the message.
-func (s *Session) Inbox(prefix string) *Inbox {
-	in := &Inbox{session: s, prefix: prefix}
-	s.inboxes = slices.Insert(s.inboxes, 0, in)
+func (r *Room) Inbox(prefix string) *Inbox {
+	if r.watched() {
+		defer r.note("Inbox", prefix)
+	}
+	in := &Inbox{room: r, handle: r.newHandle(), prefix: prefix}
+	r.inboxes = slices.Insert(r.inboxes, 0, in)
 	return in
 }
 
 // Messages appends the messages that have arrived.
 func (in *Inbox) Messages(dst []Message) []Message {
-	s := in.session
-	s.replica.Messages(func(m replica.Message) {
-		to := &s.inbox
-		if i := slices.IndexFunc(s.inboxes, func(in *Inbox) bool { return strings.HasPrefix(m.Topic, in.prefix) }); i >= 0 {
-			to = s.inboxes[i]
+	if in.room.watched() {
+		defer in.room.noteOf(in.handle, "Inbox.Messages")
+	}
+	r := in.room
+	r.replica.Messages(func(m replica.Message) {
+		to := &r.inbox
+		if i := slices.IndexFunc(r.inboxes, func(in *Inbox) bool { return strings.HasPrefix(m.Topic, in.prefix) }); i >= 0 {
+			to = r.inboxes[i]
 		}
 		to.waiting = append(to.waiting, Message(m))
 	})
 	for i := range in.waiting {
-		s.replica.Read((*replica.Message)(&in.waiting[i]))
+		r.replica.Read((*replica.Message)(&in.waiting[i]))
 	}
 	dst = append(dst, in.waiting...)
 	clear(in.waiting)
@@ -85,9 +105,12 @@ func (in *Inbox) Messages(dst []Message) []Message {
 	return dst
 }
 
-// Close ends the diversion. What is waiting goes to [Session.Messages].
+// Close ends the diversion. What is waiting goes to [Room.Messages].
 func (in *Inbox) Close() {
-	s := in.session
-	s.inboxes = slices.DeleteFunc(s.inboxes, func(other *Inbox) bool { return other == in })
-	s.inbox.waiting, in.waiting = append(s.inbox.waiting, in.waiting...), nil
+	if in.room.watched() {
+		defer in.room.noteOf(in.handle, "Inbox.Close")
+	}
+	r := in.room
+	r.inboxes = slices.DeleteFunc(r.inboxes, func(other *Inbox) bool { return other == in })
+	r.inbox.waiting, in.waiting = append(r.inbox.waiting, in.waiting...), nil
 }

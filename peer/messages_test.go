@@ -140,7 +140,7 @@ func TestAFullQueueIsAnErrorAndLosesNothing(t *testing.T) {
 	sent, refused := 0, 0
 	for range 900 {
 		if err := a.Send(peer.Message{Topic: strconv.Itoa(sent), Data: make([]byte, 100_000)}); err != nil {
-			require.ErrorIs(t, err, peer.ErrFull)
+			require.ErrorIs(t, err, peer.ErrQueueFull)
 			refused++
 		} else {
 			sent++

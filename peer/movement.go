@@ -1,19 +1,48 @@
 package peer
 
-import "github.com/batonphys/baton/geom"
+import (
+	"slices"
+
+	"github.com/batonphys/baton/geom"
+)
 
 // Move takes a Kinematic object, such as a character or a lift,
 // to a pose by the end of the next tick. Call it as often as the pose changes.
-// The object pushes what is in its way, and takes it as a hand would.
-func (s *Session) Move(o Object, pose geom.Pose) error { return s.replica.Move(o, pose) }
+// The object pushes what is in its way, and takes it as a hand would. In a
+// World, the ticks of the next Update share the way, so any frame rate will do.
+func (r *Room) Move(o ObjectID, pose geom.Pose) error {
+	if r.watched() {
+		defer r.note("Move", o, pose)
+	}
+	if r.world != nil {
+		return r.world.move(o, pose)
+	}
+	return r.replica.Move(o, pose)
+}
 
 // WalkTo sends a Kinematic object straight to a destination,
 // facing along its own -Z. The whole walk is one message: other peers hear of it
 // late, and catch up by going a little faster. The walk ends on arrival, or with
 // the next Walk, WalkTo, Move or Teleport. Repeating a call sends nothing.
-func (s *Session) WalkTo(o Object, destination geom.Vec3, speed float32) error {
-	return s.replica.WalkTo(o, destination, speed)
+func (r *Room) WalkTo(o ObjectID, destination geom.Vec3, speed float32) error {
+	if r.watched() {
+		defer r.note("WalkTo", o, destination, speed)
+	}
+	return r.stopMoving(o, r.replica.WalkTo(o, destination, speed))
 }
 
-// Walk is [Session.WalkTo] with a heading and no end. Zero stops the object.
-func (s *Session) Walk(o Object, velocity geom.Vec3) error { return s.replica.Walk(o, velocity) }
+// Walk is [Room.WalkTo] with a heading and no end. Zero stops the object.
+func (r *Room) Walk(o ObjectID, velocity geom.Vec3) error {
+	if r.watched() {
+		defer r.note("Walk", o, velocity)
+	}
+	return r.stopMoving(o, r.replica.Walk(o, velocity))
+}
+
+// stopMoving ends a World's Move that a later call has overruled, unless that failed.
+func (r *Room) stopMoving(o ObjectID, err error) error {
+	if w := r.world; w != nil && err == nil {
+		w.movers = slices.DeleteFunc(w.movers, func(m mover) bool { return m.object == o })
+	}
+	return err
+}

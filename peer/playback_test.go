@@ -19,7 +19,7 @@ import (
 type watchedBall struct {
 	net            *netsim.Network
 	owner, watcher *peer.World
-	ball           peer.Object
+	ball           peer.ObjectID
 }
 
 const watchedRadius = 0.1
@@ -36,7 +36,7 @@ func newWatchedBall(t *testing.T, seed uint64, cfg peer.Config) *watchedBall {
 			{Kind: physics.Static, Shape: physics.Box(geom.V(100, 1, 100)), Pose: geom.At(0, -0.5, 0)},
 			{Kind: physics.Static, Shape: physics.Box(geom.V(0.1, 20, 20)), Pose: geom.At(10.05, 0, 0)},
 		} {
-			_, err = w.Physics().AddBody(def)
+			_, err = w.AddBody(def)
 			require.NoError(t, err)
 		}
 		return w

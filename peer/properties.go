@@ -14,39 +14,42 @@ import (
 // player's are set by that player, and go with it. Anyone may set the room's, and
 // of two who do so at once, the same one wins everywhere.
 type Scope struct {
-	Object Object
+	Object ObjectID
 	Peer   ID
 }
 
-func (s Scope) id() Object {
-	if s.Object != (Object{}) {
+func (s Scope) id() ObjectID {
+	if s.Object != (ObjectID{}) {
 		return s.Object
 	}
-	return Object{Spawner: s.Peer}
+	return ObjectID{Spawner: s.Peer}
 }
 
 var valueDecoding = must(cbor.DecOptions{MaxNestedLevels: 32, MaxArrayElements: 16 << 10, MaxMapPairs: 8 << 10}.DecMode())
 
-// Set sets a property to the CBOR encoding of a value. Setting the value that it
-// has already sends nothing, so Set may be called every frame.
-func Set[T any](s *Session, scope Scope, key string, value T) error {
+// Set sets a property, in a World, a Session or a Room, to the CBOR encoding of a
+// value. Setting the value that it has already sends nothing, so Set may be called
+// every frame.
+func Set[T any](in interface {
+	SetProperty(Scope, string, []byte) error
+}, scope Scope, key string, value T) error {
 	data, err := encoding.Marshal(value)
 	if err != nil {
 		return fmt.Errorf("%w: property %q: %w", ErrInvalid, key, err)
 	}
-	return s.SetProperty(scope, key, data)
+	return in.SetProperty(scope, key, data)
 }
 
 // Get returns a property, and whether it is set.
-func Get[T any](s *Session, scope Scope, key string) (value T, ok bool, err error) {
-	data := s.replica.Property(scope.id(), key)
+func Get[T any](in interface{ Property(Scope, string) []byte }, scope Scope, key string) (value T, ok bool, err error) {
+	data := in.Property(scope, key)
 	if value, err = Decode[T](data); err != nil {
 		return value, false, fmt.Errorf("property %q: %w", key, err)
 	}
 	return value, data != nil, nil
 }
 
-// Decode returns the value in a [Changed] event's Value or Old. Nil gives the zero value.
+// Decode returns the value in a [PropertyChanged] event's Value or Old. Nil gives the zero value.
 func Decode[T any](data []byte) (value T, err error) {
 	if len(data) == 0 {
 		return value, nil
@@ -59,15 +62,18 @@ func Decode[T any](data []byte) (value T, err error) {
 
 // SetProperty sets a property, with a key of up to 256 bytes, to one CBOR value
 // of up to 16 KiB. An empty value deletes it. [Set] does the encoding for you.
-func (s *Session) SetProperty(scope Scope, key string, value []byte) error {
+func (r *Room) SetProperty(scope Scope, key string, value []byte) error {
+	if r.watched() {
+		defer r.note("SetProperty", scope, key, value)
+	}
 	var err error
 	switch {
-	case scope.Object != Object{} && scope.Peer != 0:
+	case scope.Object != ObjectID{} && scope.Peer != 0:
 		err = fmt.Errorf("%w: a scope is an object or a player, not both", ErrInvalid)
 	case len(value) > 0 && valueDecoding.Wellformed(value) != nil:
 		err = fmt.Errorf("%w: %w", ErrInvalid, valueDecoding.Wellformed(value))
 	default:
-		err = s.replica.SetProperty(scope.id(), key, value)
+		err = r.replica.SetProperty(scope.id(), key, value)
 	}
 	if err != nil {
 		return fmt.Errorf("property %q: %w", key, err)
@@ -76,14 +82,14 @@ func (s *Session) SetProperty(scope Scope, key string, value []byte) error {
 }
 
 // Property returns a property's CBOR, which must not be changed, or nil if it is not set.
-func (s *Session) Property(scope Scope, key string) []byte {
-	return s.replica.Property(scope.id(), key)
+func (r *Room) Property(scope Scope, key string) []byte {
+	return r.replica.Property(scope.id(), key)
 }
 
 // Properties appends the keys that are set in a scope, in order.
-func (s *Session) Properties(scope Scope, dst []string) []string {
+func (r *Room) Properties(scope Scope, dst []string) []string {
 	from := len(dst)
-	dst = s.replica.Properties(scope.id(), dst)
+	dst = r.replica.Properties(scope.id(), dst)
 	slices.Sort(dst[from:])
 	return dst
 }

@@ -58,7 +58,7 @@ func (r *simRoom) join(name string, cfg peer.Config) *simPlayer {
 	require.NoError(r, err)
 	p.World, err = peer.NewWorld(s, physics.Config{})
 	require.NoError(r, err)
-	_, err = p.Physics().AddBody(physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(400, 1, 400)), Pose: geom.At(0, -0.5, 0)})
+	_, err = p.AddBody(physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(400, 1, 400)), Pose: geom.At(0, -0.5, 0)})
 	require.NoError(r, err)
 	r.players = append(r.players, p)
 	return p
@@ -114,7 +114,7 @@ func (r *simRoom) untilReady() {
 }
 
 // agree waits until all draw the same objects at rest, bit for bit, and returns them.
-func (r *simRoom) agree() map[peer.Object]geom.State {
+func (r *simRoom) agree() map[peer.ObjectID]geom.State {
 	r.Helper()
 	r.run(time.Second / 2)
 	var first []peer.View
@@ -128,14 +128,14 @@ func (r *simRoom) agree() map[peer.Object]geom.State {
 			return a.Resting && a.Object == b.Object && a.Owner == b.Owner && a.State == b.State
 		})
 	}))
-	states := map[peer.Object]geom.State{}
+	states := map[peer.ObjectID]geom.State{}
 	for _, v := range first {
 		states[v.Object] = v.State
 	}
 	return states
 }
 
-func (r *simRoom) view(p *simPlayer, o peer.Object) peer.View {
+func (r *simRoom) view(p *simPlayer, o peer.ObjectID) peer.View {
 	r.Helper()
 	v, ok := p.View(o, r.net.Now())
 	require.True(r, ok, "%s has no %v", p.endpoint.Name(), o)
@@ -143,7 +143,7 @@ func (r *simRoom) view(p *simPlayer, o peer.Object) peer.View {
 }
 
 // spawn spawns an object, and waits until everyone has it.
-func (r *simRoom) spawn(p *simPlayer, def peer.Def) peer.Object {
+func (r *simRoom) spawn(p *simPlayer, def peer.Def) peer.ObjectID {
 	r.Helper()
 	o, err := p.Spawn(def)
 	require.NoError(r, err)
@@ -155,7 +155,7 @@ func (p *simPlayer) eventsOf(kinds ...peer.EventKind) []peer.Event {
 	return slices.DeleteFunc(slices.Clone(p.events), func(e peer.Event) bool { return !slices.Contains(kinds, e.Kind) })
 }
 
-func (p *simPlayer) kindsFor(o peer.Object) (kinds []peer.EventKind) {
+func (p *simPlayer) kindsFor(o peer.ObjectID) (kinds []peer.EventKind) {
 	for _, e := range p.events {
 		if e.Object == o {
 			kinds = append(kinds, e.Kind)

@@ -18,16 +18,19 @@ type Save struct{ room *replica.Save }
 
 // Save returns the room as we know it now. Personal objects, avatars and
 // players' properties are left out.
-func (s *Session) Save() *Save { return &Save{s.replica.Save()} }
+func (r *Room) Save() *Save { return &Save{r.replica.Save()} }
 
 // Load merges a save into the room, whole or not at all: of each object and
 // property, the newer of the two stands, and what either has despawned is gone.
 // To start a room from a save, call it before the first tick.
-func (s *Session) Load(save *Save) error {
+func (r *Room) Load(save *Save) error {
+	if r.watched() {
+		defer r.note("Load", save)
+	}
 	if save == nil || save.room == nil {
 		return fmt.Errorf("%w: no save was given", ErrInvalid)
 	}
-	return s.replica.Load(save.room)
+	return r.replica.Load(save.room)
 }
 
 // ChangeScene replaces the room's objects, properties and facts, on every peer,
@@ -35,15 +38,18 @@ func (s *Session) Load(save *Save) error {
 // keep their Personal objects and their own properties. Each peer gets a
 // [SceneChanged] event with the name, and may then declare scene objects afresh.
 // In a room with a live referee, only the referee may change scene.
-func (s *Session) ChangeScene(name string, save *Save) error {
+func (r *Room) ChangeScene(name string, save *Save) error {
+	if r.watched() {
+		defer r.note("ChangeScene", name, save)
+	}
 	if save == nil {
 		save = new(Save)
 	}
-	return s.replica.ChangeScene(name, save.room)
+	return r.replica.ChangeScene(name, save.room)
 }
 
 // Scene returns the name given to the last ChangeScene, by any peer.
-func (s *Session) Scene() string { return s.replica.Scene() }
+func (r *Room) Scene() string { return r.replica.Scene() }
 
 // ReadSave reads a save. One that is cut off, damaged or from a newer release
 // gives an error that says which, and wraps [ErrInvalid].

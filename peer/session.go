@@ -1,6 +1,7 @@
 package peer
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -8,23 +9,12 @@ import (
 	"github.com/batonphys/baton/internal/replica"
 )
 
-// Session is one peer's place in a room. It knows objects and their states, and
-// leaves geometry to a physics engine: see [Session.Tick] to bring your own, or
-// [NewWorld] for the built-in one.
+// Session synchronises a room's objects for a physics engine of the game's own,
+// and knows no geometry. See [Session.Tick], or [NewWorld] for the built-in engine.
 type Session struct {
-	transport Transport
-	replica   *replica.Replica
-	self      ID
-	tickRate  int
-	start     time.Time // of the first tick
-	ticking   bool
-	closed    bool
-
-	members []Member
+	*Room
+	ticking bool
 	roster  []replica.Member
-	inbox   Inbox    // of the messages that no other takes
-	inboxes []*Inbox // newest first
-	avatar  [3]Object
 }
 
 // New returns a session on a transport, which it closes when it is closed.
@@ -37,48 +27,163 @@ func New(t Transport, cfg Config) (*Session, error) {
 		return nil, err
 	}
 	resolved.Self = t.Self()
-	r, err := replica.New(t, resolved)
+	core, err := replica.New(t, resolved)
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{transport: t, replica: r, self: resolved.Self, tickRate: resolved.TickRate, members: t.Members(nil)}
-	s.inbox.session = s
-	return s, nil
+	r := &Room{transport: t, replica: core, self: resolved.Self, tickRate: resolved.TickRate, members: t.Members(nil)}
+	r.inbox.room = r
+	return &Session{Room: r}, nil
 }
 
-// Self returns our id.
-func (s *Session) Self() ID { return s.self }
-
-// TickRate returns the ticks a second.
-func (s *Session) TickRate() int { return s.tickRate }
-
-// Ready reports whether we are in step with the room, and so may act. It is
-// false while joining, and for a moment after the game's own ticks have paused
-// for over a second.
-func (s *Session) Ready() bool { return s.replica.Ready() }
-
-// Now returns the room time of the last tick. Peers agree on it to within the
-// unevenness of their links. It may step when a peer joins, or two rooms meet.
-func (s *Session) Now() time.Duration { return s.replica.Now() }
-
-// SetViewpoint tells the other peers where our player is, so that they send
-// what is near first. Objects beyond radius send only their claims and resting
-// poses; a radius of zero takes in everything.
-func (s *Session) SetViewpoint(position geom.Vec3, radius float32) error {
-	return s.replica.SetViewpoint(position, radius)
-}
-
-// Close says goodbye, so that our objects are adopted at once, and closes the
-// transport. What has not been sent yet gets one try, and is not repeated if it
-// is lost. Closing again does nothing.
-func (s *Session) Close() error {
+// Tick begins a tick: it takes in what has arrived and applies the rules. A
+// game with its own engine makes these calls [Config.TickRate] times a second,
+// however many objects there are. A World makes them itself.
+//
+//	s.Tick(now)
+//	s.StopSweeps(castAgainstWalls(s.Sweeps(nil))) // optional
+//	s.Contacts(nearPairs, nil)                    // claim before solving
+//	apply(s.Changes(nil))
+//	engine.Step()
+//	s.Commit(awakeBodies)
+//
+// When several ticks run in one frame, give each the time at which it was due.
+func (s *Session) Tick(now time.Time) {
 	if s.closed {
-		return nil
+		return
 	}
-	s.closed = true
-	s.replica.Close()
-	return s.transport.Close()
+	if !s.ticking {
+		s.start, s.ticking = now, true
+	}
+	s.members, s.roster = s.transport.Members(s.members[:0]), s.roster[:0]
+	for i := range s.members {
+		m := &s.members[i]
+		s.roster = append(s.roster, replica.Member{ID: m.ID, Referee: m.Referee, Backlogged: m.Backlogged, WireBytes: m.WireBytes})
+	}
+	s.replica.Tick(s.local(now), s.roster)
 }
 
-// local returns t on the session's own clock.
-func (s *Session) local(t time.Time) time.Duration { return t.Sub(s.start) }
+// Sweep is a guess at where another peer's object has got to, made because its
+// packets are late or it is a [Forecast].
+type Sweep struct {
+	Object ObjectID
+	// From is where it was last known to be.
+	From geom.Pose
+	// To is the guess.
+	To geom.State
+}
+
+// Sweeps appends this tick's guesses. Call it straight after Tick, and hand them
+// back to [Session.StopSweeps]. If you do not, guesses may pass through walls.
+func (s *Session) Sweeps(dst []Sweep) []Sweep {
+	s.replica.Sweeps(func(w replica.Sweep) { dst = append(dst, Sweep(w)) })
+	return dst
+}
+
+// StopSweeps takes back every sweep, with To changed wherever the static world
+// stops or turns the object. It returns the first error, and uses the other sweeps.
+func (s *Session) StopSweeps(sweeps []Sweep) (err error) {
+	for i := range sweeps {
+		err = cmp.Or(err, s.replica.Stop(sweeps[i].Object, sweeps[i].To))
+	}
+	return err
+}
+
+// Pair is two objects that are joined, within 2 cm, or may touch in this step.
+type Pair struct{ A, B ObjectID }
+
+// Contacts takes the objects that our moving ones are about to touch, and so on
+// through the pairs, so that they give way in this very step. Give it at least
+// the pairs in which one object is awake or held. It appends to taken what it
+// claimed: an engine that lists no sleeping pairs can call again with their
+// neighbours. Pairs with an object that has gone are ignored.
+func (s *Session) Contacts(pairs []Pair, taken []ObjectID) []ObjectID {
+	for _, p := range pairs {
+		s.replica.Near(p.A, p.B)
+	}
+	return s.replica.Touch(taken)
+}
+
+// Action says what an engine must do with an object's body. These six are all
+// that there will be.
+type Action uint8
+
+const (
+	// Add creates it, as [Room.Describe] says. Another change follows at once.
+	Add Action = iota + 1
+	// Remove destroys it.
+	Remove
+	// Simulate makes it dynamic and awake, with the state. It is ours.
+	Simulate
+	// Rest makes it dynamic and asleep, exactly at the state. It is ours.
+	Rest
+	// Follow makes it kinematic, and moves it to the state during this step.
+	Follow
+	// Place makes it kinematic, and puts it at the state without pushing anything.
+	Place
+)
+
+// String returns the action's name in lower case.
+func (a Action) String() string {
+	return nameOf(a, "none", "add", "remove", "simulate", "rest", "follow", "place")
+}
+
+// Change is one instruction to a game's engine.
+type Change struct {
+	Object ObjectID
+	Action Action
+	// Ours says that we own the object, and Held that it is in its owner's hand.
+	// A Kinematic object follows or is placed even when it is ours.
+	Ours, Held bool
+	State      geom.State
+}
+
+// Changes appends what the engine must do, in order, to match the room. An
+// object at rest costs nothing here.
+func (s *Session) Changes(dst []Change) []Change {
+	s.replica.Changes(func(c replica.Change) {
+		dst = append(dst, Change{c.Object, Action(c.Action), c.Ours, c.Held, c.State})
+	})
+	return dst
+}
+
+// Motion is the state of an awake body after a step.
+type Motion struct {
+	Object ObjectID
+	State  geom.State
+}
+
+// Commit ends the tick, and sends. An object of ours that is left out has
+// fallen asleep where it last was; objects that are not ours are ignored. It
+// returns the first error, and uses the other states.
+func (s *Session) Commit(awake []Motion) (err error) {
+	if s.closed {
+		return ErrClosed
+	}
+	for i := range awake {
+		if bad := s.replica.Simulated(awake[i].Object, awake[i].State); bad != nil && err == nil {
+			err = fmt.Errorf("committing %v: %w", awake[i].Object, bad)
+		}
+	}
+	s.replica.Commit()
+	return err
+}
+
+// Grab takes an object in hand, at once, and locks it against other players. If
+// another grabbed it earlier without our having heard, a [Dropped] event follows.
+// With a side, other players draw the object locked to that hand of our avatar.
+// The game's engine does the holding.
+func (s *Session) Grab(o ObjectID, side Side) error {
+	switch side {
+	case SideNone:
+		return s.replica.Grab(o, 0)
+	case SideLeft, SideRight:
+		return s.replica.Grab(o, s.avatar[side].Counter)
+	}
+	return fmt.Errorf("%w: side %d; use SideNone, SideLeft or SideRight", ErrInvalid, side)
+}
+
+// Release lets go of an object, which leaves at this velocity and spin and stays ours.
+func (s *Session) Release(o ObjectID, velocity, spin geom.Vec3) error {
+	return s.replica.Release(o, velocity, spin)
+}

@@ -22,9 +22,9 @@ type Stats struct {
 }
 
 // Stats returns the session's counts.
-func (s *Session) Stats() Stats {
-	c := s.replica.Counters()
-	return Stats{s.replica.Len(), c.Ticks, c.Transfers, c.ContestedClaims, c.ContestedGrabs, c.Damaged, c.Refused}
+func (r *Room) Stats() Stats {
+	c := r.replica.Counters()
+	return Stats{r.replica.Len(), c.Ticks, c.Transfers, c.ContestedClaims, c.ContestedGrabs, c.Damaged, c.Refused}
 }
 
 // Link describes another player, and our link to that player.
@@ -48,12 +48,16 @@ type Link struct {
 	SendRate, ReceiveRate, Allowed int
 	// Backlog counts the objects that it is still to be sent, as when it joins.
 	Backlog int
+	// Unsent is the bytes of unreliable messages that wait for room on the link.
+	// When each message of a stream replaces the last, send the next only while
+	// this is zero: a narrow link then gets fewer, not older ones.
+	Unsent int
 }
 
 // Links appends a link for each other player who is here, in order of id.
-func (s *Session) Links(dst []Link) []Link {
-	s.replica.Links(func(l replica.Link) {
-		m := s.Member(l.Peer)
+func (r *Room) Links(dst []Link) []Link {
+	r.replica.Links(func(l replica.Link) {
+		m := r.Member(l.Peer)
 		if l.Forwarded {
 			m.Route = Forwarded
 		}
@@ -61,6 +65,7 @@ func (s *Session) Links(dst []Link) []Link {
 			Peer: l.Peer, Name: m.Name, Referee: m.Referee, Route: m.Route,
 			RoundTrip: l.RTT, Buffer: l.Buffer, Drawn: l.Drawn, Loss: float32(l.Loss),
 			SendRate: l.SendRate, ReceiveRate: l.ReceiveRate, Allowed: l.Allowed, Backlog: l.Backlog,
+			Unsent: r.replica.Unsent(l.Peer),
 		})
 	})
 	return dst
@@ -68,8 +73,8 @@ func (s *Session) Links(dst []Link) []Link {
 
 // Member returns what the transport knows of a peer, which may be ourselves.
 // If it knows nothing, only the ID is set.
-func (s *Session) Member(id ID) Member {
-	for _, m := range s.members {
+func (r *Room) Member(id ID) Member {
+	for _, m := range r.members {
 		if m.ID == id {
 			return m
 		}

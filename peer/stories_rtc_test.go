@@ -21,7 +21,7 @@ var storyLinks = rtctest.Conditions{Delay: 50 * time.Millisecond, Jitter: 10 * t
 // rtcStory is three players over real WebRTC, the first with a cube in hand 2 m up.
 type rtcStory struct {
 	*rtcRoom
-	cube peer.Object
+	cube peer.ObjectID
 	hand *peer.Hand
 }
 
@@ -40,7 +40,7 @@ func inRTCStory(t *testing.T, test func(t *testing.T, s *rtcStory)) {
 func (s *rtcStory) admit(n int) {
 	s.fill(n)
 	for _, p := range s.players[len(s.players)-n:] {
-		_, err := p.Physics().AddBody(physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(50, 2, 50)), Pose: geom.At(0, -1, 0)})
+		_, err := p.AddBody(physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(50, 2, 50)), Pose: geom.At(0, -1, 0)})
 		require.NoError(s.t, err)
 		s.cube, err = p.Declare("cube", peer.Def{Body: physics.BodyDef{Shape: physics.Box(geom.V(0.4, 0.4, 0.4)), Mass: 1, Pose: geom.At(0, 0.2, 0)}})
 		require.NoError(s.t, err)

@@ -17,11 +17,12 @@ const (
 	tickSlack = 5 * time.Microsecond
 )
 
-// World is a Session that drives the built-in physics engine. It does so through
-// the Session's public calls, from Tick to Commit, so a game must not make
-// those itself.
+// World is a room whose objects the built-in physics engine simulates. It drives
+// a [Session] with the calls that a game's own engine would make.
 type World struct {
-	*Session
+	*Room
+	session *Session
+	config  physics.Config
 	physics *physics.World
 	dt      float32
 
@@ -29,9 +30,9 @@ type World struct {
 	next   int64     // the next tick
 	now    time.Time // given to the last Update
 
-	bodies  map[Object]*body
+	bodies  map[ObjectID]*body
 	byIndex []*body // by physics.BodyID.Index
-	joints  map[Object]*joint
+	joints  map[ObjectID]*joint
 	waiting []*joint // for a body to arrive
 	hands   []*Hand
 	player  player
@@ -39,42 +40,46 @@ type World struct {
 	held    []*body // in other players' hands, at this tick
 	settled []*body // gained at rest by the changes being applied
 
-	contacts []physics.Event // of the last Update
+	contacts []physics.ContactEvent // of the last Update
 
 	// Scratch space, so that a steady tick allocates nothing.
 	changes []Change
 	sweeps  []Sweep
 	near    []physics.Pair
 	pairs   []Pair
-	taken   []Object
+	taken   []ObjectID
 	ids     []physics.BodyID
 	motions []Motion
 	parts   []*body
 }
 
-// NewWorld returns a world with nothing in it, not even a floor: add static
-// scenery to [World.Physics].
+// NewWorld takes over a new session, whose own methods, from Tick to Commit, are
+// then no longer the game's to call. The world has nothing in it, not even a floor:
+// see [World.AddBody].
 func NewWorld(s *Session, cfg physics.Config) (*World, error) {
-	if s == nil || s.ticking {
-		return nil, fmt.Errorf("%w: NewWorld needs a session that has not ticked", ErrInvalid)
+	if s == nil || s.Room == nil || s.ticking || s.world != nil {
+		return nil, fmt.Errorf("%w: NewWorld needs a session that has not ticked, and has no world", ErrInvalid)
 	}
 	engine, err := physics.NewWorld(cfg)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrInvalid, err)
 	}
-	return &World{
-		Session: s, physics: engine, dt: 1 / float32(s.TickRate()),
-		bodies: map[Object]*body{}, joints: map[Object]*joint{},
-	}, nil
+	s.world = &World{
+		Room: s.Room, session: s, config: cfg, physics: engine, dt: 1 / float32(s.TickRate()),
+		bodies: map[ObjectID]*body{}, joints: map[ObjectID]*joint{},
+	}
+	return s.world, nil
 }
 
-// Physics returns the engine, for queries and for bodies that are not shared:
-// static scenery, which every peer must add alike, and local props. Act on
-// shared objects through the World, and leave stepping to it.
+// Physics returns the engine, for queries and for moving bodies that are not
+// shared. Act on shared objects through the World, and leave stepping to it.
 func (w *World) Physics() *physics.World { return w.physics }
 
 // Body returns an object's body, or zero if it has none.
-func (w *World) Body(o Object) physics.BodyID {
+func (w *World) Body(o ObjectID) physics.BodyID {
+	if w.watched() {
+		defer w.note("Body", o)
+	}
 	w.sync()
 	if b := w.bodies[o]; b != nil {
 		return b.id
@@ -83,16 +88,16 @@ func (w *World) Body(o Object) physics.BodyID {
 }
 
 // Object returns the shared object that a body belongs to, if there is one.
-func (w *World) Object(id physics.BodyID) (Object, bool) {
+func (w *World) Object(id physics.BodyID) (ObjectID, bool) {
 	if b := w.shared(id); b != nil {
 		return b.object, true
 	}
-	return Object{}, false
+	return ObjectID{}, false
 }
 
 // ContactEvents appends what began and ceased to touch in the last Update, which
 // may have run several of the engine's steps, or none.
-func (w *World) ContactEvents(dst []physics.Event) []physics.Event {
+func (w *World) ContactEvents(dst []physics.ContactEvent) []physics.ContactEvent {
 	return append(dst, w.contacts...)
 }
 
@@ -100,6 +105,9 @@ func (w *World) ContactEvents(dst []physics.Event) []physics.Event {
 // it is not called for over a second, the other peers adopt our objects, and
 // our hands open.
 func (w *World) Update(now time.Time) {
+	if w.watched() {
+		defer w.note("Update", now)
+	}
 	if w.closed {
 		return
 	}
@@ -135,18 +143,18 @@ func (w *World) due(tick int64) time.Time {
 func (w *World) step(now time.Time, share float32) {
 	w.sync()
 	w.held = w.held[:0]
-	w.Tick(now)
+	w.session.Tick(now)
 	w.stopSweeps()
 	w.sync()
 	for _, h := range w.hands {
 		h.drive(share)
 	}
-	w.moveAvatar(share)
+	w.driveAvatar(share)
 	w.moveObjects(share)
 	w.sync()
 	w.claimContacts()
 	w.physics.Step(w.dt)
-	w.contacts = w.physics.Events(w.contacts)
+	w.contacts = w.physics.ContactEvents(w.contacts)
 	w.commit()
 	w.sync()
 }
@@ -167,7 +175,7 @@ func (w *World) claimContacts() {
 		w.pairWithNeighbours(h.body)
 	}
 	for len(w.pairs) > 0 {
-		w.taken, w.pairs = w.Contacts(w.pairs, w.taken[:0]), w.pairs[:0]
+		w.taken, w.pairs = w.session.Contacts(w.pairs, w.taken[:0]), w.pairs[:0]
 		for _, o := range w.taken {
 			w.pairWithNeighbours(w.bodies[o])
 		}
@@ -194,7 +202,7 @@ func (w *World) commit() {
 			w.motions = append(w.motions, Motion{b.object, w.physics.State(id)})
 		}
 	}
-	if err := w.Commit(w.motions); err != nil {
+	if err := w.session.Commit(w.motions); err != nil {
 		w.stopStrays()
 	}
 	w.restStuck()
@@ -207,13 +215,13 @@ func (w *World) stopStrays() {
 		if _, err := w.replica.Sound(m.State); err != nil {
 			last, _ := w.Inspect(m.Object)
 			id := w.bodies[m.Object].id
-			w.report(m.Object, err, w.physics.Nudge(id, geom.State{Pose: last.State.Pose}), w.physics.Sleep(id))
+			w.report(m.Object, err, w.physics.Nudge(id, geom.State{Pose: last.Pose}), w.physics.Sleep(id))
 		}
 	}
 }
 
 // report tells the game of errors that no call of its own could return.
-func (w *World) report(o Object, errs ...error) {
+func (w *World) report(o ObjectID, errs ...error) {
 	for _, err := range errs {
 		if err != nil {
 			w.replica.Emit(replica.Event{Kind: replica.Problem, Object: o, Err: fmt.Errorf("%v: %w", o, err)})

@@ -11,9 +11,9 @@ const jolt = 0.003
 
 // body is a shared object in the engine.
 type body struct {
-	object Object
+	object ObjectID
 	id     physics.BodyID
-	kind   physics.Kind // as defined; while it is another peer's, it is never dynamic
+	kind   physics.BodyKind // as defined; while it is another peer's, it is never dynamic
 	bounce float32
 	floats bool // gravity does not move it
 	ours   bool
@@ -32,7 +32,7 @@ func (w *World) shared(id physics.BodyID) *body {
 
 // sync makes the engine match the room.
 func (w *World) sync() {
-	w.changes = w.Changes(w.changes[:0])
+	w.changes = w.session.Changes(w.changes[:0])
 	added := false
 	for i := range w.changes {
 		c := &w.changes[i]
@@ -85,7 +85,7 @@ func (w *World) add(c *Change) error {
 	return nil
 }
 
-func (w *World) remove(o Object) {
+func (w *World) remove(o ObjectID) {
 	w.removeJoint(o)
 	b := w.bodies[o]
 	if b == nil {
@@ -158,13 +158,13 @@ func (w *World) checkSupport(b *body) {
 
 // stopSweeps keeps guessed objects out of the static world.
 func (w *World) stopSweeps() {
-	w.sweeps = w.Sweeps(w.sweeps[:0])
+	w.sweeps = w.session.Sweeps(w.sweeps[:0])
 	for i := range w.sweeps {
 		if b := w.bodies[w.sweeps[i].Object]; b != nil && b.kind == physics.Dynamic {
 			w.deflect(b, &w.sweeps[i])
 		}
 	}
-	_ = w.Stop(w.sweeps) // a guess too far out to send is left as it is
+	_ = w.session.StopSweeps(w.sweeps) // a guess too far out to send is left as it is
 }
 
 // deflect slides or bounces a sweep along what it meets. Three surfaces make a corner.

@@ -11,14 +11,17 @@ import (
 // joint is a shared joint, which is in the engine while both its bodies are.
 type joint struct {
 	Joint
-	object Object
+	object ObjectID
 	id     physics.JointID
 	ends   [2]*body // the second is nil for the world
 }
 
 // Joint returns a joint object's joint in the engine, or zero while one of its
 // bodies is missing.
-func (w *World) Joint(o Object) physics.JointID {
+func (w *World) Joint(o ObjectID) physics.JointID {
+	if w.watched() {
+		defer w.note("Joint", o)
+	}
 	w.sync()
 	if j := w.joints[o]; j != nil {
 		return j.id
@@ -26,7 +29,7 @@ func (w *World) Joint(o Object) physics.JointID {
 	return 0
 }
 
-func (w *World) addJoint(o Object, def Joint) {
+func (w *World) addJoint(o ObjectID, def Joint) {
 	j := &joint{Joint: def, object: o}
 	w.joints[o] = j
 	w.waiting = append(w.waiting, j)
@@ -35,7 +38,7 @@ func (w *World) addJoint(o Object, def Joint) {
 func (w *World) connectJoints() {
 	w.waiting = slices.DeleteFunc(w.waiting, func(j *joint) bool {
 		a, b := w.bodies[j.A], w.bodies[j.B]
-		if a == nil || b == nil && j.B != (Object{}) {
+		if a == nil || b == nil && j.B != (ObjectID{}) {
 			return false
 		}
 		var other physics.BodyID
@@ -58,7 +61,7 @@ func (w *World) connectJoints() {
 	})
 }
 
-func (w *World) removeJoint(o Object) {
+func (w *World) removeJoint(o ObjectID) {
 	if j := w.joints[o]; j != nil {
 		w.disconnect(j)
 		delete(w.joints, o)
@@ -121,7 +124,7 @@ func (w *World) noteSplit(b *body) {
 	if len(b.joints) == 0 {
 		return
 	}
-	if is, _ := w.Inspect(b.object); is.Record.Resting {
+	if is, _ := w.inspect(b.object); is.Record.Resting {
 		for _, part := range w.assembly(b) {
 			if part.ours && w.physics.Asleep(part.id) {
 				w.settled = append(w.settled, part)
@@ -141,7 +144,7 @@ func (w *World) rival(b *body) (claim authority.Claim, ok bool) {
 		return claim, false
 	}
 	for _, part := range w.assembly(b)[1:] {
-		if is, _ := w.Inspect(part.object); is.Record.Held && !part.ours && (!ok || earlier(is.Record.Claim, claim)) {
+		if is, _ := w.inspect(part.object); is.Record.Held && !part.ours && (!ok || earlier(is.Record.Claim, claim)) {
 			claim, ok = is.Record.Claim, true
 		}
 	}

@@ -60,7 +60,7 @@ func TestAReleaseThrowsWithTheHandsVelocityAtAnyFrameRate(t *testing.T) {
 
 func TestTouchSpreadsThroughAPileBeforeTheBlowLands(t *testing.T) {
 	r, a, b, _ := three(t, clean)
-	var tower []peer.Object
+	var tower []peer.ObjectID
 	for i := range 4 {
 		tower = append(tower, r.spawn(a, cubeAt(2, 0.2+0.4*float32(i), 0)))
 	}
@@ -122,7 +122,7 @@ func TestAFastBallIsNotDrawnInAWallBetweenTicks(t *testing.T) {
 	for speed := float32(20); speed < 45; speed += 3 {
 		r, a, _, _ := three(t, clean)
 		for _, p := range r.players {
-			ok(p.Physics().AddBody(physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(0.1, 9, 9)), Pose: geom.At(10.05, 0, 0)}))
+			ok(p.AddBody(physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(0.1, 9, 9)), Pose: geom.At(10.05, 0, 0)}))
 		}
 		ball := r.spawn(a, peer.Def{Policy: peer.Forecast, Body: physics.BodyDef{Shape: physics.Sphere(0.11), Bounce: 0.8, Pose: geom.At(0, 0.11, 0)}})
 		require.NoError(t, a.Push(ball, geom.V(speed, 3, 0), geom.Vec3{}))
@@ -151,7 +151,7 @@ func TestASpawnDuringAnEnginesStepKeepsItsVelocity(t *testing.T) {
 
 func TestWhatIsDeclaredInMidAirFalls(t *testing.T) {
 	r := newSimRoom(t, lossy)
-	var cube peer.Object
+	var cube peer.ObjectID
 	for _, name := range []string{"a", "b"} {
 		cube = ok(r.join(name, peer.Config{}).Declare("cube", cubeAt(0, 3, 0)))
 	}
@@ -212,12 +212,12 @@ func TestSpawnsAndDespawnsLeaveMemoryFlat(t *testing.T) {
 	unlimited := peer.Config{LinkBudget: peer.Unlimited, TotalBudget: peer.Unlimited}
 	a, b := r.join("a", unlimited), r.join("b", unlimited)
 	r.untilReady()
-	var live []peer.Object
+	var live []peer.ObjectID
 	churn := func(frames int) uint64 {
 		for range frames {
 			for range 20 {
 				o := ok(a.Spawn(peer.Def{Data: fmt.Append(nil, live[max(0, len(live)-1):])}))
-				require.NoError(t, peer.Set(a.Session, peer.Scope{Object: o}, "health", 100))
+				require.NoError(t, peer.Set(a, peer.Scope{Object: o}, "health", 100))
 				if live = append(live, o); len(live) > 400 {
 					require.NoError(t, a.Despawn(live[0]))
 					live = live[1:]
@@ -242,7 +242,7 @@ func TestBadArgumentsAreRefusedAndChangeNothing(t *testing.T) {
 	r, a, _, _ := three(t, clean)
 	cube := r.spawn(a, cubeAt(0, 0.2, 0))
 	before := r.agree()
-	second := func(_ peer.Object, err error) error { return err }
+	second := func(_ peer.ObjectID, err error) error { return err }
 	moving := cubeAt(0, 1, 0)
 	moving.Body.Velocity.X = 1
 	for i, err := range []error{
@@ -260,13 +260,13 @@ func TestBadArgumentsAreRefusedAndChangeNothing(t *testing.T) {
 		a.SetAvatar(peer.Avatar{Left: geom.At(nan, 0, 0)}),
 		a.SetCapsule(-1, 1),
 		a.SetViewpoint(geom.Vec3{}, -1),
-		a.Announce("", nil, peer.Object{}),
+		a.Announce("", nil, peer.ObjectID{}),
 	} {
 		assert.ErrorIs(t, err, peer.ErrInvalid, i)
 	}
-	unknown := peer.Object{Counter: 7}
-	for i, err := range []error{a.NewHand().Grab(unknown), a.Despawn(unknown), a.Teleport(peer.Object{}, geom.Pose{}), a.Kick(7)} {
-		assert.ErrorIs(t, err, peer.ErrUnknown, i)
+	unknown := peer.ObjectID{Counter: 7}
+	for i, err := range []error{a.NewHand().Grab(unknown), a.Despawn(unknown), a.Teleport(peer.ObjectID{}, geom.Pose{}), a.Kick(7)} {
+		assert.ErrorIs(t, err, peer.ErrNotFound, i)
 	}
 	assert.ErrorIs(t, second(a.Spawn(peer.Def{Data: make([]byte, 70_000)})), peer.ErrLimit)
 	assert.Equal(t, before, r.agree())
@@ -367,9 +367,9 @@ func TestAFactIsTheEarliestAndNeedsItsWitness(t *testing.T) {
 	r, a, b, c := three(t, clean)
 	ball := r.spawn(a, cubeAt(0, 0.2, 0))
 	r.agree()
-	require.NoError(t, b.Announce("goal/1", []byte("b"), peer.Object{}))
+	require.NoError(t, b.Announce("goal/1", []byte("b"), peer.ObjectID{}))
 	r.run(2 * tickPeriod)
-	require.NoError(t, c.Announce("goal/1", []byte("c"), peer.Object{}))
+	require.NoError(t, c.Announce("goal/1", []byte("c"), peer.ObjectID{}))
 	assert.ErrorIs(t, b.Announce("goal/2", nil, ball), peer.ErrNotOwner)
 
 	require.NoError(t, b.Push(ball, geom.V(1, 0, 0), geom.Vec3{}))
@@ -388,7 +388,7 @@ func TestOnlyTheNewestRefereeWritesPinnedObjects(t *testing.T) {
 	r, a, b, c := three(t, lossy)
 	def := cubeAt(0, 0.2, 0)
 	def.Policy = peer.Pinned
-	var ball peer.Object
+	var ball peer.ObjectID
 	for _, p := range r.players {
 		ball = ok(p.Declare("ball", def))
 	}

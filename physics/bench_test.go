@@ -37,7 +37,7 @@ func BenchmarkNewWorld(b *testing.B) {
 func room(b *testing.B, n int) *lab {
 	l := grounded(b, physics.Config{})
 	for i := range n {
-		l.add(physics.BodyDef{Kind: physics.Kind(i % 2), Shape: cube(0.4), Pose: geom.At(float32(i%100), 0.2, float32(i/100))})
+		l.add(physics.BodyDef{Kind: physics.BodyKind(i % 2), Shape: cube(0.4), Pose: geom.At(float32(i%100), 0.2, float32(i/100))})
 	}
 	l.run(1)
 	return l

@@ -28,7 +28,7 @@ type body struct {
 	// place is the body's in the solver during a step, and otherwise wide.Still.
 	place int32
 
-	kind                     Kind
+	kind                     BodyKind
 	awake, oneWay, keepAwake bool
 	grips                    int32
 	// pairs and joints head the body's lists.
@@ -182,7 +182,7 @@ func (w *World) State(id BodyID) geom.State {
 }
 
 // Kind returns what moves a body.
-func (w *World) Kind(id BodyID) Kind {
+func (w *World) Kind(id BodyID) BodyKind {
 	if _, b := w.find(id); b != nil {
 		return b.kind
 	}
@@ -256,7 +256,7 @@ func (w *World) put(i int32, s geom.State) {
 // dynamic is awake, with the velocity that [World.State] reports; one that
 // becomes kinematic stands still until it is moved. It wakes no other body
 // before the next step.
-func (w *World) SetKind(id BodyID, kind Kind) error {
+func (w *World) SetKind(id BodyID, kind BodyKind) error {
 	i, b := w.find(id)
 	if b == nil {
 		return id.notFound()

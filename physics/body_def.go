@@ -7,12 +7,12 @@ import (
 	"github.com/batonphys/baton/geom"
 )
 
-// Kind says what moves a body.
-type Kind uint8
+// BodyKind says what moves a body.
+type BodyKind uint8
 
 const (
 	// Dynamic bodies are moved by gravity, contacts, joints and grips.
-	Dynamic Kind = iota
+	Dynamic BodyKind = iota
 	// Kinematic bodies go where [World.MoveKinematic] says, pushing dynamic
 	// bodies aside, and otherwise stand still.
 	Kinematic
@@ -20,26 +20,17 @@ const (
 	Static
 )
 
-func (k Kind) String() string {
+// String returns the kind's name in lower case.
+func (k BodyKind) String() string {
 	if k > Static {
-		return "Kind(" + strconv.Itoa(int(k)) + ")"
+		return "BodyKind(" + strconv.Itoa(int(k)) + ")"
 	}
 	return [...]string{"dynamic", "kinematic", "static"}[k]
 }
 
-// Filter says which bodies pass through each other: two do if either ignores a
-// layer that the other is on. Each bit is a layer.
-type Filter struct {
-	// Layers are those that the body is on. Zero means 1, the first alone.
-	Layers uint32
-	Ignore uint32
-}
-
-func (f Filter) meets(g Filter) bool { return f.Ignore&g.Layers == 0 && g.Ignore&f.Layers == 0 }
-
 // BodyDef describes a body. It is plain data, and only Shape is needed.
 type BodyDef struct {
-	Kind  Kind
+	Kind  BodyKind
 	Shape Shape
 	Pose  geom.Pose
 	// Velocity is that of the pose's origin. Spin is about the world's axes.
@@ -64,7 +55,10 @@ type BodyDef struct {
 	GravityScale float32
 	Weightless   bool
 
-	Filter Filter
+	// Layers has a bit for each layer that the body is on; zero means the first
+	// alone. Two bodies pass through each other if either has, in Ignore, a layer
+	// that the other is on.
+	Layers, Ignore uint32
 	// Sensor makes a body that touches nothing, and reports the dynamic and
 	// kinematic bodies that enter and leave it.
 	Sensor bool
@@ -97,7 +91,7 @@ func (d *BodyDef) check() error {
 	return c.err
 }
 
-func (c *checker) kind(k Kind, shape ShapeKind) {
+func (c *checker) kind(k BodyKind, shape ShapeKind) {
 	if k > Static {
 		c.fail("the body's kind is %d; it must be Dynamic, Kinematic or Static", k)
 	} else if shape == ShapeMesh && k != Static {

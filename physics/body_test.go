@@ -71,7 +71,7 @@ func TestLosingItsSupportWakesABody(t *testing.T) {
 		"removed": func(l *lab, id physics.BodyID) error { return l.RemoveBody(id) },
 		"jumped":  func(l *lab, id physics.BodyID) error { return l.SetState(id, geom.State{Pose: geom.At(9, 0.5, 0)}) },
 	} {
-		for _, kind := range []physics.Kind{physics.Dynamic, physics.Kinematic, physics.Static} {
+		for _, kind := range []physics.BodyKind{physics.Dynamic, physics.Kinematic, physics.Static} {
 			l := grounded(t, physics.Config{})
 			support := l.add(physics.BodyDef{Kind: kind, Shape: cube(1), Pose: geom.At(0, 0.5, 0), Asleep: true})
 			l.add(physics.BodyDef{Shape: cube(1), Pose: geom.At(0, 1.5, 0), Asleep: true})
@@ -119,10 +119,10 @@ func TestATowerSurvivesChangingOwnersEveryStep(t *testing.T) {
 	before := l.at(ids[9])
 	for i := range 300 {
 		for _, id := range ids {
-			l.ok(l.SetKind(id, physics.Kind(i/3%2^1)))
+			l.ok(l.SetKind(id, physics.BodyKind(i/3%2^1)))
 		}
 		l.Step(dt)
-		assert.Empty(t, l.Events(nil))
+		assert.Empty(t, l.ContactEvents(nil))
 	}
 	assert.Less(t, l.at(ids[9]).Distance(before), float32(0.001))
 	assert.Equal(t, physics.Dynamic, l.Kind(ids[0]))
@@ -147,7 +147,7 @@ func TestNearPairsFollowShapesAndSpeeds(t *testing.T) {
 		"static":               {physics.BodyDef{Pose: geom.At(1, 0, 0), Kind: physics.Static}, 0, false},
 		"sensor":               {physics.BodyDef{Pose: geom.At(1, 0, 0), Sensor: true}, 0, false},
 		"one-way":              {physics.BodyDef{Pose: geom.At(1, 0, 0), OneWay: true}, 0, false},
-		"filtered":             {physics.BodyDef{Pose: geom.At(1, 0, 0), Filter: physics.Filter{Ignore: 1}}, 0, false},
+		"filtered":             {physics.BodyDef{Pose: geom.At(1, 0, 0), Ignore: 1}, 0, false},
 	} {
 		for _, mover := range []string{"dynamic", "kinematic", "held"} {
 			l := empty(t, physics.Config{NoGravity: true})

@@ -166,7 +166,7 @@ func (w *World) findPairs() {
 // meets reports whether the two bodies take any notice of each other.
 func (b *body) meets(other *body) bool {
 	d, e := &b.form.def, &other.form.def
-	return d.Filter.meets(e.Filter) && (!d.Sensor || !e.Sensor)
+	return d.Ignore&e.Layers == 0 && e.Ignore&d.Layers == 0 && (!d.Sensor || !e.Sensor)
 }
 
 // leads reports whether b, at index i, comes before other, at j, in a pair.

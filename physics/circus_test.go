@@ -53,10 +53,10 @@ func newCircus(t testing.TB, cfg physics.Config) *circus {
 	for i := range 5 {
 		at := geom.At(float32(i+1)/2, 3, 0)
 		point := at.Position.Sub(v(0.25, 0, 0))
-		hinge, slider := physics.Hinge(before, at, point, v(0, 0, 1)), physics.Slider(before, at, v(1, 0, 0))
+		hinge, slider := physics.HingeJoint(before, at, point, v(0, 0, 1)), physics.SliderJoint(before, at, v(1, 0, 0))
 		hinge.Limit, hinge.Min, hinge.Max = true, -1, 1
 		slider.Limit, slider.Max, slider.MotorForce = true, 0.3, 20
-		defs := []physics.JointDef{physics.Ball(before, at, point), hinge, slider, physics.Fixed(before, at), physics.Distance(before, at, before.Position, point)}
+		defs := []physics.JointDef{physics.BallJoint(before, at, point), hinge, slider, physics.FixedJoint(before, at), physics.DistanceJoint(before, at, before.Position, point)}
 		link := c.drop(shapes[i%3], at)
 		if joint := c.join(last, link, defs[i]); i == 1 {
 			c.hinge = joint

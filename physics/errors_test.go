@@ -92,7 +92,7 @@ func TestBadCallsLeaveTheWorldAsItWas(t *testing.T) {
 		l.ApplyImpulse(id, bad.Position), l.ApplyImpulseAt(id, up, bad.Position), l.ApplyAngularImpulse(id, bad.Position),
 		l.MoveGrip(grip, bad.Pose), second(l.Grip(id, physics.GripDef{MaxForce: -1})), l.SetMotor(joint, 1, 1),
 		second(l.AddJoint(id, id, ball)), second(l.AddJoint(0, 0, ball)), second(l.AddJoint(0, id, physics.JointDef{})),
-		second(l.AddJoint(0, id, physics.Hinge(world, world, up, geom.Vec3{}))),
+		second(l.AddJoint(0, id, physics.HingeJoint(world, world, up, geom.Vec3{}))),
 		second(l.AddJoint(0, id, physics.JointDef{Kind: physics.JointSlider, Limit: true, Min: 1})),
 		second(l.CastRay(bad.Position, up, all)), second(l.CastShape(physics.Shape{}, world, up, all)), second(l.CastBody(mesh, world, up, all)),
 		second(l.Overlap(terrain(1, 1, flat), world, all, nil)), second(l.Overlap(cube(1), bad.Pose, all, nil)),
@@ -157,7 +157,7 @@ func (a *abuser) call(w *physics.World) {
 	switch a.IntN(20) {
 	case 0, 1:
 		id, _ = w.AddBody(physics.BodyDef{
-			Kind: physics.Kind(a.IntN(6) % 4 % 3), Shape: a.shape(), Pose: s.Pose, Velocity: s.Velocity, Spin: s.Spin, Mass: a.size(5, 15),
+			Kind: physics.BodyKind(a.IntN(6) % 4 % 3), Shape: a.shape(), Pose: s.Pose, Velocity: s.Velocity, Spin: s.Spin, Mass: a.size(5, 15),
 			Bounce: float32(a.IntN(3)) / 2, RollingResistance: float32(a.IntN(2)) / 10, Sensor: one(10), OneWay: one(6), Asleep: one(3),
 		})
 		a.bodies = append(a.bodies, id)
@@ -166,7 +166,7 @@ func (a *abuser) call(w *physics.World) {
 	case 3:
 		_ = w.SetState(id, s)
 	case 4:
-		_ = w.SetKind(id, physics.Kind(a.IntN(4)%3))
+		_ = w.SetKind(id, physics.BodyKind(a.IntN(4)%3))
 	case 5:
 		_ = w.MoveKinematic(id, s)
 	case 6:
@@ -204,7 +204,7 @@ func TestAnyCallsKeepTheWorldFiniteAndPortable(t *testing.T) {
 		for n := range 400 {
 			a.call(l.World)
 			b.call(twin.World)
-			if l.Hash() != twin.Hash() || !slices.Equal(l.Events(nil), twin.Events(nil)) {
+			if l.Hash() != twin.Hash() || !slices.Equal(l.ContactEvents(nil), twin.ContactEvents(nil)) {
 				require.Failf(t, "the twins differ", "seed %d, call %d", seed, n)
 			}
 			for _, id := range l.Bodies(nil) {

@@ -9,21 +9,21 @@ import (
 	"github.com/batonphys/baton/physics/internal/lin"
 )
 
-// EventKind says what an [Event] reports.
-type EventKind uint8
+// ContactKind says what a [ContactEvent] reports.
+type ContactKind uint8
 
 // The kinds of event. A contact needs a dynamic body.
 const (
-	ContactBegan EventKind = iota + 1
+	ContactBegan ContactKind = iota + 1
 	ContactEnded
 	SensorEntered
 	SensorLeft
 )
 
-// Event is a change in what touches what. One that a removal caused names a body
+// ContactEvent is a change in what touches what. One that a removal caused names a body
 // that is gone.
-type Event struct {
-	Kind EventKind
+type ContactEvent struct {
+	Kind ContactKind
 	// A is the sensor, if there is one.
 	A, B BodyID
 	// A contact that began has a point, a normal from A to B, and the impulse
@@ -35,19 +35,19 @@ type Event struct {
 // A contact begins within meetingGap, and ends beyond partingGap.
 const meetingGap, partingGap = 0.001, 0.005
 
-// Events appends what happened in the last step, and between it and the one
+// ContactEvents appends what happened in the last step, and between it and the one
 // before.
-func (w *World) Events(dst []Event) []Event { return append(dst, w.events...) }
+func (w *World) ContactEvents(dst []ContactEvent) []ContactEvent { return append(dst, w.events...) }
 
 func (w *World) sortEvents() {
 	if len(w.events) > 1 {
-		slices.SortStableFunc(w.events, func(a, b Event) int { return cmp.Or(cmp.Compare(a.A, b.A), cmp.Compare(a.B, b.B)) })
+		slices.SortStableFunc(w.events, func(a, b ContactEvent) int { return cmp.Or(cmp.Compare(a.A, b.A), cmp.Compare(a.B, b.B)) })
 	}
 }
 
 // parting returns the event that ends a pair's touch.
-func (w *World) parting(p *pair) Event {
-	e := Event{Kind: ContactEnded, A: w.id(p.bodies[0]), B: w.id(p.bodies[1])}
+func (w *World) parting(p *pair) ContactEvent {
+	e := ContactEvent{Kind: ContactEnded, A: w.id(p.bodies[0]), B: w.id(p.bodies[1])}
 	if p.sensor {
 		if e.Kind = SensorLeft; w.bodies[p.bodies[1]].form.def.Sensor {
 			e.A, e.B = e.B, e.A
@@ -80,7 +80,7 @@ func (w *World) reportContacts() {
 	}
 }
 
-func (w *World) meeting(p *pair, manifold int32, impulse float32) Event {
+func (w *World) meeting(p *pair, manifold int32, impulse float32) ContactEvent {
 	s, m, b := &w.solver, &w.manifolds[manifold], &w.bodies[p.bodies[1]]
 	// An impact that the end of the step cut short is reported whole.
 	e := endsOf(&w.bodies[p.bodies[0]], b)
@@ -88,7 +88,7 @@ func (w *World) meeting(p *pair, manifold int32, impulse float32) Event {
 	response := e.response(s, &r)
 	impulse += float32(lin.Max(-e.speed(s, &r), 0) * inverse(r.dot(&response)))
 	point := b.center.Add(s.Moves[b.place].Linear).Add(m.Arm[1])
-	return Event{ContactBegan, w.id(p.bodies[0]), w.id(p.bodies[1]), point, m.Normal, impulse}
+	return ContactEvent{ContactBegan, w.id(p.bodies[0]), w.id(p.bodies[1]), point, m.Normal, impulse}
 }
 
 // sense tests the sensors' pairs in which something has moved.

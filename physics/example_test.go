@@ -22,7 +22,7 @@ func Example() {
 
 	for !w.Asleep(ball) {
 		w.Step(1.0 / 90)
-		for _, e := range w.Events(nil) {
+		for _, e := range w.ContactEvents(nil) {
 			if e.Kind == physics.ContactBegan && e.Impulse > 1 {
 				fmt.Printf("thud: %.1f N s\n", e.Impulse)
 			}
@@ -35,13 +35,13 @@ func Example() {
 	// at rest, 0.11 m up
 }
 
-func ExampleHinge() {
+func ExampleHingeJoint() {
 	w := must(physics.NewWorld(physics.Config{}))
 	at := geom.At(0.5, 1, 0)
 	door := must(w.AddBody(physics.BodyDef{Shape: physics.Box(geom.V(1, 2, 0.05)), Pose: at, Mass: 20}))
 
 	// The zero BodyID and the zero Pose stand for the world.
-	def := physics.Hinge(geom.Pose{}, at, geom.V(0, 1, 0), geom.V(0, 1, 0))
+	def := physics.HingeJoint(geom.Pose{}, at, geom.V(0, 1, 0), geom.V(0, 1, 0))
 	def.Limit, def.Max = true, 1.5
 	def.MotorSpeed, def.MotorForce = 1, 50
 	hinge := must(w.AddJoint(0, door, def))

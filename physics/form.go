@@ -26,13 +26,13 @@ type form struct {
 type traits struct {
 	numbers [8]float32
 	flags   [4]bool
-	filter  Filter
+	layers  [2]uint32
 }
 
 func (d *BodyDef) traits() traits {
 	return traits{
 		[...]float32{d.Mass, d.Density, d.Friction, d.Bounce, d.RollingResistance, d.LinearDamping, d.AngularDamping, d.GravityScale},
-		[...]bool{d.Frictionless, d.Weightless, d.Sensor, d.OneWay}, d.Filter,
+		[...]bool{d.Frictionless, d.Weightless, d.Sensor, d.OneWay}, [...]uint32{d.Layers, d.Ignore},
 	}
 }
 
@@ -76,7 +76,7 @@ func newForm(d *BodyDef) (*form, error) {
 	f := &form{Geometry: g, def: *d, given: d.traits()}
 	def := &f.def
 	def.Shape = d.Shape.clone()
-	def.Filter.Layers = cmp.Or(d.Filter.Layers, 1)
+	def.Layers = cmp.Or(d.Layers, 1)
 	if def.Friction = cmp.Or(d.Friction, 0.6); d.Frictionless {
 		def.Friction = 0
 	}

@@ -23,8 +23,8 @@ const (
 	JointDistance
 )
 
-// JointDef describes a joint. It is plain data. [Fixed], [Ball], [Hinge],
-// [Slider] and [Distance] work the frames out from the world's points.
+// JointDef describes a joint. It is plain data. [FixedJoint], [BallJoint], [HingeJoint],
+// [SliderJoint] and [DistanceJoint] work the frames out from the world's points.
 type JointDef struct {
 	Kind JointKind
 	// FrameA and FrameB are fixed in each body. For the world, that is a pose in
@@ -52,9 +52,9 @@ func jointAt(kind JointKind, a, b geom.Pose, point, axis vec) JointDef {
 	return JointDef{Kind: kind, FrameA: normal(a).Inverse().Mul(at), FrameB: normal(b).Inverse().Mul(at)}
 }
 
-// Fixed returns the joint that welds two bodies as they are at poses a and b.
+// FixedJoint returns the joint that welds two bodies as they are at poses a and b.
 // Here and in the other constructors, the world's pose is the zero Pose.
-func Fixed(a, b geom.Pose) JointDef { return jointAt(JointFixed, a, b, between(a, b), vec{X: 1}) }
+func FixedJoint(a, b geom.Pose) JointDef { return jointAt(JointFixed, a, b, between(a, b), vec{X: 1}) }
 
 // between returns a point near both bodies, or near the one that is not the world.
 func between(a, b geom.Pose) vec {
@@ -64,26 +64,26 @@ func between(a, b geom.Pose) vec {
 	return b.Position
 }
 
-// Ball returns the joint that pins two bodies together at a point of the world.
-func Ball(a, b geom.Pose, point geom.Vec3) JointDef {
+// BallJoint returns the joint that pins two bodies together at a point of the world.
+func BallJoint(a, b geom.Pose, point geom.Vec3) JointDef {
 	return jointAt(JointBall, a, b, point, vec{X: 1})
 }
 
-// Hinge returns the joint that lets b turn about an axis through a point of the
+// HingeJoint returns the joint that lets b turn about an axis through a point of the
 // world. Its angle is zero at these poses, and grows anticlockwise.
-func Hinge(a, b geom.Pose, point, axis geom.Vec3) JointDef {
+func HingeJoint(a, b geom.Pose, point, axis geom.Vec3) JointDef {
 	return jointAt(JointHinge, a, b, point, axis)
 }
 
-// Slider returns the joint that lets b move along an axis of the world. Its
+// SliderJoint returns the joint that lets b move along an axis of the world. Its
 // travel is zero at these poses.
-func Slider(a, b geom.Pose, axis geom.Vec3) JointDef {
+func SliderJoint(a, b geom.Pose, axis geom.Vec3) JointDef {
 	return jointAt(JointSlider, a, b, between(a, b), axis)
 }
 
-// Distance returns a rod between two points of the world, one on each body. Set
+// DistanceJoint returns a rod between two points of the world, one on each body. Set
 // its Min to zero for a rope.
-func Distance(a, b geom.Pose, pointA, pointB geom.Vec3) JointDef {
+func DistanceJoint(a, b geom.Pose, pointA, pointB geom.Vec3) JointDef {
 	length := pointA.Distance(pointB)
 	return JointDef{
 		Kind: JointDistance, Min: length, Max: length,
@@ -97,7 +97,7 @@ func Distance(a, b geom.Pose, pointA, pointB geom.Vec3) JointDef {
 func (d JointDef) Validate() error {
 	var c checker
 	if d.Kind < JointFixed || d.Kind > JointDistance {
-		c.fail("the joint's kind is %d; make it with Fixed, Ball, Hinge, Slider or Distance", d.Kind)
+		c.fail("the joint's kind is %d; make it with FixedJoint, BallJoint, HingeJoint, SliderJoint or DistanceJoint", d.Kind)
 	}
 	if !d.FrameA.Finite() || !d.FrameB.Finite() {
 		c.fail("the joint's frames are not finite; was its axis zero?")

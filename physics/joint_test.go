@@ -15,7 +15,7 @@ import (
 func (l *lab) door(change func(*physics.JointDef)) (physics.BodyID, physics.JointID) {
 	at := geom.At(0.5, 1.1, 0)
 	id := l.add(physics.BodyDef{Shape: physics.Box(v(1, 2, 0.05)), Pose: at, Mass: 20})
-	def := physics.Hinge(world, at, v(0, 2, 0), up)
+	def := physics.HingeJoint(world, at, v(0, 2, 0), up)
 	change(&def)
 	return id, l.join(0, id, def)
 }
@@ -71,7 +71,7 @@ func TestADrawerSlidesOnlyAlongItsRail(t *testing.T) {
 	chest, at := geom.At(0, 0.5, 0), geom.At(0, 0.8, 0)
 	frame := l.add(physics.BodyDef{Shape: cube(1), Pose: chest})
 	drawer := l.add(physics.BodyDef{Shape: physics.Box(v(0.8, 0.2, 0.8)), Pose: at, Mass: 3})
-	def := physics.Slider(chest, at, v(0, 0, 1))
+	def := physics.SliderJoint(chest, at, v(0, 0, 1))
 	def.Limit, def.Max = true, 0.6
 	rail := l.join(frame, drawer, def)
 	l.ok(l.ApplyImpulseAt(drawer, v(3, -3, 9), v(0.3, 0.8, 0.4)))
@@ -99,7 +99,7 @@ func TestAChainSwingsWithoutStretching(t *testing.T) {
 				def.Mass = load
 			}
 			link := l.add(def)
-			l.join(last, link, physics.Ball(before, at, v(0.25*float32(i), 0, 0)))
+			l.join(last, link, physics.BallJoint(before, at, v(0.25*float32(i), 0, 0)))
 			links, last, before = append(links, link), link, at
 		}
 		var furthest, highest float32
@@ -134,8 +134,8 @@ func TestAWeldHoldsACantilever(t *testing.T) {
 	l := empty(t, physics.Config{})
 	at := turned(geom.At(1, 0, 0), v(1, 1, 0), 1)
 	a, b := l.drop(cube(0.5), at), l.drop(cube(0.5), geom.At(1.6, 0, 0))
-	l.join(a, 0, physics.Fixed(at, world))
-	weld := l.join(a, b, physics.Fixed(at, geom.At(1.6, 0, 0)))
+	l.join(a, 0, physics.FixedJoint(at, world))
+	weld := l.join(a, b, physics.FixedJoint(at, geom.At(1.6, 0, 0)))
 	l.run(2)
 	assert.Less(t, l.at(b).Distance(v(1.6, 0, 0)), float32(0.003))
 	assert.True(t, l.Asleep(b))
@@ -163,7 +163,7 @@ func TestJointsFollowKindsAndRemoval(t *testing.T) {
 	l := empty(t, physics.Config{})
 	top := l.add(physics.BodyDef{Kind: physics.Kinematic, Shape: cube(0.2)})
 	bob := l.add(physics.BodyDef{Kind: physics.Kinematic, Shape: cube(0.2), Pose: geom.At(0, -1, 0)})
-	joint := l.join(top, bob, physics.Fixed(world, geom.At(0, -1, 0)))
+	joint := l.join(top, bob, physics.FixedJoint(world, geom.At(0, -1, 0)))
 	l.ok(l.MoveKinematic(top, geom.State{Pose: geom.At(0.01, 0, 0)}))
 	l.run(1)
 	assert.Equal(t, v(0, -1, 0), l.at(bob), "a joint with no dynamic body is inert")

@@ -110,8 +110,8 @@ func (c *coder) bodyDef(d *BodyDef) {
 	c.shape(&d.Shape, 0)
 	c.floats(&d.Mass, &d.Friction, &d.Bounce, &d.RollingResistance, &d.LinearDamping, &d.AngularDamping, &d.GravityScale)
 	c.flags(&d.Frictionless, &d.Weightless, &d.Sensor)
-	c.uint32(&d.Filter.Layers)
-	c.uint32(&d.Filter.Ignore)
+	c.uint32(&d.Layers)
+	c.uint32(&d.Ignore)
 }
 
 func (w *World) codeBody(c *coder, i int32) {

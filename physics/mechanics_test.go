@@ -34,9 +34,9 @@ func TestAPendulumKeepsItsPeriodAndSwing(t *testing.T) {
 	const length, radius, angle = 1, 0.05, 0.2
 	start := geom.At(float32(length*math.Sin(angle)), float32(-length*math.Cos(angle)), 0)
 	for name, def := range map[string]physics.JointDef{
-		"ball":     physics.Ball(world, start, geom.Vec3{}),
-		"hinge":    physics.Hinge(world, start, geom.Vec3{}, v(0, 0, 1)),
-		"distance": physics.Distance(world, start, geom.Vec3{}, start.Position),
+		"ball":     physics.BallJoint(world, start, geom.Vec3{}),
+		"hinge":    physics.HingeJoint(world, start, geom.Vec3{}, v(0, 0, 1)),
+		"distance": physics.DistanceJoint(world, start, geom.Vec3{}, start.Position),
 	} {
 		l := empty(t, physics.Config{})
 		bob := l.drop(physics.Sphere(radius), start)

@@ -64,7 +64,7 @@ func (w *World) candidates(box lin.Box, motion vec, f QueryFilter) []int32 {
 	}
 	w.found = slices.DeleteFunc(w.found, func(i int32) bool {
 		def := &w.bodies[i].form.def
-		return def.Filter.Layers&f.Ignore != 0 || def.Sensor && !f.Sensors || w.id(i) == f.Skip
+		return def.Layers&f.Ignore != 0 || def.Sensor && !f.Sensors || w.id(i) == f.Skip
 	})
 	slices.Sort(w.found)
 	return w.found

@@ -98,7 +98,7 @@ func TestABodyIsCastAlongTheFloorToAWall(t *testing.T) {
 func TestQueryFilters(t *testing.T) {
 	l := empty(t, physics.Config{})
 	plain := l.drop(cube(1), world)
-	layered := l.add(physics.BodyDef{Kind: physics.Static, Shape: cube(1), Filter: physics.Filter{Layers: 4}})
+	layered := l.add(physics.BodyDef{Kind: physics.Static, Shape: cube(1), Layers: 4})
 	sensor := l.add(physics.BodyDef{Kind: physics.Kinematic, Shape: cube(1), Sensor: true})
 	for f, want := range map[physics.QueryFilter][]physics.BodyID{
 		{}: {plain, layered}, {Sensors: true}: {plain, layered, sensor}, {Ignore: 4}: {plain}, {Ignore: 1}: {layered},
@@ -111,22 +111,22 @@ func TestQueryFilters(t *testing.T) {
 
 func TestFilteredBodiesPassThroughEachOther(t *testing.T) {
 	l := grounded(t, physics.Config{})
-	l.add(physics.BodyDef{Kind: physics.Static, Shape: physics.Box(v(9, 1, 9)), Pose: geom.At(0, 2, 0), Filter: physics.Filter{Layers: 2, Ignore: 4}})
+	l.add(physics.BodyDef{Kind: physics.Static, Shape: physics.Box(v(9, 1, 9)), Pose: geom.At(0, 2, 0), Layers: 2, Ignore: 4})
 	var heights []float32
-	for i, f := range []physics.Filter{{}, {Ignore: 2}, {Layers: 4}} {
-		id := l.add(physics.BodyDef{Shape: cube(1), Pose: geom.At(2*float32(i), 4, 0), Filter: f})
+	for i, f := range []physics.BodyDef{{}, {Ignore: 2}, {Layers: 4}} {
+		id := l.add(physics.BodyDef{Shape: cube(1), Pose: geom.At(2*float32(i), 4, 0), Layers: f.Layers, Ignore: f.Ignore})
 		l.run(1.5)
 		heights = append(heights, l.at(id).Y)
 	}
 	assert.InDeltaSlice(t, []float32{3, 0.5, 0.5}, heights, 0.001)
 }
 
-func (l *lab) record(seconds float64) (events []physics.Event) {
-	l.run(seconds, func() { events = l.Events(events) })
+func (l *lab) record(seconds float64) (events []physics.ContactEvent) {
+	l.run(seconds, func() { events = l.ContactEvents(events) })
 	return events
 }
 
-func kinds(events []physics.Event) (kinds []physics.EventKind) {
+func kinds(events []physics.ContactEvent) (kinds []physics.ContactKind) {
 	for _, e := range events {
 		kinds = append(kinds, e.Kind)
 	}
@@ -141,7 +141,7 @@ func TestAContactEventHasTheImpulseOfTheImpact(t *testing.T) {
 				id := l.add(physics.BodyDef{Shape: s, Pose: geom.At(2, 0.5+gap, 0), Velocity: v(0, -5, 0), Mass: 3, Bounce: bounce})
 				events := l.record(0.3)
 				if bounce > 0 {
-					assert.Equal(t, []physics.EventKind{physics.ContactBegan, physics.ContactEnded}, kinds(events))
+					assert.Equal(t, []physics.ContactKind{physics.ContactBegan, physics.ContactEnded}, kinds(events))
 				} else if !assert.Len(t, events, 1) {
 					continue
 				}
@@ -161,7 +161,7 @@ func TestRemovalAndJumpsEndContacts(t *testing.T) {
 	assert.Len(t, l.record(2), 2)
 	l.ok(l.RemoveBody(a))
 	l.ok(l.SetState(b, geom.State{Pose: geom.At(0, 50, 0)}))
-	assert.Equal(t, []physics.Event{{Kind: physics.ContactEnded, A: l.ground, B: a}, {Kind: physics.ContactEnded, A: l.ground, B: b}}, l.record(0.1))
+	assert.Equal(t, []physics.ContactEvent{{Kind: physics.ContactEnded, A: l.ground, B: a}, {Kind: physics.ContactEnded, A: l.ground, B: b}}, l.record(0.1))
 }
 
 func TestASensorSeesWhatPassesAndStopsNothing(t *testing.T) {
@@ -169,7 +169,7 @@ func TestASensorSeesWhatPassesAndStopsNothing(t *testing.T) {
 	line := l.add(physics.BodyDef{Kind: physics.Static, Shape: physics.Box(v(0.01, 2, 2)), Sensor: true})
 	l.wall(v(1, 1, 1), geom.At(0, -1, 0))
 	ball := l.add(physics.BodyDef{Shape: physics.Sphere(0.11), Pose: geom.At(-1.4, 0, 0), Velocity: v(50, 0, 0)})
-	passage := []physics.Event{{Kind: physics.SensorEntered, A: line, B: ball}, {Kind: physics.SensorLeft, A: line, B: ball}}
+	passage := []physics.ContactEvent{{Kind: physics.SensorEntered, A: line, B: ball}, {Kind: physics.SensorLeft, A: line, B: ball}}
 	assert.Equal(t, passage, l.record(0.5))
 	assert.Equal(t, v(50, 0, 0), l.State(ball).Velocity)
 

@@ -89,9 +89,9 @@ func (s Shape) Validate() error {
 	return err
 }
 
-// Reach returns the radius of a sphere round the origin that holds a valid
+// BoundingRadius returns the radius of a sphere round the origin that holds a valid
 // shape.
-func (s Shape) Reach() float32 { return s.reach(0) }
+func (s Shape) BoundingRadius() float32 { return s.reach(0) }
 
 func (s *Shape) reach(depth int) (far float32) {
 	switch s.Kind {

@@ -11,7 +11,7 @@ func (w *World) Save(s *Snapshot) { s.state.copyFrom(&w.state) }
 
 // Restore makes the world exactly what was saved, by this world or another: the
 // same ids are valid, and the same calls will give the same bits. [World.Moved]
-// and [World.Events] are empty until the next step.
+// and [World.ContactEvents] are empty until the next step.
 func (w *World) Restore(s *Snapshot) error {
 	if s == nil || s.state.substeps == 0 {
 		return invalid("the snapshot is empty; fill it with Save or UnmarshalBinary")

@@ -75,7 +75,7 @@ func TestRestoreRewindsExactly(t *testing.T) {
 		c.Save(&s)
 		before := c.Hash()
 		c.steps(n, n+40)
-		want, events := c.bytes(), c.Events(nil)
+		want, events := c.bytes(), c.ContactEvents(nil)
 		assert.NotEqual(t, before, c.Hash())
 
 		added := c.drop(cube(3), world)
@@ -87,7 +87,7 @@ func TestRestoreRewindsExactly(t *testing.T) {
 		assert.Equal(t, before, c.Hash())
 		c.steps(n, n+40)
 		require.True(t, slices.Equal(want, c.bytes()), "from step %d", n)
-		assert.Equal(t, events, c.Events(nil))
+		assert.Equal(t, events, c.ContactEvents(nil))
 	}
 }
 
@@ -104,7 +104,7 @@ func TestALateJoinerKeepsInStep(t *testing.T) {
 		c.step(n)
 		late.step(n)
 		require.Equal(t, c.Hash(), late.Hash(), "step %d", n)
-		require.True(t, slices.Equal(c.scratch, late.scratch) && slices.Equal(c.Events(nil), late.Events(nil)), "step %d", n)
+		require.True(t, slices.Equal(c.scratch, late.scratch) && slices.Equal(c.ContactEvents(nil), late.ContactEvents(nil)), "step %d", n)
 	}
 }
 
@@ -113,13 +113,13 @@ func TestSteadyStepsAndRollbacksAllocateNothing(t *testing.T) {
 	c := newCircus(t, physics.Config{})
 	c.steps(0, 100)
 	var s physics.Snapshot
-	var events []physics.Event
+	var events []physics.ContactEvent
 	var ids []physics.BodyID
 	assert.Zero(t, testing.AllocsPerRun(2, func() {
 		c.Save(&s)
 		for n := 100; n < 160; n++ {
 			c.step(n)
-			events, ids = c.Events(events[:0]), c.Near(c.loose[0], c.Moved(ids[:0]))
+			events, ids = c.ContactEvents(events[:0]), c.Near(c.loose[0], c.Moved(ids[:0]))
 			c.hit(c.CastRay(up, v(0, -2, 0), all))
 			c.hit(c.CastShape(cube(0.1), world, up, all))
 			c.hit(c.CastBody(c.loose[3], world, up, all))

@@ -51,7 +51,7 @@ type World struct {
 	sensing  bitset
 	linking  bitset
 	moved    []BodyID
-	events   []Event
+	events   []ContactEvent
 	// woke is set whenever a body is woken.
 	woke bool
 	// marks holds a stamp for each body, and seen one for each pair.
@@ -92,7 +92,7 @@ type state struct {
 
 	scenery, movers tree.Tree
 	// pending events go out with the next step's.
-	pending []Event
+	pending []ContactEvent
 }
 
 // NewWorld returns an empty world.

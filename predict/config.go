@@ -33,10 +33,10 @@ var (
 )
 
 // Config configures a [Match]. The zero value works. Peers must have the same
-// Name and Cooldowns, and their sessions the same tick rate.
+// Game and Cooldowns, and their rooms the same tick rate.
 type Config struct {
-	// Name names the game and its version. Peers with another do not play with us.
-	Name string
+	// Game names the game and its version. Peers with another do not play with us.
+	Game string
 	// Headless is for a peer with no player: a dedicated referee, or a spectator.
 	Headless bool
 	// PredictWorld has players run [Game.Step] too, and draw its objects where they

@@ -28,7 +28,7 @@ type shown struct {
 
 // Draw appends the game's bodies as they should be drawn. Those that we simulate
 // are between their last two ticks, with their errors hidden. The rest, such as
-// other players, are where the session draws their Pinned objects.
+// other players, are where the room draws their Pinned objects.
 func (m *Match) Draw(displayTime time.Time, dst []Body) []Body {
 	since := min(max(displayTime.Sub(m.last), -time.Second), time.Second)
 	between := min(max(float32(m.owed+since)/float32(m.period), 0), 1)
@@ -40,7 +40,7 @@ func (m *Match) Draw(displayTime time.Time, dst []Body) []Body {
 			if b.Pose.Rotation != s.was.Rotation || s.twist != geom.Identity() {
 				b.Pose.Rotation = s.twist.Mul(s.was.Rotation.Slerp(s.Pose.Rotation, between))
 			}
-		} else if view, ok := m.session.View(m.object(&b), displayTime); ok {
+		} else if view, ok := m.room.View(m.object(&b), displayTime); ok {
 			b.Pose = view.Pose
 		}
 		dst = append(dst, b)

@@ -2,6 +2,7 @@ package predict
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -57,7 +58,13 @@ func (m *Match) heardReferee() {
 // [ErrNoMajority], so that those who remain can elect a referee. The missing may
 // only be cut off, and have one too. When the two sides meet again, the game of
 // the higher term goes on and the other is lost.
-func (m *Match) PlayOn() { m.election.roll = nil }
+func (m *Match) PlayOn() error {
+	if !errors.Is(m.election.stalled, ErrNoMajority) {
+		return fmt.Errorf("%w: PlayOn is for a match that lacks a majority", peer.ErrInvalid)
+	}
+	m.election.roll = nil
+	return nil
+}
 
 func (m *Match) elect() {
 	e := &m.election
@@ -79,7 +86,7 @@ func (m *Match) elect() {
 			voters++
 		}
 	}
-	eligible := m.session.Member(m.self).Referee
+	eligible := m.room.Member(m.self).Referee
 	anyone, ahead := eligible, 0
 	var roundTrip time.Duration
 	for i := range m.links {
@@ -112,7 +119,7 @@ func (m *Match) elect() {
 	}
 	if e.standing != 0 && 2*len(e.votes) > voters {
 		m.inherit()
-		m.complain(0, m.session.Preside(e.standing))
+		m.complain(0, m.room.Preside(e.standing))
 		e.standing, e.votes = 0, nil
 		m.followTerm()
 	}
@@ -127,7 +134,7 @@ func (m *Match) stall(cause error) {
 }
 
 func (m *Match) takeCandidacy(from peer.ID, term uint64) {
-	if e := &m.election; term > e.asked && term <= m.term+maxLeap && m.session.Member(from).Referee {
+	if e := &m.election; term > e.asked && term <= m.term+maxLeap && m.room.Member(from).Referee {
 		e.candidate, e.asked, e.askedAt = from, term, m.now
 	}
 }

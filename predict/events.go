@@ -10,15 +10,15 @@ import (
 type EventKind uint8
 
 const (
-	// Elected says that Peer is now the referee.
-	Elected EventKind = iota + 1
+	// RefereeChanged says that Peer is now the referee.
+	RefereeChanged EventKind = iota + 1
 	// Stalled says that there is no referee, and none can be elected. Err wraps
 	// [ErrNoMajority] or [ErrNoCandidate].
 	Stalled
-	// Refused tells the referee that it dropped an input or an action of Peer's. Err
+	// Violated tells the referee that it dropped an input or an action of Peer's. Err
 	// wraps [ErrTooFast] or [ErrTooSoon]. An outage can cause that too, so judge by
 	// how often it comes: at most once a second for each peer and cause.
-	Refused
+	Violated
 	// Problem reports Err, which no call could return. Peer may be its cause.
 	Problem
 )
@@ -83,9 +83,9 @@ func (m *Match) Status() Status {
 
 // Stats counts what has happened since the match was made.
 type Stats struct {
-	// Rewinds counts the states that we went back to, and Repeated the inputs that
+	// Rollbacks counts the states that we went back to, and Repeated the inputs that
 	// were applied again after them.
-	Rewinds, Repeated uint64
+	Rollbacks, Repeated uint64
 	// Errors counts the times that a rewind moved a predicted body by over a
 	// millimetre, and Corrections those that passed the threshold and were shown.
 	Errors, Corrections uint64

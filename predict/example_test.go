@@ -22,7 +22,7 @@ func Example() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		m, err := predict.New(s, &race{}, cfg)
+		m, err := predict.New(s.Room, &race{}, cfg)
 		if err != nil {
 			log.Fatal(err)
 		}

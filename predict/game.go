@@ -41,7 +41,7 @@ type Body struct {
 	Player peer.ID
 	// Object is set for anything else. It is Pinned, and its Body.Kind is
 	// Kinematic, so that the referee can move it.
-	Object peer.Object
+	Object peer.ObjectID
 	Pose   geom.Pose
 }
 

@@ -18,7 +18,7 @@ const (
 
 // Match is one peer's place in a refereed game, as a player, the referee or both.
 type Match struct {
-	session     *peer.Session
+	room        *peer.Room
 	inbox       *peer.Inbox
 	self        peer.ID
 	game        Game
@@ -41,10 +41,11 @@ type Match struct {
 	sent       outbox
 	bench      bench
 	shown      []shown
-	characters map[peer.ID]peer.Object
-	objects    int // in the room, when a sweep was last set for sweepAt
+	characters map[peer.ID]peer.ObjectID
+	playerOf   map[peer.ObjectID]peer.ID // at the last search, which spares reading definitions again
+	objects    int                       // in the room, when a sweep was last set for sweepAt
 	sweepAt    time.Duration
-	strays     []peer.Object
+	strays     []peer.ObjectID
 
 	events                       []Event
 	stats                        Stats
@@ -65,30 +66,30 @@ type checkpoint struct {
 	at   time.Duration // when we had it
 }
 
-// New returns a match on a session. The game should be in its starting state,
-// with no characters. We stand for referee if the session's Member says we may.
-func New(s *peer.Session, game Game, cfg Config) (*Match, error) {
-	if s == nil || game == nil {
-		return nil, fmt.Errorf("%w: New needs a session and a game", peer.ErrInvalid)
+// New returns a match in a room. The game should be in its starting state,
+// with no characters. We stand for referee if the room's Member says we may.
+func New(room *peer.Room, game Game, cfg Config) (*Match, error) {
+	if room == nil || game == nil {
+		return nil, fmt.Errorf("%w: New needs a room and a game", peer.ErrInvalid)
 	}
 	cfg, err := cfg.resolve()
 	if err != nil {
 		return nil, err
 	}
 	m := &Match{
-		session: s, inbox: s.Inbox(topicPrefix), self: s.Self(), game: game, cfg: cfg,
-		period: time.Second / time.Duration(s.TickRate()), characters: map[peer.ID]peer.Object{},
+		room: room, inbox: room.Inbox(topicPrefix), self: room.Self(), game: game, cfg: cfg,
+		period: time.Second / time.Duration(room.TickRate()), characters: map[peer.ID]peer.ObjectID{},
 	}
 	for _, d := range cfg.Cooldowns {
 		m.cooldowns = append(m.cooldowns, m.ticksIn(d))
 	}
-	m.fingerprint = crc32.ChecksumIEEE(fmt.Appendf(nil, "%d %d %d %s", protocolVersion, s.TickRate(), m.cooldowns, cfg.Name))
+	m.fingerprint = crc32.ChecksumIEEE(fmt.Appendf(nil, "%d %d %d %s", protocolVersion, room.TickRate(), m.cooldowns, cfg.Game))
 	return m, nil
 }
 
 // ticksIn rounds up.
 func (m *Match) ticksIn(d time.Duration) uint64 {
-	return uint64((d*time.Duration(m.session.TickRate()) + time.Second - 1) / time.Second)
+	return uint64((d*time.Duration(m.room.TickRate()) + time.Second - 1) / time.Second)
 }
 
 // Update takes in what has arrived, runs the ticks that are due, and sends. Call
@@ -107,11 +108,11 @@ func (m *Match) Update(now time.Time, input Input) (taken bool, err error) {
 		elapsed = min(max(now.Sub(m.last), 0), maxOwed)
 	}
 	m.last, m.now = now, m.now+elapsed
-	if !m.session.Ready() {
+	if !m.room.Ready() {
 		m.heardAt = m.now // our own absence counts against nobody
 		return false, nil
 	}
-	m.links = m.session.Links(m.links[:0])
+	m.links = m.room.Links(m.links[:0])
 	m.followTerm()
 	m.receive()
 	m.elect()
@@ -139,18 +140,19 @@ func (m *Match) Update(now time.Time, input Input) (taken bool, err error) {
 	return taken, nil
 }
 
-// Close leaves the match, but not the session. If we were the referee, the
+// Close leaves the match, but not the room. If we were the referee, the
 // others elect a new one.
-func (m *Match) Close() {
+func (m *Match) Close() error {
 	if !m.closed {
 		m.closed = true
 		m.inbox.Close()
 	}
+	return nil
 }
 
 // followTerm notices a new referee, who may be ourselves.
 func (m *Match) followTerm() {
-	referee, term := m.session.Referee()
+	referee, term := m.room.Referee()
 	if referee == m.referee && term == m.term {
 		return
 	}
@@ -160,7 +162,7 @@ func (m *Match) followTerm() {
 	if clear(m.characters); referee == m.self {
 		m.takeOver()
 	}
-	m.emit(Event{Kind: Elected, Peer: referee})
+	m.emit(Event{Kind: RefereeChanged, Peer: referee})
 }
 
 func (m *Match) here(id peer.ID) bool {

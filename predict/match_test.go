@@ -34,10 +34,10 @@ func TestAnUndisturbedCharacterNeedsNoCorrectionAt20PercentLoss(t *testing.T) {
 		p.input.Data = nil
 		r.run(2 * time.Second)
 		stats := p.match.Stats()
-		assert.Greater(t, stats.Rewinds, uint64(500))
+		assert.Greater(t, stats.Rollbacks, uint64(500))
 		assert.Zero(t, stats.Errors+stats.Corrections+stats.Damaged)
 		assert.Equal(t, p.game.runner(p.id()).X, r.players[0].game.runner(p.id()).X)
-		assert.Empty(t, append(r.players[0].saw(predict.Refused), r.players[0].saw(predict.Problem)...))
+		assert.Empty(t, append(r.players[0].saw(predict.Violated), r.players[0].saw(predict.Problem)...))
 	}
 }
 
@@ -51,8 +51,8 @@ func TestAPeerThatCheatsOnSpeedGainsNoGround(t *testing.T) {
 			require.LessOrEqual(t, referee.game.runner(cheat.id()).X, float32(tick)*stride+0.01)
 		}
 		assert.Greater(t, referee.game.runner(honest.id()).X, float32(1780*stride), "less only what is on its way")
-		require.NotEmpty(t, referee.saw(predict.Refused))
-		for _, e := range referee.saw(predict.Refused) {
+		require.NotEmpty(t, referee.saw(predict.Violated))
+		for _, e := range referee.saw(predict.Violated) {
 			assert.Equal(t, cheat.id(), e.Peer)
 			assert.ErrorIs(t, e.Err, predict.ErrTooFast)
 		}
@@ -76,8 +76,8 @@ func TestNoActionComesBeforeItsCooldown(t *testing.T) {
 	r.run(9*time.Second + 700*time.Millisecond)
 	assert.EqualValues(t, 10, referee.game.runner(honest.id()).Actions)
 	assert.EqualValues(t, 10, referee.game.runner(cheat.id()).Actions)
-	require.NotEmpty(t, referee.saw(predict.Refused))
-	for _, e := range referee.saw(predict.Refused) {
+	require.NotEmpty(t, referee.saw(predict.Violated))
+	for _, e := range referee.saw(predict.Violated) {
 		assert.Equal(t, cheat.id(), e.Peer)
 		assert.ErrorIs(t, e.Err, predict.ErrTooSoon)
 	}
@@ -167,11 +167,11 @@ func TestBadArgumentsAreNamed(t *testing.T) {
 		"Threshold": {Threshold: float32(math.NaN())}, "Snap": {Snap: 0.01}, "Slack": {Slack: time.Hour}, "Blend": {Blend: -1},
 		"StateRate": {StateRate: 1}, "Cooldowns": {Cooldowns: []time.Duration{-1}}, "Character": {Character: physics.BodyDef{Shape: physics.Sphere(1)}},
 	} {
-		_, err := predict.New(s, &race{}, cfg)
+		_, err := predict.New(s.Room, &race{}, cfg)
 		assert.ErrorIs(t, err, peer.ErrInvalid)
 		assert.ErrorContains(t, err, field)
 	}
-	m, err := predict.New(s, &race{}, predict.Config{})
+	m, err := predict.New(s.Room, &race{}, predict.Config{})
 	require.NoError(t, err)
 	_, err = m.Update(time.Now(), predict.Input{Data: make([]byte, 65)})
 	assert.ErrorIs(t, err, peer.ErrInvalid)

@@ -72,7 +72,7 @@ func (m *Match) begin(term uint64, numbers ...uint64) {
 // send sends m.packet. Whatever cannot be queued is soon said again.
 func (m *Match) send(to peer.ID, topic string) {
 	unreliable := topic == topicInputs || topic == topicState
-	_ = m.session.Send(peer.Message{To: to, Topic: topic, Data: m.packet, Unreliable: unreliable})
+	_ = m.room.Send(peer.Message{To: to, Topic: topic, Data: m.packet, Unreliable: unreliable})
 }
 
 func (m *Match) receive() {
@@ -84,7 +84,7 @@ func (m *Match) receive() {
 		switch topic := m.messages[i].Topic; {
 		case c.bad || !m.here(from):
 		case uint32(fingerprint) != m.fingerprint:
-			m.complain(from, fmt.Errorf("%w: %v has another predict version, Name, tick rate or Cooldowns", peer.ErrIncompatible, from))
+			m.complain(from, fmt.Errorf("%w: %v has another predict version, Game, tick rate or Cooldowns", peer.ErrIncompatible, from))
 		case topic == topicInputs && term == m.term && m.referee == m.self:
 			m.takeInputs(from, &c)
 		case topic == topicState && term == m.term && from == m.referee:

@@ -18,7 +18,7 @@ const CharacterPrefab = "predict/character"
 const searchRate = 5
 
 // object returns the Pinned object that shows a body, or zero.
-func (m *Match) object(b *Body) peer.Object {
+func (m *Match) object(b *Body) peer.ObjectID {
 	if b.Player != 0 {
 		return m.characters[b.Player]
 	}
@@ -29,14 +29,14 @@ func (m *Match) object(b *Body) peer.Object {
 func (m *Match) publish(b *Body, jumped bool) {
 	var err error
 	switch o := m.object(b); {
-	case o == peer.Object{} && b.Player != 0:
+	case o == peer.ObjectID{} && b.Player != 0:
 		def := peer.Def{Prefab: CharacterPrefab, Data: binary.LittleEndian.AppendUint64(nil, uint64(b.Player)), Policy: peer.Pinned, Body: m.cfg.Character}
 		def.Body.Kind, def.Body.Pose = physics.Kinematic, b.Pose
-		m.characters[b.Player], err = m.session.Spawn(def)
+		m.characters[b.Player], err = m.room.Spawn(def)
 	case jumped:
-		err = m.session.Teleport(o, b.Pose)
+		err = m.room.Teleport(o, b.Pose)
 	default:
-		err = m.session.Move(o, b.Pose)
+		err = m.room.Move(o, b.Pose)
 	}
 	if err != nil {
 		m.complain(0, fmt.Errorf("moving a body of the game's: %w", err))
@@ -48,7 +48,7 @@ func (m *Match) castCharacters() {
 	found, lacking := 0, false
 	for i := range m.shown {
 		if player := m.shown[i].Player; player != 0 {
-			if _, ok := m.session.Inspect(m.characters[player]); ok {
+			if _, ok := m.room.Inspect(m.characters[player]); ok {
 				found++
 			} else {
 				lacking = true
@@ -57,7 +57,7 @@ func (m *Match) castCharacters() {
 	}
 	if len(m.characters) > found {
 		for _, player := range slices.Sorted(maps.Keys(m.characters)) {
-			_, exists := m.session.Inspect(m.characters[player])
+			_, exists := m.room.Inspect(m.characters[player])
 			if !exists || !slices.ContainsFunc(m.shown, func(s shown) bool { return s.Player == player }) {
 				m.retire(m.characters[player])
 				delete(m.characters, player)
@@ -66,7 +66,7 @@ func (m *Match) castCharacters() {
 	}
 	// A referee's rival on the other side of a split may have made some too.
 	// They can arrive before the news that the rival won, so we do not act at once.
-	if objects := m.session.Stats().Objects; objects != m.objects && m.sweepAt == 0 {
+	if objects := m.room.Stats().Objects; objects != m.objects && m.sweepAt == 0 {
 		m.objects, m.sweepAt = objects, m.now+silence
 	}
 	if m.sweepAt != 0 && m.now >= m.sweepAt {
@@ -102,25 +102,26 @@ func (m *Match) sweep() {
 	}
 }
 
-func (m *Match) retire(o peer.Object) {
+func (m *Match) retire(o peer.ObjectID) {
 	if m.referee == m.self {
-		_ = m.session.Despawn(o) // it may have gone already
+		_ = m.room.Despawn(o) // it may have gone already
 	}
 }
 
 // findCharacters looks through the room for those that the referee made, since the
-// session's events are the game's to read. It returns any others.
-func (m *Match) findCharacters() (strays []peer.Object) {
+// room's events are the game's to read. It returns any others.
+func (m *Match) findCharacters() (strays []peer.ObjectID) {
 	clear(m.characters)
-	for _, view := range m.session.Draw(m.last, nil) {
-		if seen, _ := m.session.Inspect(view.Object); seen.Policy&peer.Pinned == 0 {
+	known := m.playerOf
+	m.playerOf = map[peer.ObjectID]peer.ID{}
+	for _, view := range m.room.Draw(m.last, nil) {
+		player, ok := known[view.Object]
+		if !ok {
+			player = m.describePlayer(view.Object)
+		}
+		if m.playerOf[view.Object] = player; player == 0 {
 			continue
 		}
-		def, err := m.session.Describe(view.Object)
-		if err != nil || def.Prefab != CharacterPrefab || len(def.Data) != 8 {
-			continue
-		}
-		player := peer.ID(binary.LittleEndian.Uint64(def.Data))
 		if _, twice := m.characters[player]; twice || view.Object.Spawner != m.referee {
 			strays = append(strays, view.Object)
 		} else {
@@ -128,4 +129,13 @@ func (m *Match) findCharacters() (strays []peer.Object) {
 		}
 	}
 	return strays
+}
+
+// describePlayer returns the player whose character an object is, or zero.
+func (m *Match) describePlayer(o peer.ObjectID) peer.ID {
+	def, err := m.room.Describe(o)
+	if err != nil || def.Policy&peer.Pinned == 0 || def.Prefab != CharacterPrefab || len(def.Data) != 8 {
+		return 0
+	}
+	return peer.ID(binary.LittleEndian.Uint64(def.Data))
 }

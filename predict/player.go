@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/batonphys/baton/peer"
 )
 
 const (
@@ -46,8 +48,12 @@ func (m *Match) predict(number uint64) {
 	}
 }
 
+func (m *Match) clogged(id peer.ID) bool {
+	return slices.ContainsFunc(m.links, func(l peer.Link) bool { return l.Peer == id && l.Unsent > 0 })
+}
+
 func (m *Match) sendInputs() {
-	if m.cfg.Headless || m.latest.term == 0 || !m.here(m.referee) || m.session.Unsent(m.referee) > 0 || !m.sends.due(m.now, m.cfg.InputRate) {
+	if m.cfg.Headless || m.latest.term == 0 || !m.here(m.referee) || m.clogged(m.referee) || !m.sends.due(m.now, m.cfg.InputRate) {
 		return
 	}
 	o := &m.sent
@@ -71,7 +77,7 @@ func (m *Match) takeState(c *cursor) bool {
 		return false
 	}
 	if applied+waiting > o.last {
-		// It remembers an earlier Match on this session, so we number on from there.
+		// It remembers an earlier Match in this room, so we number on from there.
 		o.applied, o.last, o.cooling = applied+waiting, applied+waiting, cooling{}
 	}
 	o.tick, o.surplus, o.applied = tick, surplus, max(o.applied, applied)
@@ -91,7 +97,7 @@ func (m *Match) rewind() {
 	for n := m.sent.applied + 1; n <= m.sent.last; n++ {
 		m.predict(n)
 	}
-	m.stats.Rewinds++
+	m.stats.Rollbacks++
 	m.stats.Repeated += m.sent.len()
 	m.absorb()
 }

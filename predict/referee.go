@@ -160,7 +160,7 @@ func (m *Match) serve(p *contestant) {
 	if most := p.credit + slack + m.ticksIn(time.Second/time.Duration(m.cfg.InputRate)); p.len() > most {
 		p.applied = p.last - most
 		if p.tooFast.due(m.now, 1) {
-			m.emit(Event{Kind: Refused, Peer: p.id, Err: fmt.Errorf("%w: %v is over %v ahead of the clock", ErrTooFast, p.id, m.cfg.Slack)})
+			m.emit(Event{Kind: Violated, Peer: p.id, Err: fmt.Errorf("%w: %v is over %v ahead of the clock", ErrTooFast, p.id, m.cfg.Slack)})
 		}
 	}
 	turns := min(1+min(p.hurry, 1), p.len(), p.credit)
@@ -179,7 +179,7 @@ func (m *Match) serve(p *contestant) {
 func (m *Match) apply(p *contestant, s *stored) {
 	in := s.input()
 	if in.Actions = p.cooling.allow(s.actions, p.count, m.cooldowns); in.Actions != s.actions && p.tooSoon.due(m.now, 1) {
-		m.emit(Event{Kind: Refused, Peer: p.id, Err: fmt.Errorf("%w: %v, with actions %#b", ErrTooSoon, p.id, s.actions&^in.Actions)})
+		m.emit(Event{Kind: Violated, Peer: p.id, Err: fmt.Errorf("%w: %v, with actions %#b", ErrTooSoon, p.id, s.actions&^in.Actions)})
 	}
 	p.count++
 	m.game.Apply(p.id, in)
@@ -212,7 +212,7 @@ func (m *Match) sendState() {
 		return
 	}
 	for i := range m.links {
-		if m.session.Unsent(m.links[i].Peer) > 0 {
+		if m.links[i].Unsent > 0 {
 			continue
 		}
 		if p := m.contestant(m.links[i].Peer); p != nil {

@@ -118,7 +118,7 @@ func (r *room) join(eligible bool, cfg predict.Config) *player {
 	var err error
 	p.session, err = peer.New(join(fmt.Sprint("p", len(r.players))), peer.Config{})
 	require.NoError(r.t, err)
-	p.match, err = predict.New(p.session, p.game, cfg)
+	p.match, err = predict.New(p.session.Room, p.game, cfg)
 	require.NoError(r.t, err)
 	r.players = append(r.players, p)
 	return p

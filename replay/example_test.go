@@ -23,20 +23,22 @@ func Example() {
 	session, err := peer.New(network.Join("me"), peer.Config{})
 	check(err)
 
+	world, err := peer.NewWorld(session, physics.Config{})
+	check(err)
 	var file bytes.Buffer
-	world, err := replay.Record(&file, session, replay.Config{Name: "drop"}) // in place of peer.NewWorld
+	recorder, err := replay.Record(&file, world, replay.Config{Game: "drop"})
 	check(err)
 	_, err = world.AddBody(physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(10, 2, 10)), Pose: geom.At(0, -1, 0)})
 	check(err)
 	ball, err := world.Declare("ball", peer.Def{Body: physics.BodyDef{Shape: physics.Sphere(0.5), Pose: geom.At(0, 3, 0)}})
 	check(err)
 	network.Run(3*time.Second, world.Update)
-	check(world.Close())
+	check(recorder.Close())
 
-	player, err := replay.NewPlayer(file.Bytes())
+	playback, err := replay.NewPlayback(&file)
 	check(err)
-	check(player.Seek(player.Len()))
-	view, _ := player.World().View(ball, player.Now())
+	check(playback.Seek(playback.Len()))
+	view, _ := playback.World().View(ball, playback.Now())
 	fmt.Printf("the ball came to rest at %.1f m\n", view.Position.Y)
 	// Output: the ball came to rest at 0.5 m
 }

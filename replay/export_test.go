@@ -1,4 +1,16 @@
 package replay
 
-// Records reports whether a recording can hold a call.
-func Records(call string) bool { return calls[call] != nil }
+import "io"
+
+// CallsIn returns the names of the calls in a recording.
+func CallsIn(file io.Reader) (map[string]bool, error) {
+	p, err := NewPlayback(file)
+	if err != nil {
+		return nil, err
+	}
+	names := map[string]bool{}
+	for e := new(read); p.tape.Next(e) == nil; {
+		names[e.Call] = true
+	}
+	return names, nil
+}

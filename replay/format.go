@@ -27,8 +27,13 @@ type settings struct {
 func (s settings) config() peer.Config {
 	return peer.Config{
 		TickRate: s.TickRate, SendRate: s.SendRate, LinkBudget: s.LinkBudget, TotalBudget: s.TotalBudget,
-		PositionPrecision: s.PositionPrecision, RotationPrecision: s.RotationPrecision, Gravity: &s.Gravity, Spectator: s.Spectator,
+		PositionPrecision: s.PositionPrecision, RotationPrecision: s.RotationPrecision,
+		Gravity: s.Gravity, NoGravity: s.Gravity == geom.Vec3{}, Spectator: s.Spectator,
 	}
+}
+
+func toSettings(c peer.Config) settings {
+	return settings{c.TickRate, c.SendRate, c.LinkBudget, c.TotalBudget, c.PositionPrecision, c.RotationPrecision, c.Gravity, c.Spectator}
 }
 
 // entry is each of the others: a call that the game made.

@@ -1,11 +1,11 @@
 package replay
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"time"
 
+	"github.com/batonphys/baton/internal/inside"
 	"github.com/batonphys/baton/internal/tape"
 	"github.com/batonphys/baton/peer"
 	"github.com/batonphys/baton/physics"
@@ -16,104 +16,85 @@ const flushEvery = 500 * time.Millisecond
 
 // Config configures a [Recorder]. The zero value works.
 type Config struct {
-	// Name names the game, for whoever plays the recording.
-	Name string
-	// Physics is for [peer.NewWorld].
-	Physics physics.Config
+	// Game names the game and its version, for whoever plays the recording.
+	Game string
 }
 
-// Recorder is a [peer.World] that records. Make every call through it: one that
-// changes the World, its Session or its Physics directly is not recorded, and
-// the replay then diverges.
+// Recorder writes down what a world receives, and the calls that the game makes
+// on it.
 type Recorder struct {
-	*peer.World
-	tap  *tap         // nil if nothing is recorded
-	tape *tape.Writer // nil in a Player, and once closed
+	world *peer.World
+	tap   tap
+	tape  *tape.Writer // nil in a Playback, and once closed
+	err   error        // of closing
 
 	origin           time.Time // of the first update
 	elapsed, flushed time.Duration
 	hash             uint64
-
-	hands   []*Hand
-	inboxes []*Inbox
-	scenery []physics.BodyDef
 }
 
-// Record is [peer.NewWorld], for a world that is recorded. The session must be
-// new. Out is written twice a second, from within Update. If it is nil, nothing is
-// recorded, so that a game can use one type either way.
-func Record(out io.Writer, s *peer.Session, cfg Config) (*Recorder, error) {
+// Record begins to record a world, straight after [peer.NewWorld]. Out is written
+// twice a second, from within Update. Changes made to the world's Physics directly
+// are not recorded, and the playback then diverges.
+func Record(out io.Writer, w *peer.World, cfg Config) (*Recorder, error) {
 	if out == nil {
-		world, err := peer.NewWorld(s, cfg.Physics)
-		if err != nil {
-			return nil, err
-		}
-		return &Recorder{World: world}, nil
+		return nil, fmt.Errorf("%w: Record needs a writer", peer.ErrInvalid)
 	}
-	r, first, err := newRecorder(s, cfg.Physics)
+	r := &Recorder{}
+	first, err := r.watch(w, r.note)
 	if err != nil {
 		return nil, err
 	}
-	if r.tape, err = tape.NewWriter(out, tape.Header{Kind: tape.Ownership, Game: cfg.Name, TickRate: s.TickRate()}); err != nil {
+	if r.tape, err = tape.NewWriter(out, tape.Header{Kind: tape.Ownership, Game: cfg.Game, TickRate: w.TickRate()}); err != nil {
 		return nil, recordingError(err)
 	}
 	r.tape.Put(first)
 	return r, r.Err()
 }
 
-func newRecorder(s *peer.Session, cfg physics.Config) (*Recorder, opening, error) {
-	world, err := peer.NewWorld(s, cfg)
-	if err != nil {
-		return nil, opening{}, err
-	}
-	r, first := &Recorder{World: world, tap: &tap{}}, opening{Self: s.Self(), Physics: cfg}
-	c := s.Intercept(func(t peer.Transport) peer.Transport {
+func (r *Recorder) watch(w *peer.World, note func(inside.Call)) (opening, error) {
+	watch := inside.Watch.(func(*peer.World, func(peer.Transport) peer.Transport, func(inside.Call)) (peer.Config, physics.Config, error))
+	room, engine, err := watch(w, func(t peer.Transport) peer.Transport {
 		r.tap.Transport = t
-		return r.tap
-	})
-	first.Session = settings{
-		c.TickRate, c.SendRate, c.LinkBudget, c.TotalBudget, c.PositionPrecision, c.RotationPrecision, *c.Gravity, c.Spectator,
+		return &r.tap
+	}, note)
+	if err != nil {
+		return opening{}, err
 	}
-	first.Member = toMember(s.Member(s.Self()))
-	return r, first, nil
+	r.world = w
+	return opening{Self: w.Self(), Session: toSettings(room), Physics: engine, Member: toMember(w.Member(w.Self()))}, nil
 }
 
 // note writes down a call that has been made.
-func (r *Recorder) note(call string, args ...any) { r.put(&written{Call: call, Args: args}) }
-
-func (r *Recorder) put(e *written) {
-	if r.tap == nil {
-		return
-	}
-	t := &r.tap.traffic
-	if r.tape != nil {
-		if len(t.Rosters)+len(t.Packets)+len(t.Failed) > 0 {
-			e.Traffic = *t
+func (r *Recorder) note(c inside.Call) {
+	e := written{Call: c.Name, Handle: c.Handle, Args: c.Args}
+	switch c.Name {
+	case callClose:
+		_ = r.Close() // it keeps its error
+	case callUpdate:
+		now := c.Args[0].(time.Time)
+		if r.origin.IsZero() {
+			r.origin = now
 		}
-		r.tape.Put(e)
+		r.elapsed, r.hash = now.Sub(r.origin), r.world.Physics().Hash()^r.tap.digest
+		e.Args[0], e.Hash = r.elapsed, r.hash
 	}
-	*t = traffic{t.Rosters[:0], t.Packets[:0], t.Failed[:0]}
-}
-
-// Update is [peer.World.Update].
-func (r *Recorder) Update(now time.Time) {
-	if r.tap == nil {
-		r.World.Update(now)
+	t := r.tap.traffic
+	r.tap.traffic = traffic{t.Rosters[:0], t.Packets[:0], t.Failed[:0]}
+	if r.tape == nil {
 		return
 	}
-	if r.origin.IsZero() {
-		r.origin = now
+	if len(t.Rosters)+len(t.Packets)+len(t.Failed) > 0 {
+		e.Traffic = t
 	}
-	r.update(now.Sub(r.origin))
-}
-
-func (r *Recorder) update(elapsed time.Duration) {
-	r.elapsed = elapsed
-	r.World.Update(r.origin.Add(elapsed))
-	r.hash = r.Physics().Hash() ^ r.tap.digest
-	r.put(&written{Call: callUpdate, Args: []any{elapsed}, Hash: r.hash})
-	if r.tape != nil && (elapsed-r.flushed).Abs() >= flushEvery {
-		r.flushed = elapsed
+	for i, arg := range e.Args {
+		if save, ok := arg.(*peer.Save); ok {
+			e.Args[i] = saved(save)
+		}
+	}
+	r.tape.Put(&e)
+	if (r.elapsed - r.flushed).Abs() >= flushEvery {
+		r.flushed = r.elapsed
 		_ = r.tape.Flush() // it keeps its error, for Err and Close
 	}
 }
@@ -122,17 +103,18 @@ func (r *Recorder) update(elapsed time.Duration) {
 // recording, if one has. The world goes on without it.
 func (r *Recorder) Err() error {
 	if r.tape == nil {
-		return nil
+		return r.err
 	}
 	return recordingError(r.tape.Flush())
 }
 
-// Close ends the recording and closes the session, but not what was written to.
-func (r *Recorder) Close() (err error) {
+// Close ends the recording, as closing the world does too, and returns its error.
+// It closes neither the world nor what was written to.
+func (r *Recorder) Close() error {
 	if r.tape != nil {
-		err, r.tape = recordingError(r.tape.Close()), nil
+		r.err, r.tape = recordingError(r.tape.Close()), nil
 	}
-	return errors.Join(err, r.World.Close())
+	return r.err
 }
 
 func recordingError(err error) error {

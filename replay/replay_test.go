@@ -34,9 +34,9 @@ func cubeAt(x, y float32) peer.Def {
 type session struct {
 	file  bytes.Buffer
 	net   *netsim.Network
-	ours  *replay.Recorder
+	ours  *peer.World
 	other *peer.World
-	cubes []peer.Object
+	cubes []peer.ObjectID
 	// drawn has what ours drew after each update.
 	drawn [][]peer.View
 }
@@ -49,12 +49,12 @@ func newSession(t testing.TB) *session {
 	require.NoError(t, err)
 	b, err := peer.New(s.net.Join("other"), cfg)
 	require.NoError(t, err)
-	s.ours, err = replay.Record(&s.file, a, replay.Config{Name: "cubes", Physics: physics.Config{Substeps: 3}})
-	require.NoError(t, err)
+	s.ours = must(peer.NewWorld(a, physics.Config{Substeps: 3}))
+	must(replay.Record(&s.file, s.ours, replay.Config{Game: "cubes"}))
 	s.other, err = peer.NewWorld(b, physics.Config{})
 	require.NoError(t, err)
 	must(s.ours.AddBody(floor))
-	must(s.other.Physics().AddBody(floor))
+	must(s.other.AddBody(floor))
 	for i, name := range []string{"a", "b", "c"} {
 		s.cubes = append(s.cubes, must(s.ours.Declare(name, cubeAt(0, 0.2+0.4*float32(i)))))
 		must(s.other.Declare(name, cubeAt(0, 0.2+0.4*float32(i))))
@@ -101,10 +101,10 @@ func (s *session) play(t testing.TB) {
 		func() error { left, _ := w.Hands(); return left.Grab(s.cubes[1]) },
 		func() error { left, _ := w.Hands(); return left.Release() },
 		func() error { return w.Teleport(s.cubes[2], geom.At(0, 3, 0)) },
-		func() error { return w.Announce("won", []byte{1}, peer.Object{}) },
+		func() error { return w.Announce("won", []byte{1}, peer.ObjectID{}) },
 		func() error { return w.SetViewpoint(geom.V(1, 1, 1), 50) },
 		func() error { return w.SetProperty(peer.Scope{}, "k", []byte{1}) },
-		func() error { return replay.Set(w, peer.Scope{Object: walker}, "name", "Ada") },
+		func() error { return peer.Set(w, peer.Scope{Object: walker}, "name", "Ada") },
 		func() error { return w.SetCooldown("hello", time.Second) },
 		func() error { return w.Send(peer.Message{Topic: "hello", Data: []byte("there")}) },
 		func() error { return s.other.Send(peer.Message{Topic: "x"}) },
@@ -115,7 +115,13 @@ func (s *session) play(t testing.TB) {
 			inbox.Close()
 			return w.RemoveBody(prop)
 		},
-		func() error { w.Body(s.cubes[0]); w.Joint(s.cubes[0]); hand.Close(); return w.Despawn(s.cubes[0]) },
+		func() error {
+			w.Body(s.cubes[0])
+			w.Joint(s.cubes[0])
+			hand.Holding()
+			hand.Close()
+			return w.Despawn(s.cubes[0])
+		},
 		func() error { return w.Load(save) },
 		func() error { return w.Preside(1) },
 		func() error { return w.ChangeScene("again", save) },
@@ -126,7 +132,7 @@ func (s *session) play(t testing.TB) {
 	}
 }
 
-func finish(p *replay.Player) (steps int, err error) {
+func finish(p *replay.Playback) (steps int, err error) {
 	for ; ; steps++ {
 		if err := p.Step(); err != nil {
 			return steps, err
@@ -138,9 +144,9 @@ func TestAReplayDrawsWhatThePeerDrew(t *testing.T) {
 	s := newSession(t)
 	s.play(t)
 	require.NoError(t, s.ours.Close())
-	p, err := replay.NewPlayer(s.file.Bytes())
+	p, err := replay.NewPlayback(&s.file)
 	require.NoError(t, err)
-	assert.Equal(t, "cubes", p.Name())
+	assert.Equal(t, "cubes", p.Game())
 	assert.False(t, p.Cut())
 	var times []time.Duration
 	for _, want := range s.drawn {
@@ -157,26 +163,34 @@ func TestAReplayDrawsWhatThePeerDrew(t *testing.T) {
 	}
 }
 
-func TestACallThatWasNotRecordedShowsAtOnce(t *testing.T) {
-	for name, behindItsBack := range map[string]func(*session) error{
-		"physics": func(s *session) error { return s.ours.World.Push(s.cubes[2], geom.V(0, 1, 0), geom.Vec3{}) },
-		"packets": func(s *session) error { return s.ours.World.Send(peer.Message{Topic: "a"}) },
+func TestAChangeThatWasNotRecordedShowsAtOnce(t *testing.T) {
+	s := newSession(t)
+	before := len(s.drawn)
+	must(s.ours.Physics().AddBody(cubeAt(5, 5).Body))
+	s.run(time.Second)
+	require.NoError(t, s.ours.Close())
+	steps, err := finish(must(replay.NewPlayback(&s.file)))
+	assert.ErrorIs(t, err, replay.ErrDiverged)
+	assert.Equal(t, before, steps)
+}
+
+func TestOnlyAnUnusedWorldCanBeRecorded(t *testing.T) {
+	for name, use := range map[string]func(*peer.World){
+		"scenery":  func(w *peer.World) { must(w.Physics().AddBody(floor)) },
+		"a call":   func(w *peer.World) { must(w.Declare("a", cubeAt(0, 0))) },
+		"recorded": func(w *peer.World) { must(replay.Record(io.Discard, w, replay.Config{})) },
 	} {
-		s := newSession(t)
-		before := len(s.drawn)
-		require.NoError(t, behindItsBack(s))
-		s.run(time.Second)
-		require.NoError(t, s.ours.Close())
-		steps, err := finish(must(replay.NewPlayer(s.file.Bytes())))
-		assert.ErrorIs(t, err, replay.ErrDiverged, name)
-		assert.InDelta(t, before, steps, 2, name)
+		w := must(peer.NewWorld(must(peer.New(netsim.New(1).Join("a"), peer.Config{})), physics.Config{}))
+		use(w)
+		_, err := replay.Record(io.Discard, w, replay.Config{})
+		assert.ErrorIs(t, err, peer.ErrInvalid, name)
 	}
 }
 
 func TestACrashLosesHalfASecondAtMost(t *testing.T) {
 	s := newSession(t)
 	s.run(2300 * time.Millisecond)
-	p, err := replay.NewPlayer(s.file.Bytes())
+	p, err := replay.NewPlayback(&s.file)
 	require.NoError(t, err)
 	assert.True(t, p.Cut())
 	steps, err := finish(p)
@@ -184,26 +198,28 @@ func TestACrashLosesHalfASecondAtMost(t *testing.T) {
 	assert.InDelta(t, len(s.drawn), steps, 46)
 }
 
-// A new method of peer's must be wrapped, or be listed here as changing nothing.
+// A new method of peer's must be recorded and played here, or be listed as changing nothing.
 func TestEveryCallThatChangesAWorldIsRecorded(t *testing.T) {
 	harmless := []string{
-		"Avatars", "ContactEvents", "Describe", "Draw", "Events", "Facts", "Holding", "Holds", "Inspect", "Links", "Member", "Now", "Object", "Physics",
-		"Properties", "Property", "Ready", "Referee", "Save", "Scene", "Self", "Stats", "TickRate", "Unsent", "View",
-		// A World's game does not call these, or not until it has finished.
-		"Tick", "Sweeps", "Stop", "Contacts", "Changes", "Commit", "Grab", "GrabWith", "Release", "Intercept", "Close",
+		"Avatars", "Close", "ContactEvents", "Describe", "Draw", "Events", "Facts", "Holds", "Inspect", "Links", "Member", "Now", "Object",
+		"Physics", "Properties", "Property", "Ready", "Referee", "Save", "Scene", "Self", "Stats", "TickRate", "View",
 	}
+	s := newSession(t)
+	s.play(t)
+	require.NoError(t, s.ours.Close())
+	recorded := must(replay.CallsIn(&s.file))
 	for prefix, v := range map[string]any{"": &peer.World{}, "Hand.": &peer.Hand{}, "Inbox.": &peer.Inbox{}} {
 		for method := range reflect.TypeOf(v).Methods() {
-			assert.True(t, replay.Records(prefix+method.Name) || slices.Contains(harmless, method.Name),
-				"wrap %s%s in calls.go, or list it as harmless", prefix, method.Name)
+			name := prefix + method.Name
+			assert.True(t, recorded[name] || slices.Contains(harmless, name), "record %s (see peer/watch.go), or list it as harmless", name)
 		}
 	}
 }
 
-func FuzzPlayer(f *testing.F) {
+func FuzzPlayback(f *testing.F) {
 	f.Add(newSession(f).file.Bytes())
 	f.Fuzz(func(t *testing.T, file []byte) {
-		if p, err := replay.NewPlayer(file); err == nil {
+		if p, err := replay.NewPlayback(bytes.NewReader(file)); err == nil {
 			_, err := finish(p)
 			require.Error(t, err)
 		}
@@ -221,7 +237,7 @@ func TestARecordingOfVersion1IsStillRead(t *testing.T) {
 		require.NoError(t, s.ours.Close())
 		require.NoError(t, os.WriteFile(path, s.file.Bytes(), 0o666))
 	}
-	p, err := replay.NewPlayer(must(os.ReadFile(path)))
+	p, err := replay.NewPlayback(bytes.NewReader(must(os.ReadFile(path))))
 	require.NoError(t, err)
 	for err == nil || errors.Is(err, replay.ErrDiverged) {
 		err = p.Step()

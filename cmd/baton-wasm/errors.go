@@ -15,13 +15,13 @@ var codes = []struct {
 	err  error
 	code string
 }{
-	{peer.ErrUnknown, "unknown"},
+	{peer.ErrNotFound, "not-found"},
 	{peer.ErrHeld, "held"},
 	{peer.ErrNotHeld, "not-held"},
 	{peer.ErrNotOwner, "not-owner"},
 	{peer.ErrNotReady, "not-ready"},
 	{peer.ErrLimit, "limit"},
-	{peer.ErrFull, "full"},
+	{peer.ErrQueueFull, "queue-full"},
 	{peer.ErrCooldown, "cooldown"},
 	{peer.ErrClosed, "closed"},
 	{peer.ErrConflict, "conflict"},
@@ -33,7 +33,7 @@ var codes = []struct {
 	{peer.ErrRefused, "refused"},
 	{peer.ErrInvalid, "invalid"},
 	{physics.ErrInvalid, "invalid"},
-	{physics.ErrNotFound, "unknown"},
+	{physics.ErrNotFound, "not-found"},
 }
 
 func failure(err error) js.Value {

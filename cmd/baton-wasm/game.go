@@ -14,9 +14,9 @@ import (
 )
 
 // gameTable holds what a game shares besides its objects' motion.
-func gameTable(s *peer.Session) table {
+func gameTable(s *peer.Room) table {
 	var (
-		avatars []peer.AvatarView
+		avatars []peer.Avatar
 		parts   []row
 	)
 	return table{
@@ -73,8 +73,8 @@ type referee struct {
 }
 
 // rule returns a game's check as Go's. It objects by returning a string.
-func rule(check js.Value) func(peer.Update) error {
-	return func(u peer.Update) error {
+func rule(check js.Value) func(peer.StateUpdate) error {
+	return func(u peer.StateUpdate) error {
 		if objection := check.Invoke(write(reflect.ValueOf(u))); is(objection, js.TypeString) {
 			return errors.New(objection.String())
 		}

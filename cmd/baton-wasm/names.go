@@ -19,8 +19,8 @@ var epoch = time.Unix(0, 0)
 
 // enums names the values that JavaScript may give, or that have no String.
 var enums = map[reflect.Type]map[string]uint64{
-	reflect.TypeFor[peer.Side](): {"left": uint64(peer.LeftHand), "right": uint64(peer.RightHand)},
-	reflect.TypeFor[physics.Kind](): {
+	reflect.TypeFor[peer.Side](): {"left": uint64(peer.SideLeft), "right": uint64(peer.SideRight)},
+	reflect.TypeFor[physics.BodyKind](): {
 		"dynamic": uint64(physics.Dynamic), "kinematic": uint64(physics.Kinematic), "static": uint64(physics.Static),
 	},
 	reflect.TypeFor[physics.ShapeKind](): {
@@ -31,8 +31,8 @@ var enums = map[reflect.Type]map[string]uint64{
 		"fixed": uint64(physics.JointFixed), "ball": uint64(physics.JointBall), "hinge": uint64(physics.JointHinge),
 		"slider": uint64(physics.JointSlider), "distance": uint64(physics.JointDistance),
 	},
-	reflect.TypeFor[physics.EventKind](): {
-		"contact-began": uint64(physics.ContactBegan), "contact-ended": uint64(physics.ContactEnded),
+	reflect.TypeFor[physics.ContactKind](): {
+		"began": uint64(physics.ContactBegan), "ended": uint64(physics.ContactEnded),
 		"sensor-entered": uint64(physics.SensorEntered), "sensor-left": uint64(physics.SensorLeft),
 	},
 }
@@ -51,15 +51,15 @@ func isID(t reflect.Type) bool {
 }
 
 // parseObject is the inverse of Object.String.
-func parseObject(text string) (peer.Object, bool) {
+func parseObject(text string) (peer.ObjectID, bool) {
 	spawner, counter, _ := strings.Cut(text, "/")
 	if spawner == "scene" {
 		hash, err := strconv.ParseUint(counter, 16, 64)
-		return peer.Object{Counter: hash}, err == nil
+		return peer.ObjectID{Counter: hash}, err == nil
 	}
 	id, badID := strconv.ParseUint(spawner, 16, 64)
 	n, badCounter := strconv.ParseUint(counter, 10, 64)
-	return peer.Object{Spawner: authority.PeerID(id), Counter: n}, badID == nil && badCounter == nil
+	return peer.ObjectID{Spawner: authority.PeerID(id), Counter: n}, badID == nil && badCounter == nil
 }
 
 // field is a struct's field, by its name in JavaScript.
@@ -86,6 +86,9 @@ func fieldsOf(t reflect.Type) []field {
 
 // camel turns TickRate into tickRate, ID into id and ICEServers into iceServers.
 func camel(name string) string {
+	if name == "Err" {
+		return "error"
+	}
 	capitals := strings.IndexFunc(name, unicode.IsLower)
 	if capitals < 0 {
 		return strings.ToLower(name)

@@ -45,7 +45,7 @@ func read(v js.Value, to reflect.Value, depth int) error {
 		return nil
 	case t == reflect.TypeFor[time.Time](), t == reflect.TypeFor[time.Duration]():
 		return readTime(v, to)
-	case t == reflect.TypeFor[func(peer.Update) error]():
+	case t == reflect.TypeFor[func(peer.StateUpdate) error]():
 		if !is(v, js.TypeFunction) {
 			return errors.New("expected a function")
 		}
@@ -53,7 +53,7 @@ func read(v js.Value, to reflect.Value, depth int) error {
 		return nil
 	case t == reflect.TypeFor[peer.Policy]():
 		return readPolicy(v, to)
-	case t == reflect.TypeFor[peer.Object](), isID(t), enums[t] != nil, t.Kind() == reflect.String:
+	case t == reflect.TypeFor[peer.ObjectID](), isID(t), enums[t] != nil, t.Kind() == reflect.String:
 		return readText(v, to)
 	}
 	switch t.Kind() {
@@ -119,7 +119,7 @@ func readText(v js.Value, to reflect.Value) error {
 		return errors.New("expected a string")
 	}
 	switch text, t := v.String(), to.Type(); {
-	case t == reflect.TypeFor[peer.Object]():
+	case t == reflect.TypeFor[peer.ObjectID]():
 		o, ok := parseObject(text)
 		if !ok {
 			return fmt.Errorf("%.40q is not an object's id; spawn and declare return those", text)
@@ -217,10 +217,6 @@ func readStruct(v js.Value, to reflect.Value, depth int) error {
 		if err := read(value, to.FieldByIndex(f.index), depth+1); err != nil {
 			return fmt.Errorf("%s: %w", f.name, err)
 		}
-	}
-	// A pose with no rotation is what geom.At gives, so that a definition comes out as it does in Go.
-	if pose, ok := reflect.TypeAssert[*geom.Pose](to.Addr()); ok && pose.Rotation == (geom.Quat{}) {
-		pose.Rotation = geom.Identity()
 	}
 	return nil
 }

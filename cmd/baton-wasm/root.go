@@ -23,25 +23,25 @@ func root() table {
 				return open(s, engine)
 			}
 		},
-		"open": func(self peer.ID, wires js.Value, cfg peer.Config, engine *physics.Config) (table, error) {
+		"new": func(self peer.ID, wires js.Value, cfg peer.Config, engine *physics.Config) (table, error) {
 			s, err := peer.New(&transport{self: self, wires: wires}, cfg)
 			if err != nil {
 				return nil, err
 			}
 			return open(s, engine)
 		},
-		"fixed": physics.Fixed, "ball": physics.Ball, "hinge": physics.Hinge,
-		"slider": physics.Slider, "distance": physics.Distance,
+		"fixed": physics.FixedJoint, "ball": physics.BallJoint, "hinge": physics.HingeJoint,
+		"slider": physics.SliderJoint, "distance": physics.DistanceJoint,
 	}
 }
 
 func open(s *peer.Session, engine *physics.Config) (table, error) {
 	if engine == nil {
-		return merged(sessionTable(s), engineTable(s)), nil
+		return merged(roomTable(s.Room), engineTable(s)), nil
 	}
 	w, err := peer.NewWorld(s, *engine)
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	return merged(sessionTable(s), worldTable(w)), nil
+	return merged(roomTable(s.Room), worldTable(w)), nil
 }

@@ -16,7 +16,7 @@ import (
 // row is one object in a batch. The package's rows.js has the same layout.
 type row struct {
 	_      structs.HostLayout
-	object peer.Object
+	object peer.ObjectID
 	owner  peer.ID
 	time   float64 // in milliseconds
 	flags  uint32

@@ -7,7 +7,6 @@ import (
 	"syscall/js"
 	"time"
 
-	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/peer"
 )
 
@@ -25,8 +24,8 @@ func merged(t table, more table) table {
 	return t
 }
 
-// sessionTable holds what a Session and a World share.
-func sessionTable(s *peer.Session) table {
+// roomTable holds what a Session and a World share.
+func roomTable(s *peer.Room) table {
 	var views []peer.View
 	return merged(gameTable(s), table{
 		"self": s.Self, "tickRate": s.TickRate, "ready": s.Ready, "now": s.Now,
@@ -34,10 +33,7 @@ func sessionTable(s *peer.Session) table {
 		"spawn": s.Spawn, "declare": s.Declare, "describe": s.Describe, "despawn": s.Despawn,
 		"push": s.Push, "teleport": s.Teleport, "holds": s.Holds, "view": s.View, "setViewpoint": s.SetViewpoint,
 		"announce": s.Announce, "facts": all(s.Facts),
-		"inspect": func(o peer.Object) (inspection, bool) {
-			i, ok := s.Inspect(o)
-			return inspection{i.State, i.Record.Owner(), i.Record.Held, i.Record.Resting, i.Policy}, ok
-		},
+		"inspect": s.Inspect,
 		"draw": func(to js.Value, displayTime time.Time) int {
 			views = s.Draw(displayTime, views[:0])
 			return give(to, views, func(v *peer.View) row {
@@ -55,19 +51,19 @@ func sessionTable(s *peer.Session) table {
 func engineTable(s *peer.Session) table {
 	var (
 		pairs   []peer.Pair
-		taken   []peer.Object
+		taken   []peer.ObjectID
 		motions []peer.Motion
 		changes = all(s.Changes)
 	)
 	return table{
-		"tick": s.Tick, "sweeps": all(s.Sweeps), "stop": s.Stop, "grab": s.Grab, "grabWith": s.GrabWith, "release": s.Release,
+		"tick": s.Tick, "sweeps": all(s.Sweeps), "stopSweeps": s.StopSweeps, "grab": s.Grab, "release": s.Release,
 		"contacts": func(rows js.Value, n int) int {
 			pairs = pairs[:0]
 			for ends := take(rows, n); len(ends) >= 2; ends = ends[2:] {
 				pairs = append(pairs, peer.Pair{A: ends[0].object, B: ends[1].object})
 			}
 			taken = s.Contacts(pairs, taken[:0])
-			return give(rows, taken, func(o *peer.Object) row { return row{object: *o} })
+			return give(rows, taken, func(o *peer.ObjectID) row { return row{object: *o} })
 		},
 		"changes": func(to js.Value) int {
 			return give(to, changes(), func(c *peer.Change) row {
@@ -87,11 +83,3 @@ func engineTable(s *peer.Session) table {
 
 // actions numbers them as rows.js does.
 var actions = map[peer.Action]uint32{peer.Add: 0, peer.Remove: 1, peer.Simulate: 2, peer.Rest: 3, peer.Follow: 4, peer.Place: 5}
-
-// inspection leaves out the record's counters, which a number cannot hold.
-type inspection struct {
-	geom.State
-	Owner         peer.ID
-	Held, Resting bool
-	Policy        peer.Policy
-}

@@ -4,6 +4,7 @@ package main
 
 import (
 	"reflect"
+	"slices"
 	"syscall/js"
 
 	"github.com/batonphys/baton/peer"
@@ -19,12 +20,15 @@ type transport struct {
 func (t *transport) Self() peer.ID { return t.self }
 
 func (t *transport) Members(dst []peer.Member) []peer.Member {
-	dst = append(dst, peer.Member{ID: t.self})
-	others := t.wires.Call("peers")
-	for i := range others.Length() {
-		if id := peerOf(others.Index(i)); id != 0 && id != t.self {
-			dst = append(dst, peer.Member{ID: id, Route: peer.Direct})
+	from, members := len(dst), t.wires.Call("members")
+	for i := range members.Length() {
+		m := peer.Member{Route: peer.Direct}
+		if read(members.Index(i), reflect.ValueOf(&m).Elem(), 0) == nil && m.ID != 0 {
+			dst = append(dst, m)
 		}
+	}
+	if !slices.ContainsFunc(dst[from:], func(m peer.Member) bool { return m.ID == t.self }) {
+		dst = append(dst, peer.Member{ID: t.self})
 	}
 	return dst
 }

@@ -12,9 +12,9 @@ import (
 
 func worldTable(w *peer.World) table {
 	return merged(physicsTable(w), table{
-		"update": w.Update, "despawn": w.Despawn, "teleport": w.Teleport,
-		"addProp": w.AddProp, "body": w.Body, "joint": w.Joint, "object": w.Object,
-		"setAvatar": w.SetAvatar, "setCapsule": w.SetCapsule, "move": w.Move, "walk": w.Walk, "walkTo": w.WalkTo,
+		"update": w.Update, "contactEvents": all(w.ContactEvents),
+		"addBody": w.AddBody, "addProp": w.AddProp, "removeBody": w.RemoveBody, "body": w.Body, "joint": w.Joint, "object": w.Object,
+		"setCapsule": w.SetCapsule,
 		"hands": func() []table {
 			left, right := w.Hands()
 			return []table{handTable(left), handTable(right)}
@@ -34,11 +34,11 @@ func handTable(h *peer.Hand) table {
 func physicsTable(w *peer.World) table {
 	p := w.Physics()
 	return table{
-		"addBody": p.AddBody, "removeBody": p.RemoveBody, "addJoint": p.AddJoint, "removeJoint": p.RemoveJoint,
+		"addJoint": p.AddJoint, "removeJoint": p.RemoveJoint,
 		"state": p.State, "setState": p.SetState, "moveKinematic": p.MoveKinematic,
 		"applyImpulse": p.ApplyImpulse, "applyImpulseAt": p.ApplyImpulseAt, "applyAngularImpulse": p.ApplyAngularImpulse,
 		"mass": p.Mass, "asleep": p.Asleep, "jointPosition": p.JointPosition, "setMotor": p.SetMotor,
-		"castRay": p.CastRay, "castShape": p.CastShape, "contactEvents": all(w.ContactEvents),
+		"castRay": p.CastRay, "castShape": p.CastShape,
 		"overlap": func(s physics.Shape, at geom.Pose, f physics.QueryFilter) ([]physics.BodyID, error) {
 			return p.Overlap(s, at, f, nil)
 		},

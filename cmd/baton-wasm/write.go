@@ -18,7 +18,7 @@ func write(v reflect.Value) any {
 		return nil
 	}
 	switch t := v.Type(); {
-	case isID(t) && v.IsZero(), t == reflect.TypeFor[peer.Object]() && v.IsZero():
+	case isID(t) && v.IsZero(), t == reflect.TypeFor[peer.ObjectID]() && v.IsZero():
 		return nil
 	case isID(t):
 		return fmt.Sprintf("%016x", v.Uint())
@@ -56,7 +56,7 @@ func write(v reflect.Value) any {
 			}
 		}
 		return names
-	case peer.Object, peer.EventKind, peer.Route, peer.Action:
+	case peer.ObjectID, peer.EventKind, peer.Route, peer.Action:
 		return strings.ReplaceAll(fmt.Sprint(x), " ", "-")
 	}
 	return writePlain(v)

@@ -51,10 +51,10 @@ func TestAKilledKeeperComesBackWithTheRoom(t *testing.T) {
 	keeper := startChild(t, binary, "peer", "--url", url, "--keep", path, "--keep-every", "1ms")
 	keeper.await(t, "keeping 0 objects")
 
-	var statue peer.Object
+	var statue peer.ObjectID
 	visit(t, url, func(s *peer.Session) bool {
 		var err error
-		if statue == (peer.Object{}) {
+		if statue == (peer.ObjectID{}) {
 			statue, err = s.Spawn(peer.Def{Prefab: "statue", Body: physics.BodyDef{Pose: geom.At(1, 2, 3)}})
 			require.NoError(t, err)
 			require.NoError(t, peer.Set(s, peer.Scope{}, "score", 7))

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -79,7 +78,7 @@ func TestTheHeadersConstantsAreGos(t *testing.T) {
 		"JOINT_FIXED": physics.JointFixed, "JOINT_BALL": physics.JointBall, "JOINT_HINGE": physics.JointHinge,
 		"JOINT_SLIDER": physics.JointSlider, "JOINT_DISTANCE": physics.JointDistance,
 		"POLICY_STEALABLE": peer.Stealable, "POLICY_FORECAST": peer.Forecast, "POLICY_PERSONAL": peer.Personal, "POLICY_PINNED": peer.Pinned,
-		"SIDE_LEFT": peer.LeftHand, "SIDE_RIGHT": peer.RightHand,
+		"SIDE_LEFT": peer.SideLeft, "SIDE_RIGHT": peer.SideRight,
 		"CONTACT_BEGAN": physics.ContactBegan, "CONTACT_ENDED": physics.ContactEnded,
 		"CONTACT_SENSOR_ENTERED": physics.SensorEntered, "CONTACT_SENSOR_LEFT": physics.SensorLeft,
 	}
@@ -99,15 +98,6 @@ func TestTheHeadersConstantsAreGos(t *testing.T) {
 
 func TestEveryErrorOfPeerHasAResult(t *testing.T) {
 	assert.ElementsMatch(t, find(t, "../../peer/*.go", `(?m)^\t(Err\w+) += `), find(t, "errors.go", `\{peer\.(Err\w+),`))
-}
-
-func TestAWorldsOwnWaysAreUsed(t *testing.T) {
-	ofSession := find(t, "../../peer/*.go", `(?m)^func \(s \*Session\) ([A-Z]\w*)`)
-	for _, name := range find(t, "../../peer/*.go", `(?m)^func \(w \*World\) ([A-Z]\w*)`) {
-		if slices.Contains(ofSession, name) {
-			assert.Contains(t, find(t, "*.go", `\.actor\.(\w+)`), name)
-		}
-	}
 }
 
 func TestAPanicIsAnErrorAndEndsItsSession(t *testing.T) {

@@ -51,13 +51,13 @@ enum {
   BATON_ERR_INTERNAL = 5,     /* A bug in Baton. The session can only be closed. */
   BATON_ERR_OTHER = 6,        /* Such as a file that cannot be opened. */
   /* What happens in play. */
-  BATON_ERR_UNKNOWN = 16,      /* The object, peer or body has gone, or has not arrived. */
+  BATON_ERR_NOT_FOUND = 16,      /* The object, peer or body has gone, or has not arrived. */
   BATON_ERR_HELD = 17,         /* The object is in another player's hand. */
   BATON_ERR_NOT_HELD = 18,     /* Our hand is empty. */
   BATON_ERR_NOT_OWNER = 19,    /* Another peer has it, and we may not take it. */
   BATON_ERR_NOT_READY = 20,    /* We are not in step with the room yet. */
   BATON_ERR_LIMIT = 21,        /* A documented limit was reached. */
-  BATON_ERR_FULL = 22,         /* A queue is full. Try later. */
+  BATON_ERR_QUEUE_FULL = 22,         /* A queue is full. Try later. */
   BATON_ERR_COOLDOWN = 23,     /* The topic's cooldown has yet to pass. */
   BATON_ERR_CLOSED = 24,       /* We were kicked. */
   BATON_ERR_CONFLICT = 25,     /* One name was declared in two ways, or a save is of an earlier scene. */
@@ -76,15 +76,15 @@ const char *baton_last_error(void);
 
 /* ---- Plain values. These never grow. ---- */
 
-typedef uint64_t BatonSession; /* Handles. Zero is none. */
+typedef uint64_t BatonRoom; /* Handles. Zero is none. */
 typedef uint64_t BatonHand;
 typedef uint64_t BatonSave;
-typedef uint64_t BatonPeer;  /* One visit of one player. Zero is nobody. */
-typedef uint64_t BatonBody;  /* A body in this peer's built-in engine. Zero is none. */
-typedef uint64_t BatonJoint; /* Likewise a joint. */
+typedef uint64_t BatonPeerId;  /* One visit of one player. Zero is nobody. */
+typedef uint64_t BatonBodyId;  /* A body in this peer's built-in engine. Zero is none. */
+typedef uint64_t BatonJointId; /* Likewise a joint. */
 
 /* Names a shared object, alike on every peer and for ever. All zero is none. */
-typedef struct BatonObject { BatonPeer spawner; uint64_t counter; } BatonObject;
+typedef struct BatonObjectId { BatonPeerId spawner; uint64_t counter; } BatonObjectId;
 typedef struct BatonVec3 { float x, y, z; } BatonVec3;
 /* A unit quaternion. All zero is taken as no rotation. */
 typedef struct BatonQuat { float x, y, z, w; } BatonQuat;
@@ -108,7 +108,7 @@ typedef struct BatonLimits {
   float reach;        /* Of a grab, from the avatar's head or else the viewpoint. */
   float spawn_rate;   /* Spawns a second. */
   BatonVec3 min, max; /* The corners of the world. */
-  bool watch;         /* Keeps what baton_updates lists, for the game's own rule. */
+  bool watch;         /* Keeps what baton_state_updates lists, for the game's own rule. */
   uint32_t reserved[6];
 } BatonLimits;
 
@@ -160,19 +160,19 @@ typedef struct BatonPhysicsConfig {
  * once. `config` may be NULL. With `physics` the session is a *world*, which runs
  * the built-in engine. With NULL the game brings its own. */
 BatonResult baton_join(const char *url, const BatonConfig *config, const BatonPhysicsConfig *physics,
-                       BatonSession *session);
+                       BatonRoom *room);
 /* Returns BATON_ERR_JOINING for up to ten seconds, and then BATON_OK or why we
  * are not in. Until it is BATON_OK, other calls on the session return the same. */
-BatonResult baton_join_status(BatonSession session);
+BatonResult baton_join_status(BatonRoom room);
 /* Says goodbye, so that our objects are adopted at once, and frees the session
  * and its hands. Call it after a failed join too. It waits for the goodbye to
  * leave: use another thread if the game plays on. */
-BatonResult baton_close(BatonSession session);
+BatonResult baton_close(BatonRoom room);
 
 enum { BATON_ROUTE_UNLINKED = 0, BATON_ROUTE_DIRECT = 1, BATON_ROUTE_RELAYED = 2, BATON_ROUTE_FORWARDED = 3 };
 
 typedef struct BatonMember {
-  BatonPeer id;
+  BatonPeerId id;
   BatonBytes name;
   uint32_t route;
   bool referee; /* It is allowed to be one. */
@@ -181,50 +181,62 @@ typedef struct BatonMember {
 
 /* Another player, and our link to that player. */
 typedef struct BatonLink {
-  BatonMember member;
+  BatonPeerId peer;
+  BatonBytes name;
+  uint32_t route;
+  bool referee;
   double round_trip;
   double buffer; /* How long its motion waits here, beyond the network's delay. */
   double drawn;  /* The room time at which its objects were drawn at the last tick. */
   float loss;
   int32_t send_rate, receive_rate, allowed; /* Bits a second on the wire. */
   int32_t backlog;                          /* Objects that it is still to be sent. */
-  uint32_t reserved[7];
+  /* Bytes of unreliable messages that wait for room on the link. If each of a
+   * stream replaces the last, send the next only while this is zero. */
+  int32_t unsent;
+  uint32_t reserved[10];
 } BatonLink;
 
 typedef struct BatonStatus {
-  BatonPeer self;
-  BatonPeer referee; /* With `term`, zero until someone presides. */
+  BatonPeerId self;
+  BatonPeerId referee; /* With `term`, zero until someone presides. */
   uint64_t term;
   double now; /* The room time of the last tick. */
   int32_t tick_rate;
   bool ready; /* We are in step with the room, and may act. */
-  uint64_t objects, ticks, transfers, contested_claims, contested_grabs, damaged, refused;
-  uint32_t reserved[16];
+  uint32_t reserved[14];
 } BatonStatus;
 
-BatonResult baton_status(BatonSession session, BatonStatus *status);
-BatonResult baton_links(BatonSession session, BatonLink *out, size_t capacity, size_t *count);
+/* What has happened since we joined, but for `objects`, which is how many there are. */
+typedef struct BatonStats {
+  uint64_t objects, ticks, transfers, contested_claims, contested_grabs, damaged, refused;
+  uint32_t reserved[18];
+} BatonStats;
+
+BatonResult baton_status(BatonRoom room, BatonStatus *status);
+BatonResult baton_stats(BatonRoom room, BatonStats *stats);
+BatonResult baton_links(BatonRoom room, BatonLink *out, size_t capacity, size_t *count);
 /* Describes a peer, which may be ourselves. Of a stranger only the id is set. */
-BatonResult baton_member(BatonSession session, BatonPeer peer, BatonMember *member);
+BatonResult baton_member(BatonRoom room, BatonPeerId peer, BatonMember *member);
 /* Asks for what is near to be sent first. Objects beyond the radius, unless that
  * is zero, send only their claims and resting poses. */
-BatonResult baton_set_viewpoint(BatonSession session, BatonVec3 position, float radius);
+BatonResult baton_set_viewpoint(BatonRoom room, BatonVec3 position, float radius);
 
 /* ---- A transport of the game's own, which may lose, repeat and reorder ---- */
 
-typedef struct BatonPacket { BatonPeer peer; BatonBytes data; uint32_t reserved[2]; } BatonPacket;
+typedef struct BatonPacket { BatonPeerId peer; BatonBytes data; uint32_t reserved[2]; } BatonPacket;
 
 /* Is baton_join without WebRTC. `self` must be random, not zero, and never used before. */
-BatonResult baton_open(BatonPeer self, const BatonConfig *config, const BatonPhysicsConfig *physics,
-                       BatonSession *session);
+BatonResult baton_new(BatonPeerId self, const BatonConfig *config, const BatonPhysicsConfig *physics,
+                       BatonRoom *room);
 /* Says who is in the room. Call it before the first tick, and when that changes. */
-BatonResult baton_set_members(BatonSession session, const BatonMember *members, size_t count);
+BatonResult baton_set_members(BatonRoom room, const BatonMember *members, size_t count);
 /* Hands over a packet for the next tick. Up to 4,096 wait, each way. */
-BatonResult baton_deliver(BatonSession session, BatonPeer from, BatonBytes packet);
+BatonResult baton_deliver(BatonRoom room, BatonPeerId from, BatonBytes packet);
 /* Takes the packets to send. */
-BatonResult baton_outgoing(BatonSession session, BatonPacket *out, size_t capacity, size_t *count);
+BatonResult baton_outgoing(BatonRoom room, BatonPacket *out, size_t capacity, size_t *count);
 /* Says goodbye but keeps the handle, so that baton_outgoing can take the last packets. */
-BatonResult baton_leave(BatonSession session);
+BatonResult baton_leave(BatonRoom room);
 
 /* ---- Defining objects ---- */
 
@@ -310,7 +322,7 @@ enum {
 typedef struct BatonDef {
   BatonBytes prefab, data;      /* They tell the game what to create. */
   BatonBodyDef body;            /* With no shape, the object has a pose but no body. */
-  BatonObject joint_a, joint_b; /* With no b, a is joined to the world. */
+  BatonObjectId joint_a, joint_b; /* With no b, a is joined to the world. */
   BatonJointDef joint;          /* With a kind, the object is a joint. */
   uint32_t policy;
   uint32_t reserved[7];
@@ -320,28 +332,28 @@ typedef struct BatonDef {
 
 /* Enters a scene object: one that every peer makes with the same call, even
  * before it is ready. It starts at rest, wherever the room has since put it. */
-BatonResult baton_declare(BatonSession session, const char *name, const BatonDef *def, BatonObject *object);
+BatonResult baton_declare(BatonRoom room, const char *name, const BatonDef *def, BatonObjectId *object);
 /* Makes an object, which we own at first. */
-BatonResult baton_spawn(BatonSession session, const BatonDef *def, BatonObject *object);
-BatonResult baton_despawn(BatonSession session, BatonObject object);
+BatonResult baton_spawn(BatonRoom room, const BatonDef *def, BatonObjectId *object);
+BatonResult baton_despawn(BatonRoom room, BatonObjectId object);
 /* Gives an object's definition, without how it started. */
-BatonResult baton_describe(BatonSession session, BatonObject object, BatonDef *def);
+BatonResult baton_describe(BatonRoom room, BatonObjectId object, BatonDef *def);
 /* Takes an object, unless another player holds it, and adds to its velocity and spin. */
-BatonResult baton_push(BatonSession session, BatonObject object, BatonVec3 velocity, BatonVec3 spin);
+BatonResult baton_push(BatonRoom room, BatonObjectId object, BatonVec3 velocity, BatonVec3 spin);
 /* Takes it likewise, and puts it at a pose. Nobody draws the journey. */
-BatonResult baton_teleport(BatonSession session, BatonObject object, const BatonPose *pose);
-BatonResult baton_holds(BatonSession session, BatonObject object, bool *holds);
+BatonResult baton_teleport(BatonRoom room, BatonObjectId object, const BatonPose *pose);
+BatonResult baton_holds(BatonRoom room, BatonObjectId object, bool *holds);
 
 /* Takes a kinematic object to a pose. Call it as often as the pose changes. */
-BatonResult baton_move(BatonSession session, BatonObject object, const BatonPose *pose);
+BatonResult baton_move(BatonRoom room, BatonObjectId object, const BatonPose *pose);
 /* Sends one straight to a destination, facing along its own -z, in one message. */
-BatonResult baton_walk_to(BatonSession session, BatonObject object, BatonVec3 destination, float speed);
+BatonResult baton_walk_to(BatonRoom room, BatonObjectId object, BatonVec3 destination, float speed);
 /* Is baton_walk_to with a heading and no end. Zero stops it. */
-BatonResult baton_walk(BatonSession session, BatonObject object, BatonVec3 velocity);
+BatonResult baton_walk(BatonRoom room, BatonObjectId object, BatonVec3 velocity);
 
 typedef struct BatonView {
-  BatonObject object;
-  BatonPeer owner;
+  BatonObjectId object;
+  BatonPeerId owner;
   double time; /* The room time shown: the present for ours, a little earlier for the rest. */
   BatonState state;
   bool held;
@@ -350,10 +362,10 @@ typedef struct BatonView {
 } BatonView;
 
 /* Lists every object as it should be drawn, within a tick or two of the last. */
-BatonResult baton_draw(BatonSession session, double display_time, BatonView *out, size_t capacity, size_t *count);
-BatonResult baton_view(BatonSession session, BatonObject object, double display_time, BatonView *view);
+BatonResult baton_draw(BatonRoom room, double display_time, BatonView *out, size_t capacity, size_t *count);
+BatonResult baton_view(BatonRoom room, BatonObjectId object, double display_time, BatonView *view);
 /* Gives the newest that is known, with no smoothing and no time: for game rules. */
-BatonResult baton_inspect(BatonSession session, BatonObject object, BatonView *view);
+BatonResult baton_inspect(BatonRoom room, BatonObjectId object, BatonView *view);
 
 /* ---- Events ---- */
 
@@ -369,8 +381,8 @@ enum {
   BATON_EVENT_DROPPED = 8,       /* The object has left our hand, perhaps for the peer's. */
   BATON_EVENT_ANNOUNCED = 9,     /* The peer's value stands for the fact key. */
   BATON_EVENT_PROBLEM = 10,      /* An error that no call could return. The room goes on. */
-  BATON_EVENT_CHANGED = 11,      /* The property key of the object, peer or room went from old to value. */
-  BATON_EVENT_PRESIDED = 12,     /* The peer is the referee of a new term. */
+  BATON_EVENT_PROPERTY_CHANGED = 11,      /* The property key of the object, peer or room went from old to value. */
+  BATON_EVENT_REFEREE_CHANGED = 12,     /* The peer is the referee of a new term. */
   BATON_EVENT_VIOLATED = 13,     /* The peer, named key, broke a limit or a cooldown, as the message says. */
   BATON_EVENT_KICKED = 14,       /* The peer, which may be ourselves, was put out. */
   BATON_EVENT_SCENE_CHANGED = 15 /* The peer changed the scene to key. */
@@ -379,8 +391,8 @@ enum {
 typedef struct BatonEvent {
   uint32_t kind;
   BatonResult error;
-  BatonPeer peer;
-  BatonObject object;
+  BatonPeerId peer;
+  BatonObjectId object;
   BatonBytes key;
   BatonBytes value, old; /* A property's are for baton_decode. */
   BatonBytes message;    /* The cause of the error. */
@@ -388,13 +400,13 @@ typedef struct BatonEvent {
 } BatonEvent;
 
 /* Takes what has happened, in order. Call it every frame. */
-BatonResult baton_events(BatonSession session, BatonEvent *out, size_t capacity, size_t *count);
+BatonResult baton_events(BatonRoom room, BatonEvent *out, size_t capacity, size_t *count);
 
 /* ---- Properties and facts ---- */
 
 /* Whose property it is. An object's are set by its owner, and a player's by that
  * player. With neither field set it is the room's, which anyone may set. */
-typedef struct BatonScope { BatonObject object; BatonPeer peer; } BatonScope;
+typedef struct BatonScope { BatonObjectId object; BatonPeerId peer; } BatonScope;
 
 enum {
   BATON_VALUE_NONE = 0,    /* Not set. Setting this deletes the property. */
@@ -416,85 +428,82 @@ typedef struct BatonValue {
 
 /* A key has up to 256 bytes and a value 16 KiB. Only a change is sent, so this
  * may be called every frame. A NULL scope is the room. */
-BatonResult baton_set(BatonSession session, const BatonScope *scope, const char *key, const BatonValue *value);
-BatonResult baton_get(BatonSession session, const BatonScope *scope, const char *key, BatonValue *value);
+BatonResult baton_set(BatonRoom room, const BatonScope *scope, const char *key, const BatonValue *value);
+BatonResult baton_get(BatonRoom room, const BatonScope *scope, const char *key, BatonValue *value);
 /* Lists the keys that are set, in order. */
-BatonResult baton_properties(BatonSession session, const BatonScope *scope, BatonBytes *out, size_t capacity,
+BatonResult baton_properties(BatonRoom room, const BatonScope *scope, BatonBytes *out, size_t capacity,
                              size_t *count);
 /* Reads one CBOR value, such as an event's. The result points into `cbor`. */
 BatonResult baton_decode(BatonBytes cbor, BatonValue *value);
 
 /* Something that happened once, such as "goal/7". Every peer ends with the same set. */
-typedef struct BatonFact { BatonBytes key, value; BatonPeer peer; double at; uint32_t reserved[4]; } BatonFact;
+typedef struct BatonFact { BatonBytes key, value; BatonPeerId peer; double at; uint32_t reserved[4]; } BatonFact;
 
 /* Does nothing if the room has the key. If a witness is named, only its owner may
  * announce, and the fact is dropped if another player had got to it first. */
-BatonResult baton_announce(BatonSession session, const char *key, BatonBytes value, BatonObject witness);
+BatonResult baton_announce(BatonRoom room, const char *key, BatonBytes value, BatonObjectId witness);
 /* Lists the facts, earliest first. */
-BatonResult baton_facts(BatonSession session, BatonFact *out, size_t capacity, size_t *count);
+BatonResult baton_facts(BatonRoom room, BatonFact *out, size_t capacity, size_t *count);
 
 /* ---- Messages ---- */
 
 typedef struct BatonMessage {
   /* It goes to one peer, to whoever owns an object, or with neither to everyone else. */
-  BatonPeer to;
-  BatonObject object;
+  BatonPeerId to;
+  BatonObjectId object;
   BatonBytes topic; /* Up to 128 bytes. */
   BatonBytes data;  /* Up to BATON_MAX_MESSAGE. */
   /* Sending fills these in. To play a message in step with its sender's objects,
    * wait until that link's `drawn` reaches its time. */
-  BatonPeer from;
+  BatonPeerId from;
   double time;
   bool unreliable; /* At most once and in any order, not once and in order. */
   uint32_t reserved[5];
 } BatonMessage;
 
-BatonResult baton_send(BatonSession session, const BatonMessage *message);
-/* Gives the bytes of unreliable messages that wait for room on a peer's link. If
- * each of a stream replaces the last, send the next only while this is zero. */
-BatonResult baton_unsent(BatonSession session, BatonPeer to, size_t *bytes);
+BatonResult baton_send(BatonRoom room, const BatonMessage *message);
 /* Takes what has arrived. Call it every frame, or senders are held back. */
-BatonResult baton_messages(BatonSession session, BatonMessage *out, size_t capacity, size_t *count);
+BatonResult baton_messages(BatonRoom room, BatonMessage *out, size_t capacity, size_t *count);
 /* Sets the least time between one player's messages on a topic. Set it on every
  * peer: receivers enforce it too. Zero removes it. */
-BatonResult baton_set_cooldown(BatonSession session, const char *topic, double seconds);
+BatonResult baton_set_cooldown(BatonRoom room, const char *topic, double seconds);
 
 /* ---- Avatars ---- */
 
 typedef struct BatonAvatar {
-  BatonPeer peer; /* Whose it is, when read. */
+  BatonPeerId peer; /* Whose it is, when read. */
   BatonPose head, left, right;
   uint32_t reserved[9];
 } BatonAvatar;
 
 /* Says where our head and hands are. Call it every frame. */
-BatonResult baton_set_avatar(BatonSession session, const BatonAvatar *avatar);
+BatonResult baton_set_avatar(BatonRoom room, const BatonAvatar *avatar);
 /* Lists the other players' avatars as they should be drawn. */
-BatonResult baton_avatars(BatonSession session, double display_time, BatonAvatar *out, size_t capacity, size_t *count);
+BatonResult baton_avatars(BatonRoom room, double display_time, BatonAvatar *out, size_t capacity, size_t *count);
 
 /* ---- Keeping order ---- */
 
 /* A state that an object's owner has sent. */
-typedef struct BatonUpdate {
-  BatonPeer peer;
-  BatonObject object;
+typedef struct BatonStateUpdate {
+  BatonPeerId peer;
+  BatonObjectId object;
   BatonState previous, state;
   bool held, teleported;
   uint32_t reserved[3];
-} BatonUpdate;
+} BatonStateUpdate;
 
 /* Lists what arrived in the last baton_tick or baton_update, if limits.watch is set. */
-BatonResult baton_updates(BatonSession session, BatonUpdate *out, size_t capacity, size_t *count);
+BatonResult baton_state_updates(BatonRoom room, BatonStateUpdate *out, size_t capacity, size_t *count);
 /* Puts a peer out of the room. If there is a live referee, only it may. */
-BatonResult baton_kick(BatonSession session, BatonPeer peer);
+BatonResult baton_kick(BatonRoom room, BatonPeerId peer);
 /* Makes us the referee of a new term, if our member may be one. */
-BatonResult baton_preside(BatonSession session, uint64_t term);
+BatonResult baton_preside(BatonRoom room, uint64_t term);
 
 /* ---- Saves and scenes ---- */
 
 /* Saves the room without its players. A save never changes and outlives the
  * session, so another thread may write it out. Free each with baton_save_free. */
-BatonResult baton_save(BatonSession session, BatonSave *save);
+BatonResult baton_save(BatonRoom room, BatonSave *save);
 /* One that is cut off, damaged or from a newer release is BATON_ERR_INVALID. */
 BatonResult baton_save_read(BatonBytes data, BatonSave *save);
 BatonResult baton_save_read_file(const char *path, BatonSave *save);
@@ -503,34 +512,34 @@ BatonResult baton_save_write(BatonSave save, char *out, size_t capacity, size_t 
 BatonResult baton_save_write_file(BatonSave save, const char *path);
 BatonResult baton_save_free(BatonSave save);
 /* Merges a save into the room. To start from one, call it before the first tick. */
-BatonResult baton_load(BatonSession session, BatonSave save);
+BatonResult baton_load(BatonRoom room, BatonSave save);
 /* Replaces the room on every peer with a save, or with nothing if that is zero. */
-BatonResult baton_change_scene(BatonSession session, const char *name, BatonSave save);
-BatonResult baton_scene(BatonSession session, BatonBytes *name);
+BatonResult baton_change_scene(BatonRoom room, const char *name, BatonSave save);
+BatonResult baton_scene(BatonRoom room, BatonBytes *name);
 
 /* ---- An engine of the game's own ----
  *
  * A world refuses these. At each tick: baton_tick; optionally baton_sweeps and
- * baton_stop; baton_contacts; baton_changes; step the engine; baton_commit. */
+ * baton_stop_sweeps; baton_contacts; baton_changes; step the engine; baton_commit. */
 
 /* Takes in what has arrived. Give each tick the time at which it was due. */
-BatonResult baton_tick(BatonSession session, double now);
+BatonResult baton_tick(BatonRoom session, double now);
 
 /* A guess at where another peer's object has got to. */
-typedef struct BatonSweep { BatonObject object; BatonPose from; BatonState to; uint32_t reserved[4]; } BatonSweep;
+typedef struct BatonSweep { BatonObjectId object; BatonPose from; BatonState to; uint32_t reserved[4]; } BatonSweep;
 
-BatonResult baton_sweeps(BatonSession session, BatonSweep *out, size_t capacity, size_t *count);
+BatonResult baton_sweeps(BatonRoom session, BatonSweep *out, size_t capacity, size_t *count);
 /* Takes back every sweep, with `to` changed where the scenery stops the object.
  * It returns the first error, and uses the other sweeps. */
-BatonResult baton_stop(BatonSession session, const BatonSweep *sweeps, size_t count);
+BatonResult baton_stop_sweeps(BatonRoom session, const BatonSweep *sweeps, size_t count);
 
 /* Two objects that are joined, within 2 cm, or may touch in this step. */
-typedef struct BatonPair { BatonObject a, b; } BatonPair;
+typedef struct BatonPair { BatonObjectId a, b; } BatonPair;
 
 /* Takes what our moving objects are about to touch, so that it gives way in this
  * very step. Give at least the pairs in which one is awake or held. It lists what
  * it took, unless `count` is NULL; after a short buffer, ask again with no pairs. */
-BatonResult baton_contacts(BatonSession session, const BatonPair *pairs, size_t pair_count, BatonObject *out,
+BatonResult baton_contacts(BatonRoom session, const BatonPair *pairs, size_t pair_count, BatonObjectId *out,
                            size_t capacity, size_t *count);
 
 enum {
@@ -543,7 +552,7 @@ enum {
 };
 
 typedef struct BatonChange {
-  BatonObject object;
+  BatonObjectId object;
   uint32_t action;
   BatonState state;
   bool ours, held;
@@ -551,38 +560,38 @@ typedef struct BatonChange {
 } BatonChange;
 
 /* Takes what the engine must do, in order, to match the room. */
-BatonResult baton_changes(BatonSession session, BatonChange *out, size_t capacity, size_t *count);
+BatonResult baton_changes(BatonRoom session, BatonChange *out, size_t capacity, size_t *count);
 
-typedef struct BatonMotion { BatonObject object; BatonState state; uint32_t reserved[3]; } BatonMotion;
+typedef struct BatonMotion { BatonObjectId object; BatonState state; uint32_t reserved[3]; } BatonMotion;
 
 /* Ends the tick, and sends. An object of ours that is left out has fallen asleep.
  * It returns the first error, and uses the other states. */
-BatonResult baton_commit(BatonSession session, const BatonMotion *awake, size_t count);
+BatonResult baton_commit(BatonRoom session, const BatonMotion *awake, size_t count);
 
 enum { BATON_SIDE_NONE = 0, BATON_SIDE_LEFT = 1, BATON_SIDE_RIGHT = 2 };
 
 /* Takes an object in hand at once, and locks it. With a side, others draw it
  * locked to that hand of our avatar. The game's engine does the holding. */
-BatonResult baton_grab(BatonSession session, BatonObject object, uint32_t side);
-BatonResult baton_release(BatonSession session, BatonObject object, BatonVec3 velocity, BatonVec3 spin);
+BatonResult baton_grab(BatonRoom session, BatonObjectId object, uint32_t side);
+BatonResult baton_release(BatonRoom session, BatonObjectId object, BatonVec3 velocity, BatonVec3 spin);
 
 /* ---- A world: the built-in engine. Other sessions refuse the rest of this file. ---- */
 
 /* Runs the ticks that are due. Call it every frame, at any frame rate. After a
  * second without it, the other peers adopt our objects. */
-BatonResult baton_update(BatonSession world, double now);
+BatonResult baton_update(BatonRoom world, double now);
 
 /* A hand holds one object at a time, with limited force. */
-BatonResult baton_new_hand(BatonSession world, BatonHand *hand);
+BatonResult baton_new_hand(BatonRoom world, BatonHand *hand);
 /* Gives our avatar's hands, which baton_set_avatar moves. */
-BatonResult baton_hands(BatonSession world, BatonHand *left, BatonHand *right);
+BatonResult baton_hands(BatonRoom world, BatonHand *left, BatonHand *right);
 /* Hangs a capsule from our avatar's head, which pushes objects. A radius of zero removes it. */
-BatonResult baton_set_capsule(BatonSession world, float radius, float height);
+BatonResult baton_set_capsule(BatonRoom world, float radius, float height);
 /* Call it every frame, before baton_update. */
 BatonResult baton_hand_move(BatonHand hand, const BatonPose *pose);
-BatonResult baton_hand_grab(BatonHand hand, BatonObject object);
+BatonResult baton_hand_grab(BatonHand hand, BatonObjectId object);
 /* The object is all zero if the hand is empty. */
-BatonResult baton_hand_holding(BatonHand hand, BatonObject *object);
+BatonResult baton_hand_holding(BatonHand hand, BatonObjectId *object);
 /* Lets go, with the hand's own velocity and spin. */
 BatonResult baton_hand_release(BatonHand hand);
 BatonResult baton_hand_throw(BatonHand hand, BatonVec3 velocity, BatonVec3 spin);
@@ -592,55 +601,55 @@ BatonResult baton_hand_set_strength(BatonHand hand, float force, float torque);
 BatonResult baton_hand_close(BatonHand hand);
 
 /* Between shared objects and the engine's ids. Each gives zero if there is none. */
-BatonResult baton_body(BatonSession world, BatonObject object, BatonBody *body);
-BatonResult baton_joint(BatonSession world, BatonObject object, BatonJoint *joint);
-BatonResult baton_object(BatonSession world, BatonBody body, BatonObject *object);
+BatonResult baton_body(BatonRoom world, BatonObjectId object, BatonBodyId *body);
+BatonResult baton_joint(BatonRoom world, BatonObjectId object, BatonJointId *joint);
+BatonResult baton_object(BatonRoom world, BatonBodyId body, BatonObjectId *object);
 
 /* Adds a body that is not shared: scenery, which every peer must add alike. */
-BatonResult baton_add_body(BatonSession world, const BatonBodyDef *def, BatonBody *body);
+BatonResult baton_add_body(BatonRoom world, const BatonBodyDef *def, BatonBodyId *body);
 /* Adds debris that only this peer has. Shared objects push it, and never feel it. */
-BatonResult baton_add_prop(BatonSession world, const BatonBodyDef *def, BatonBody *body);
+BatonResult baton_add_prop(BatonRoom world, const BatonBodyDef *def, BatonBodyId *body);
 /* Fills states[i] for each bodies[i]. */
-BatonResult baton_states(BatonSession world, const BatonBody *bodies, size_t count, BatonState *states);
+BatonResult baton_states(BatonRoom world, const BatonBodyId *bodies, size_t count, BatonState *states);
 
 /* These refuse the body of a shared object: act on the object. */
-BatonResult baton_remove_body(BatonSession world, BatonBody body);
-BatonResult baton_set_state(BatonSession world, BatonBody body, const BatonState *state);
-BatonResult baton_move_kinematic(BatonSession world, BatonBody body, const BatonState *state);
+BatonResult baton_remove_body(BatonRoom world, BatonBodyId body);
+BatonResult baton_set_state(BatonRoom world, BatonBodyId body, const BatonState *state);
+BatonResult baton_move_kinematic(BatonRoom world, BatonBodyId body, const BatonState *state);
 /* Pushes at a point of the world, or if that is NULL through the centre of mass. */
-BatonResult baton_apply_impulse(BatonSession world, BatonBody body, BatonVec3 impulse, const BatonVec3 *point);
+BatonResult baton_apply_impulse(BatonRoom world, BatonBodyId body, BatonVec3 impulse, const BatonVec3 *point);
 /* With no b, a is joined to the world. */
-BatonResult baton_add_joint(BatonSession world, BatonBody a, BatonBody b, const BatonJointDef *def, BatonJoint *joint);
+BatonResult baton_add_joint(BatonRoom world, BatonBodyId a, BatonBodyId b, const BatonJointDef *def, BatonJointId *joint);
 /* Removes a joint from baton_add_joint. */
-BatonResult baton_remove_joint(BatonSession world, BatonJoint joint);
+BatonResult baton_remove_joint(BatonRoom world, BatonJointId joint);
 
 /* Changes a hinge's or a slider's motor, on this peer only. */
-BatonResult baton_set_motor(BatonSession world, BatonJoint joint, float speed, float force);
+BatonResult baton_set_motor(BatonRoom world, BatonJointId joint, float speed, float force);
 /* Gives a hinge's angle, a slider's travel, or the distance between the frames. */
-BatonResult baton_joint_position(BatonSession world, BatonJoint joint, float *position);
+BatonResult baton_joint_position(BatonRoom world, BatonJointId joint, float *position);
 
 /* Says what a query sees. NULL or zero sees all but sensors. */
 typedef struct BatonQueryFilter {
-  BatonBody skip;
+  BatonBodyId skip;
   uint32_t ignore; /* Layers. */
   bool static_only, sensors;
   uint32_t reserved[4];
 } BatonQueryFilter;
 
 typedef struct BatonHit {
-  BatonBody body;     /* Zero if the way is clear. */
-  BatonObject object; /* The body's, if it is shared. */
+  BatonBodyId body;     /* Zero if the way is clear. */
+  BatonObjectId object; /* The body's, if it is shared. */
   float fraction;     /* The share of the translation that is clear. */
   BatonVec3 point, normal;
   uint32_t reserved[3];
 } BatonHit;
 
-BatonResult baton_cast_ray(BatonSession world, BatonVec3 from, BatonVec3 translation, const BatonQueryFilter *filter,
+BatonResult baton_cast_ray(BatonRoom world, BatonVec3 from, BatonVec3 translation, const BatonQueryFilter *filter,
                            BatonHit *hit);
-BatonResult baton_cast_shape(BatonSession world, const BatonShape *shape, const BatonPose *from, BatonVec3 translation,
+BatonResult baton_cast_shape(BatonRoom world, const BatonShape *shape, const BatonPose *from, BatonVec3 translation,
                              const BatonQueryFilter *filter, BatonHit *hit);
-BatonResult baton_overlap(BatonSession world, const BatonShape *shape, const BatonPose *at,
-                          const BatonQueryFilter *filter, BatonBody *out, size_t capacity, size_t *count);
+BatonResult baton_overlap(BatonRoom world, const BatonShape *shape, const BatonPose *at,
+                          const BatonQueryFilter *filter, BatonBodyId *out, size_t capacity, size_t *count);
 
 enum {
   BATON_CONTACT_BEGAN = 1,
@@ -650,7 +659,7 @@ enum {
 };
 
 typedef struct BatonContactEvent {
-  BatonBody a, b; /* The sensor, if there is one, is a. */
+  BatonBodyId a, b; /* The sensor, if there is one, is a. */
   uint32_t kind;
   BatonVec3 point, normal; /* With the impulse, for a contact that began. The normal is from a to b. */
   float impulse;
@@ -658,7 +667,7 @@ typedef struct BatonContactEvent {
 } BatonContactEvent;
 
 /* Lists what began and ceased to touch in the last baton_update. */
-BatonResult baton_contact_events(BatonSession world, BatonContactEvent *out, size_t capacity, size_t *count);
+BatonResult baton_contact_events(BatonRoom world, BatonContactEvent *out, size_t capacity, size_t *count);
 
 #ifdef __cplusplus
 }

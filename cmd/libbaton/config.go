@@ -4,7 +4,6 @@ package main
 import "C"
 
 import (
-	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/peer"
 	"github.com/batonphys/baton/physics"
 )
@@ -12,17 +11,12 @@ import (
 func (s *session) goConfig(p *C.BatonConfig) peer.Config {
 	c := optional(p)
 	unused(c.reserved[:], "config")
-	config := peer.Config{
+	return peer.Config{
 		TickRate: int(c.tick_rate), SendRate: int(c.send_rate), LinkBudget: int(c.link_budget), TotalBudget: int(c.total_budget),
 		PositionPrecision: float32(c.position_precision), RotationPrecision: float32(c.rotation_precision),
+		Gravity: goVec(c.gravity), NoGravity: bool(c.no_gravity),
 		Spectator: bool(c.spectator), Limits: s.goLimits(&c.limits), Network: goNetwork(&c.network),
 	}
-	if gravity := goVec(c.gravity); c.no_gravity {
-		config.Gravity = &geom.Vec3{}
-	} else if gravity != (geom.Vec3{}) {
-		config.Gravity = &gravity
-	}
-	return config
 }
 
 func (s *session) goLimits(l *C.BatonLimits) peer.Limits {
@@ -32,7 +26,7 @@ func (s *session) goLimits(l *C.BatonLimits) peer.Limits {
 	}
 	if l.watch {
 		// Nothing may call back, so the game judges these after the tick.
-		limits.Rule = func(u peer.Update) error {
+		limits.Rule = func(u peer.StateUpdate) error {
 			s.updates = append(s.updates, u)
 			return nil
 		}

@@ -50,12 +50,12 @@ func goBodyDef(b *C.BatonBodyDef) physics.BodyDef {
 	unused(need(b, "def").reserved[:], "body")
 	start := goState(&b.state)
 	return physics.BodyDef{
-		Kind: small[physics.Kind](b.kind, "the body's kind"), Shape: goShape(&b.shape),
+		Kind: small[physics.BodyKind](b.kind, "the body's kind"), Shape: goShape(&b.shape),
 		Pose: start.Pose, Velocity: start.Velocity, Spin: start.Spin,
 		Mass: float32(b.mass), Density: float32(b.density), Friction: float32(b.friction), Bounce: float32(b.bounce),
 		RollingResistance: float32(b.rolling_resistance), GravityScale: float32(b.gravity_scale),
 		LinearDamping: float32(b.linear_damping), AngularDamping: float32(b.angular_damping),
-		Filter:       physics.Filter{Layers: uint32(b.layers), Ignore: uint32(b.ignore)},
+		Layers: uint32(b.layers), Ignore: uint32(b.ignore),
 		Frictionless: bool(b.frictionless), Weightless: bool(b.weightless), Sensor: bool(b.sensor), Asleep: bool(b.asleep),
 	}
 }
@@ -67,7 +67,7 @@ func cBodyDef(a *arena, b *physics.BodyDef) C.BatonBodyDef {
 		mass: C.float(b.Mass), density: C.float(b.Density), friction: C.float(b.Friction), bounce: C.float(b.Bounce),
 		rolling_resistance: C.float(b.RollingResistance), gravity_scale: C.float(b.GravityScale),
 		linear_damping: C.float(b.LinearDamping), angular_damping: C.float(b.AngularDamping),
-		layers: C.uint32_t(b.Filter.Layers), ignore: C.uint32_t(b.Filter.Ignore),
+		layers: C.uint32_t(b.Layers), ignore: C.uint32_t(b.Ignore),
 		frictionless: C.bool(b.Frictionless), weightless: C.bool(b.Weightless), sensor: C.bool(b.Sensor),
 	}
 }
@@ -93,7 +93,7 @@ func goDef(d *C.BatonDef) peer.Def {
 	unused(need(d, "def").reserved[:], "def")
 	def := peer.Def{
 		Prefab: string(borrow(d.prefab, "prefab")), Data: copyIn(d.data, "data"),
-		Policy: small[peer.Policy](d.policy, "the policy"), Body: goBodyDef(&d.body),
+		Policy: peer.Policy(d.policy), Body: goBodyDef(&d.body),
 	}
 	if joint := (peer.Joint{A: goObject(d.joint_a), B: goObject(d.joint_b), Def: goJointDef(&d.joint)}); joint != (peer.Joint{}) {
 		def.Joint = &joint
@@ -116,15 +116,15 @@ func baton_make_joint(kind C.uint32_t, poseA, poseB *C.InPose, point, axis C.Bat
 		def := physics.JointDef{Kind: small[physics.JointKind](kind, "the joint's kind")}
 		switch def.Kind {
 		case physics.JointFixed:
-			def = physics.Fixed(a, b)
+			def = physics.FixedJoint(a, b)
 		case physics.JointBall:
-			def = physics.Ball(a, b, goVec(point))
+			def = physics.BallJoint(a, b, goVec(point))
 		case physics.JointHinge:
-			def = physics.Hinge(a, b, goVec(point), goVec(axis))
+			def = physics.HingeJoint(a, b, goVec(point), goVec(axis))
 		case physics.JointSlider:
-			def = physics.Slider(a, b, goVec(axis))
+			def = physics.SliderJoint(a, b, goVec(axis))
 		case physics.JointDistance:
-			def = physics.Distance(a, b, goVec(point), goVec(axis))
+			def = physics.DistanceJoint(a, b, goVec(point), goVec(axis))
 		}
 		*need(out, "joint") = cJointDef(def)
 		return def.Validate()

@@ -8,7 +8,7 @@ import (
 )
 
 //export baton_tick
-func baton_tick(h C.BatonSession, now C.double) C.BatonResult {
+func baton_tick(h C.BatonRoom, now C.double) C.BatonResult {
 	return withEngine(h, func(s *session) error {
 		at := goTime(now)
 		s.updates, s.taken = s.updates[:0], s.taken[:0]
@@ -18,7 +18,7 @@ func baton_tick(h C.BatonSession, now C.double) C.BatonResult {
 }
 
 //export baton_sweeps
-func baton_sweeps(h C.BatonSession, out *C.BatonSweep, capacity C.size_t, count *C.size_t) C.BatonResult {
+func baton_sweeps(h C.BatonRoom, out *C.BatonSweep, capacity C.size_t, count *C.size_t) C.BatonResult {
 	return withEngine(h, func(s *session) error {
 		s.sweeps = s.Sweeps(s.sweeps[:0])
 		return give(listOf(out, capacity, count), s.sweeps, func(w *peer.Sweep) C.BatonSweep {
@@ -27,20 +27,20 @@ func baton_sweeps(h C.BatonSession, out *C.BatonSweep, capacity C.size_t, count 
 	})
 }
 
-//export baton_stop
-func baton_stop(h C.BatonSession, sweeps *C.InSweep, count C.size_t) C.BatonResult {
+//export baton_stop_sweeps
+func baton_stop_sweeps(h C.BatonRoom, sweeps *C.InSweep, count C.size_t) C.BatonResult {
 	return withEngine(h, func(s *session) error {
 		s.sweeps = s.sweeps[:0]
 		for _, w := range items(sweeps, count, "sweeps") {
 			unused(w.reserved[:], "sweep")
 			s.sweeps = append(s.sweeps, peer.Sweep{Object: goObject(w.object), From: goPose(&w.from), To: goState(&w.to)})
 		}
-		return s.Stop(s.sweeps)
+		return s.StopSweeps(s.sweeps)
 	})
 }
 
 //export baton_contacts
-func baton_contacts(h C.BatonSession, pairs *C.InPair, pairCount C.size_t, out *C.BatonObject, capacity C.size_t, count *C.size_t) C.BatonResult {
+func baton_contacts(h C.BatonRoom, pairs *C.InPair, pairCount C.size_t, out *C.BatonObjectId, capacity C.size_t, count *C.size_t) C.BatonResult {
 	return withEngine(h, func(s *session) error {
 		s.pairs = s.pairs[:0]
 		for _, p := range items(pairs, pairCount, "pairs") {
@@ -52,12 +52,12 @@ func baton_contacts(h C.BatonSession, pairs *C.InPair, pairCount C.size_t, out *
 		}
 		to := listOf(out, capacity, count)
 		s.taken = s.Contacts(s.pairs, s.taken)
-		return drain(to, &s.taken, nothingMore, func(o *peer.Object) C.BatonObject { return cObject(*o) })
+		return drain(to, &s.taken, nothingMore, func(o *peer.ObjectID) C.BatonObjectId { return cObject(*o) })
 	})
 }
 
 //export baton_changes
-func baton_changes(h C.BatonSession, out *C.BatonChange, capacity C.size_t, count *C.size_t) C.BatonResult {
+func baton_changes(h C.BatonRoom, out *C.BatonChange, capacity C.size_t, count *C.size_t) C.BatonResult {
 	return withEngine(h, func(s *session) error {
 		return drain(listOf(out, capacity, count), &s.changes, s.Changes, func(c *peer.Change) C.BatonChange {
 			return C.BatonChange{
@@ -68,7 +68,7 @@ func baton_changes(h C.BatonSession, out *C.BatonChange, capacity C.size_t, coun
 }
 
 //export baton_commit
-func baton_commit(h C.BatonSession, awake *C.InMotion, count C.size_t) C.BatonResult {
+func baton_commit(h C.BatonRoom, awake *C.InMotion, count C.size_t) C.BatonResult {
 	return withEngine(h, func(s *session) error {
 		s.motions = s.motions[:0]
 		for _, m := range items(awake, count, "awake") {
@@ -80,16 +80,13 @@ func baton_commit(h C.BatonSession, awake *C.InMotion, count C.size_t) C.BatonRe
 }
 
 //export baton_grab
-func baton_grab(h C.BatonSession, o C.BatonObject, side C.uint32_t) C.BatonResult {
+func baton_grab(h C.BatonRoom, o C.BatonObjectId, side C.uint32_t) C.BatonResult {
 	return withEngine(h, func(s *session) error {
-		if side == C.BATON_SIDE_NONE {
-			return s.Grab(goObject(o))
-		}
-		return s.GrabWith(goObject(o), small[peer.Side](side, "the side"))
+		return s.Grab(goObject(o), small[peer.Side](side, "the side"))
 	})
 }
 
 //export baton_release
-func baton_release(h C.BatonSession, o C.BatonObject, velocity, spin C.BatonVec3) C.BatonResult {
+func baton_release(h C.BatonRoom, o C.BatonObjectId, velocity, spin C.BatonVec3) C.BatonResult {
 	return withEngine(h, func(s *session) error { return s.Release(goObject(o), goVec(velocity), goVec(spin)) })
 }

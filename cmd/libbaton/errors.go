@@ -33,13 +33,13 @@ var codes = []struct {
 	{errShort, C.BATON_ERR_SHORT_BUFFER},
 	{errInternal, C.BATON_ERR_INTERNAL},
 	{errJoining, C.BATON_ERR_JOINING},
-	{peer.ErrUnknown, C.BATON_ERR_UNKNOWN},
+	{peer.ErrNotFound, C.BATON_ERR_NOT_FOUND},
 	{peer.ErrHeld, C.BATON_ERR_HELD},
 	{peer.ErrNotHeld, C.BATON_ERR_NOT_HELD},
 	{peer.ErrNotOwner, C.BATON_ERR_NOT_OWNER},
 	{peer.ErrNotReady, C.BATON_ERR_NOT_READY},
 	{peer.ErrLimit, C.BATON_ERR_LIMIT},
-	{peer.ErrFull, C.BATON_ERR_FULL},
+	{peer.ErrQueueFull, C.BATON_ERR_QUEUE_FULL},
 	{peer.ErrCooldown, C.BATON_ERR_COOLDOWN},
 	{peer.ErrClosed, C.BATON_ERR_CLOSED},
 	{peer.ErrConflict, C.BATON_ERR_CONFLICT},
@@ -51,7 +51,7 @@ var codes = []struct {
 	{peer.ErrRefused, C.BATON_ERR_REFUSED},
 	{peer.ErrInvalid, C.BATON_ERR_INVALID},
 	{physics.ErrInvalid, C.BATON_ERR_INVALID},
-	{physics.ErrNotFound, C.BATON_ERR_UNKNOWN},
+	{physics.ErrNotFound, C.BATON_ERR_NOT_FOUND},
 }
 
 func codeOf(err error) C.BatonResult {

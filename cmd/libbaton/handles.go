@@ -55,11 +55,11 @@ func (s *session) use(f func(*session) error) error {
 	return err
 }
 
-func withSession(h C.BatonSession, f func(*session) error) C.BatonResult {
+func withSession(h C.BatonRoom, f func(*session) error) C.BatonResult {
 	return guard(func() error { return lookup[session](h, "session").use(f) })
 }
 
-func withWorld(h C.BatonSession, f func(*session) error) C.BatonResult {
+func withWorld(h C.BatonRoom, f func(*session) error) C.BatonResult {
 	return withSession(h, func(s *session) error {
 		if s.world == nil {
 			refuse(peer.ErrInvalid, "this call is for a world; join with a BatonPhysicsConfig")
@@ -68,7 +68,7 @@ func withWorld(h C.BatonSession, f func(*session) error) C.BatonResult {
 	})
 }
 
-func withEngine(h C.BatonSession, f func(*session) error) C.BatonResult {
+func withEngine(h C.BatonRoom, f func(*session) error) C.BatonResult {
 	return withSession(h, func(s *session) error {
 		if s.world != nil {
 			refuse(peer.ErrInvalid, "this call is for a game's own engine; a world has baton_update and hands")

@@ -29,7 +29,7 @@ func withHand(handle C.BatonHand, f func(*hand) error) C.BatonResult {
 }
 
 //export baton_new_hand
-func baton_new_hand(h C.BatonSession, out *C.BatonHand) C.BatonResult {
+func baton_new_hand(h C.BatonRoom, out *C.BatonHand) C.BatonResult {
 	return withWorld(h, func(s *session) error {
 		need(out, "hand")
 		*out = s.addHand(s.world.NewHand())
@@ -38,7 +38,7 @@ func baton_new_hand(h C.BatonSession, out *C.BatonHand) C.BatonResult {
 }
 
 //export baton_hands
-func baton_hands(h C.BatonSession, left, right *C.BatonHand) C.BatonResult {
+func baton_hands(h C.BatonRoom, left, right *C.BatonHand) C.BatonResult {
 	return withWorld(h, func(s *session) error {
 		if s.avatarHands[0] == 0 {
 			l, r := s.world.Hands()
@@ -50,7 +50,7 @@ func baton_hands(h C.BatonSession, left, right *C.BatonHand) C.BatonResult {
 }
 
 //export baton_set_capsule
-func baton_set_capsule(h C.BatonSession, radius, height C.float) C.BatonResult {
+func baton_set_capsule(h C.BatonRoom, radius, height C.float) C.BatonResult {
 	return withWorld(h, func(s *session) error { return s.world.SetCapsule(float32(radius), float32(height)) })
 }
 
@@ -60,12 +60,12 @@ func baton_hand_move(handle C.BatonHand, pose *C.InPose) C.BatonResult {
 }
 
 //export baton_hand_grab
-func baton_hand_grab(handle C.BatonHand, o C.BatonObject) C.BatonResult {
+func baton_hand_grab(handle C.BatonHand, o C.BatonObjectId) C.BatonResult {
 	return withHand(handle, func(h *hand) error { return h.Grab(goObject(o)) })
 }
 
 //export baton_hand_holding
-func baton_hand_holding(handle C.BatonHand, out *C.BatonObject) C.BatonResult {
+func baton_hand_holding(handle C.BatonHand, out *C.BatonObjectId) C.BatonResult {
 	return withHand(handle, func(h *hand) error {
 		o, _ := h.Holding()
 		*need(out, "object") = cObject(o)

@@ -6,7 +6,7 @@ import "C"
 // structs has a field of each struct in baton.h as Go sees it, for the tests,
 // which cannot use cgo.
 type structs struct {
-	Object        C.BatonObject
+	ObjectId      C.BatonObjectId
 	Vec3          C.BatonVec3
 	Quat          C.BatonQuat
 	Pose          C.BatonPose
@@ -20,6 +20,7 @@ type structs struct {
 	Member        C.BatonMember
 	Link          C.BatonLink
 	Status        C.BatonStatus
+	Stats         C.BatonStats
 	Packet        C.BatonPacket
 	Shape         C.BatonShape
 	Part          C.BatonPart
@@ -33,7 +34,7 @@ type structs struct {
 	Fact          C.BatonFact
 	Message       C.BatonMessage
 	Avatar        C.BatonAvatar
-	Update        C.BatonUpdate
+	StateUpdate   C.BatonStateUpdate
 	Sweep         C.BatonSweep
 	Pair          C.BatonPair
 	Change        C.BatonChange

@@ -6,7 +6,7 @@ import "C"
 import "github.com/batonphys/baton/peer"
 
 //export baton_events
-func baton_events(h C.BatonSession, out *C.BatonEvent, capacity C.size_t, count *C.size_t) C.BatonResult {
+func baton_events(h C.BatonRoom, out *C.BatonEvent, capacity C.size_t, count *C.size_t) C.BatonResult {
 	return withSession(h, func(s *session) error {
 		a := s.lent[forEvents].reset()
 		return drain(listOf(out, capacity, count), &s.events, s.Events, func(e *peer.Event) C.BatonEvent {
@@ -15,7 +15,7 @@ func baton_events(h C.BatonSession, out *C.BatonEvent, capacity C.size_t, count 
 				message = e.Err.Error()
 			}
 			return C.BatonEvent{
-				kind: C.uint32_t(e.Kind), error: codeOf(e.Err), peer: C.BatonPeer(e.Peer), object: cObject(e.Object),
+				kind: C.uint32_t(e.Kind), error: codeOf(e.Err), peer: C.BatonPeerId(e.Peer), object: cObject(e.Object),
 				key: lend(a, e.Key), value: lend(a, e.Value), old: lend(a, e.Old), message: lend(a, message),
 			}
 		})
@@ -23,22 +23,22 @@ func baton_events(h C.BatonSession, out *C.BatonEvent, capacity C.size_t, count 
 }
 
 //export baton_announce
-func baton_announce(h C.BatonSession, key *C.InChar, value C.BatonBytes, witness C.BatonObject) C.BatonResult {
+func baton_announce(h C.BatonRoom, key *C.InChar, value C.BatonBytes, witness C.BatonObjectId) C.BatonResult {
 	return withSession(h, func(s *session) error { return s.Announce(text(key, "key"), copyIn(value, "value"), goObject(witness)) })
 }
 
 //export baton_facts
-func baton_facts(h C.BatonSession, out *C.BatonFact, capacity C.size_t, count *C.size_t) C.BatonResult {
+func baton_facts(h C.BatonRoom, out *C.BatonFact, capacity C.size_t, count *C.size_t) C.BatonResult {
 	return withSession(h, func(s *session) error {
 		a := s.lent[forFacts].reset()
 		return give(listOf(out, capacity, count), s.Facts(nil), func(f *peer.Fact) C.BatonFact {
-			return C.BatonFact{key: lend(a, f.Key), value: lend(a, f.Value), peer: C.BatonPeer(f.Peer), at: cSeconds(f.At)}
+			return C.BatonFact{key: lend(a, f.Key), value: lend(a, f.Value), peer: C.BatonPeerId(f.Peer), at: cSeconds(f.At)}
 		})
 	})
 }
 
 //export baton_send
-func baton_send(h C.BatonSession, m *C.InMessage) C.BatonResult {
+func baton_send(h C.BatonRoom, m *C.InMessage) C.BatonResult {
 	return withSession(h, func(s *session) error {
 		unused(need(m, "message").reserved[:], "message")
 		return s.Send(peer.Message{
@@ -48,28 +48,20 @@ func baton_send(h C.BatonSession, m *C.InMessage) C.BatonResult {
 	})
 }
 
-//export baton_unsent
-func baton_unsent(h C.BatonSession, to C.BatonPeer, out *C.size_t) C.BatonResult {
-	return withSession(h, func(s *session) error {
-		*need(out, "bytes") = C.size_t(s.Unsent(peer.ID(to)))
-		return nil
-	})
-}
-
 //export baton_messages
-func baton_messages(h C.BatonSession, out *C.BatonMessage, capacity C.size_t, count *C.size_t) C.BatonResult {
+func baton_messages(h C.BatonRoom, out *C.BatonMessage, capacity C.size_t, count *C.size_t) C.BatonResult {
 	return withSession(h, func(s *session) error {
 		a := s.lent[forMessages].reset()
 		return drain(listOf(out, capacity, count), &s.messages, s.Messages, func(m *peer.Message) C.BatonMessage {
 			return C.BatonMessage{
-				to: C.BatonPeer(m.To), object: cObject(m.Object), topic: lend(a, m.Topic), data: lend(a, m.Data),
-				from: C.BatonPeer(m.From), time: cSeconds(m.Time), unreliable: C.bool(m.Unreliable),
+				to: C.BatonPeerId(m.To), object: cObject(m.Object), topic: lend(a, m.Topic), data: lend(a, m.Data),
+				from: C.BatonPeerId(m.From), time: cSeconds(m.Time), unreliable: C.bool(m.Unreliable),
 			}
 		})
 	})
 }
 
 //export baton_set_cooldown
-func baton_set_cooldown(h C.BatonSession, topic *C.InChar, seconds C.double) C.BatonResult {
+func baton_set_cooldown(h C.BatonRoom, topic *C.InChar, seconds C.double) C.BatonResult {
 	return withSession(h, func(s *session) error { return s.SetCooldown(text(topic, "topic"), goDuration(seconds)) })
 }

@@ -14,12 +14,12 @@ func goFilter(p *C.BatonQueryFilter) physics.QueryFilter {
 func (s *session) cHit(hit physics.Hit) C.BatonHit {
 	o, _ := s.world.Object(hit.Body)
 	return C.BatonHit{
-		body: C.BatonBody(hit.Body), object: cObject(o), fraction: C.float(hit.Fraction), point: cVec(hit.Point), normal: cVec(hit.Normal),
+		body: C.BatonBodyId(hit.Body), object: cObject(o), fraction: C.float(hit.Fraction), point: cVec(hit.Point), normal: cVec(hit.Normal),
 	}
 }
 
 //export baton_cast_ray
-func baton_cast_ray(h C.BatonSession, from, translation C.BatonVec3, filter *C.InQueryFilter, out *C.BatonHit) C.BatonResult {
+func baton_cast_ray(h C.BatonRoom, from, translation C.BatonVec3, filter *C.InQueryFilter, out *C.BatonHit) C.BatonResult {
 	return withWorld(h, func(s *session) error {
 		hit, err := s.world.Physics().CastRay(goVec(from), goVec(translation), goFilter(filter))
 		*need(out, "hit") = s.cHit(hit)
@@ -28,7 +28,7 @@ func baton_cast_ray(h C.BatonSession, from, translation C.BatonVec3, filter *C.I
 }
 
 //export baton_cast_shape
-func baton_cast_shape(h C.BatonSession, shape *C.InShape, from *C.InPose, translation C.BatonVec3, filter *C.InQueryFilter, out *C.BatonHit) C.BatonResult {
+func baton_cast_shape(h C.BatonRoom, shape *C.InShape, from *C.InPose, translation C.BatonVec3, filter *C.InQueryFilter, out *C.BatonHit) C.BatonResult {
 	return withWorld(h, func(s *session) error {
 		hit, err := s.world.Physics().CastShape(goShape(shape), goPose(from), goVec(translation), goFilter(filter))
 		*need(out, "hit") = s.cHit(hit)
@@ -37,23 +37,23 @@ func baton_cast_shape(h C.BatonSession, shape *C.InShape, from *C.InPose, transl
 }
 
 //export baton_overlap
-func baton_overlap(h C.BatonSession, shape *C.InShape, at *C.InPose, filter *C.InQueryFilter, out *C.BatonBody, capacity C.size_t, count *C.size_t) C.BatonResult {
+func baton_overlap(h C.BatonRoom, shape *C.InShape, at *C.InPose, filter *C.InQueryFilter, out *C.BatonBodyId, capacity C.size_t, count *C.size_t) C.BatonResult {
 	return withWorld(h, func(s *session) (err error) {
 		to := listOf(out, capacity, count)
 		if s.bodies, err = s.world.Physics().Overlap(goShape(shape), goPose(at), goFilter(filter), s.bodies[:0]); err != nil {
 			return err
 		}
-		return give(to, s.bodies, func(id *physics.BodyID) C.BatonBody { return C.BatonBody(*id) })
+		return give(to, s.bodies, func(id *physics.BodyID) C.BatonBodyId { return C.BatonBodyId(*id) })
 	})
 }
 
 //export baton_contact_events
-func baton_contact_events(h C.BatonSession, out *C.BatonContactEvent, capacity C.size_t, count *C.size_t) C.BatonResult {
+func baton_contact_events(h C.BatonRoom, out *C.BatonContactEvent, capacity C.size_t, count *C.size_t) C.BatonResult {
 	return withWorld(h, func(s *session) error {
 		s.contacts = s.world.ContactEvents(s.contacts[:0])
-		return give(listOf(out, capacity, count), s.contacts, func(e *physics.Event) C.BatonContactEvent {
+		return give(listOf(out, capacity, count), s.contacts, func(e *physics.ContactEvent) C.BatonContactEvent {
 			return C.BatonContactEvent{
-				a: C.BatonBody(e.A), b: C.BatonBody(e.B), kind: C.uint32_t(e.Kind),
+				a: C.BatonBodyId(e.A), b: C.BatonBodyId(e.B), kind: C.uint32_t(e.Kind),
 				point: cVec(e.Point), normal: cVec(e.Normal), impulse: C.float(e.Impulse),
 			}
 		})

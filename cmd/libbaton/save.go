@@ -20,7 +20,7 @@ func giveSave(out *C.BatonSave, get func() (*peer.Save, error)) error {
 }
 
 //export baton_save
-func baton_save(h C.BatonSession, out *C.BatonSave) C.BatonResult {
+func baton_save(h C.BatonRoom, out *C.BatonSave) C.BatonResult {
 	return withSession(h, func(s *session) error {
 		return giveSave(out, func() (*peer.Save, error) { return s.Save(), nil })
 	})
@@ -67,12 +67,12 @@ func baton_save_free(save C.BatonSave) C.BatonResult {
 }
 
 //export baton_load
-func baton_load(h C.BatonSession, save C.BatonSave) C.BatonResult {
+func baton_load(h C.BatonRoom, save C.BatonSave) C.BatonResult {
 	return withSession(h, func(s *session) error { return s.Load(lookup[peer.Save](save, "save")) })
 }
 
 //export baton_change_scene
-func baton_change_scene(h C.BatonSession, name *C.InChar, save C.BatonSave) C.BatonResult {
+func baton_change_scene(h C.BatonRoom, name *C.InChar, save C.BatonSave) C.BatonResult {
 	return withSession(h, func(s *session) error {
 		var scene *peer.Save
 		if save != 0 {
@@ -83,7 +83,7 @@ func baton_change_scene(h C.BatonSession, name *C.InChar, save C.BatonSave) C.Ba
 }
 
 //export baton_scene
-func baton_scene(h C.BatonSession, out *C.BatonBytes) C.BatonResult {
+func baton_scene(h C.BatonRoom, out *C.BatonBytes) C.BatonResult {
 	return withSession(h, func(s *session) error {
 		put(need(out, "name"), lend(s.lent[forScene].reset(), s.Scene()))
 		return nil

@@ -8,24 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"sync"
-	"time"
 
-	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/peer"
 	"github.com/batonphys/baton/physics"
 )
-
-// actor holds the calls that a World has its own way of making.
-type actor interface {
-	Despawn(peer.Object) error
-	Teleport(peer.Object, geom.Pose) error
-	Move(peer.Object, geom.Pose) error
-	Walk(peer.Object, geom.Vec3) error
-	WalkTo(peer.Object, geom.Vec3, float32) error
-	SetAvatar(peer.Avatar) error
-	Draw(time.Time, []peer.View) []peer.View
-	View(peer.Object, time.Time) (peer.View, bool)
-}
 
 // The functions that lend memory. Each has an arena of its own.
 const (
@@ -42,7 +28,7 @@ const (
 	lenders
 )
 
-// session is what a BatonSession names.
+// session is what a BatonRoom names.
 type session struct {
 	cancel  context.CancelFunc // stops the joining
 	joining sync.WaitGroup
@@ -51,8 +37,7 @@ type session struct {
 	unusable error // while joining, after failing to, after a panic, and once closed
 	*peer.Session
 	world *peer.World // nil if the game has its own engine
-	actor actor
-	wires *wires // nil after baton_join
+	wires *wires      // nil after baton_join
 
 	lent        [lenders]arena
 	hands       map[C.BatonHand]bool
@@ -63,13 +48,13 @@ type session struct {
 	events   []peer.Event
 	messages []peer.Message
 	changes  []peer.Change
-	taken    []peer.Object
+	taken    []peer.ObjectID
 	// What the last tick or update brought.
-	updates  []peer.Update
-	contacts []physics.Event
+	updates  []peer.StateUpdate
+	contacts []physics.ContactEvent
 	// Scratch space.
 	views   []peer.View
-	avatars []peer.AvatarView
+	avatars []peer.Avatar
 	links   []peer.Link
 	sweeps  []peer.Sweep
 	pairs   []peer.Pair
@@ -79,7 +64,7 @@ type session struct {
 
 // start takes over a new session, and with an engine's config makes it a world.
 func (s *session) start(joined *peer.Session, engine *physics.Config) error {
-	s.Session, s.actor = joined, joined
+	s.Session = joined
 	if engine == nil {
 		return nil
 	}
@@ -87,13 +72,13 @@ func (s *session) start(joined *peer.Session, engine *physics.Config) error {
 	if err != nil {
 		return errors.Join(err, joined.Close())
 	}
-	s.world, s.actor = w, w
+	s.world = w
 	s.hands, s.localJoints = map[C.BatonHand]bool{}, map[physics.JointID]bool{}
 	return nil
 }
 
 //export baton_join
-func baton_join(url *C.InChar, config *C.InConfig, engine *C.InPhysicsConfig, out *C.BatonSession) C.BatonResult {
+func baton_join(url *C.InChar, config *C.InConfig, engine *C.InPhysicsConfig, out *C.BatonRoom) C.BatonResult {
 	return guard(func() error {
 		*need(out, "session") = 0
 		s := &session{unusable: errJoining}
@@ -118,12 +103,12 @@ func baton_join(url *C.InChar, config *C.InConfig, engine *C.InPhysicsConfig, ou
 }
 
 //export baton_join_status
-func baton_join_status(h C.BatonSession) C.BatonResult {
+func baton_join_status(h C.BatonRoom) C.BatonResult {
 	return withSession(h, func(*session) error { return nil })
 }
 
 //export baton_close
-func baton_close(h C.BatonSession) C.BatonResult {
+func baton_close(h C.BatonRoom) C.BatonResult {
 	return guard(func() error {
 		s := unregister[session](h, "session")
 		s.cancel()
@@ -145,13 +130,22 @@ func baton_close(h C.BatonSession) C.BatonResult {
 }
 
 //export baton_status
-func baton_status(h C.BatonSession, out *C.BatonStatus) C.BatonResult {
+func baton_status(h C.BatonRoom, out *C.BatonStatus) C.BatonResult {
 	return withSession(h, func(s *session) error {
-		stats := s.Stats()
 		referee, term := s.Referee()
 		*need(out, "status") = C.BatonStatus{
-			self: C.BatonPeer(s.Self()), referee: C.BatonPeer(referee), term: C.uint64_t(term), now: cSeconds(s.Now()),
+			self: C.BatonPeerId(s.Self()), referee: C.BatonPeerId(referee), term: C.uint64_t(term), now: cSeconds(s.Now()),
 			tick_rate: C.int32_t(s.TickRate()), ready: C.bool(s.Ready()),
+		}
+		return nil
+	})
+}
+
+//export baton_stats
+func baton_stats(h C.BatonRoom, out *C.BatonStats) C.BatonResult {
+	return withSession(h, func(s *session) error {
+		stats := s.Stats()
+		*need(out, "stats") = C.BatonStats{
 			objects: C.uint64_t(stats.Objects), ticks: C.uint64_t(stats.Ticks), transfers: C.uint64_t(stats.Transfers),
 			contested_claims: C.uint64_t(stats.ContestedClaims), contested_grabs: C.uint64_t(stats.ContestedGrabs),
 			damaged: C.uint64_t(stats.Damaged), refused: C.uint64_t(stats.Refused),

@@ -49,23 +49,23 @@ func (w *wires) Close() error { return nil }
 
 func enqueue(queue *[]packet, id peer.ID, data []byte) error {
 	if len(*queue) >= maxWaitingPackets {
-		return fmt.Errorf("%w: %d packets are waiting", peer.ErrFull, len(*queue))
+		return fmt.Errorf("%w: %d packets are waiting", peer.ErrQueueFull, len(*queue))
 	}
 	*queue = append(*queue, packet{id, bytes.Clone(data)})
 	return nil
 }
 
-func withWires(h C.BatonSession, f func(*session) error) C.BatonResult {
+func withWires(h C.BatonRoom, f func(*session) error) C.BatonResult {
 	return withSession(h, func(s *session) error {
 		if s.wires == nil {
-			refuse(peer.ErrInvalid, "this call is for a session from baton_open")
+			refuse(peer.ErrInvalid, "this call is for a session from baton_new")
 		}
 		return f(s)
 	})
 }
 
-//export baton_open
-func baton_open(self C.BatonPeer, config *C.InConfig, engine *C.InPhysicsConfig, out *C.BatonSession) C.BatonResult {
+//export baton_new
+func baton_new(self C.BatonPeerId, config *C.InConfig, engine *C.InPhysicsConfig, out *C.BatonRoom) C.BatonResult {
 	return guard(func() error {
 		*need(out, "session") = 0
 		s := &session{cancel: func() {}, wires: &wires{self: peer.ID(self)}}
@@ -81,7 +81,7 @@ func baton_open(self C.BatonPeer, config *C.InConfig, engine *C.InPhysicsConfig,
 }
 
 //export baton_set_members
-func baton_set_members(h C.BatonSession, members *C.InMember, count C.size_t) C.BatonResult {
+func baton_set_members(h C.BatonRoom, members *C.InMember, count C.size_t) C.BatonResult {
 	return withWires(h, func(s *session) error {
 		if count > peer.MaxPeers {
 			refuse(peer.ErrLimit, "%d members; a room holds %d", count, peer.MaxPeers)
@@ -103,7 +103,7 @@ func baton_set_members(h C.BatonSession, members *C.InMember, count C.size_t) C.
 }
 
 //export baton_deliver
-func baton_deliver(h C.BatonSession, from C.BatonPeer, data C.BatonBytes) C.BatonResult {
+func baton_deliver(h C.BatonRoom, from C.BatonPeerId, data C.BatonBytes) C.BatonResult {
 	return withWires(h, func(s *session) error {
 		if data.size > peer.MaxPacket {
 			refuse(peer.ErrInvalid, "a packet of %d bytes; none has more than %d", data.size, peer.MaxPacket)
@@ -113,14 +113,14 @@ func baton_deliver(h C.BatonSession, from C.BatonPeer, data C.BatonBytes) C.Bato
 }
 
 //export baton_outgoing
-func baton_outgoing(h C.BatonSession, out *C.BatonPacket, capacity C.size_t, count *C.size_t) C.BatonResult {
+func baton_outgoing(h C.BatonRoom, out *C.BatonPacket, capacity C.size_t, count *C.size_t) C.BatonResult {
 	return withWires(h, func(s *session) error {
 		a := s.lent[forOutgoing].reset()
 		return drain(listOf(out, capacity, count), &s.wires.out, nothingMore, func(p *packet) C.BatonPacket {
-			return C.BatonPacket{peer: C.BatonPeer(p.peer), data: lend(a, p.data)}
+			return C.BatonPacket{peer: C.BatonPeerId(p.peer), data: lend(a, p.data)}
 		})
 	})
 }
 
 //export baton_leave
-func baton_leave(h C.BatonSession) C.BatonResult { return withWires(h, (*session).Close) }
+func baton_leave(h C.BatonRoom) C.BatonResult { return withWires(h, (*session).Close) }

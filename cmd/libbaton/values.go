@@ -34,12 +34,12 @@ func cState(s geom.State) C.BatonState {
 	return C.BatonState{cPose(s.Pose), cVec(s.Velocity), cVec(s.Spin)}
 }
 
-func goObject(o C.BatonObject) peer.Object {
-	return peer.Object{Spawner: peer.ID(o.spawner), Counter: uint64(o.counter)}
+func goObject(o C.BatonObjectId) peer.ObjectID {
+	return peer.ObjectID{Spawner: peer.ID(o.spawner), Counter: uint64(o.counter)}
 }
 
-func cObject(o peer.Object) C.BatonObject {
-	return C.BatonObject{C.BatonPeer(o.Spawner), C.uint64_t(o.Counter)}
+func cObject(o peer.ObjectID) C.BatonObjectId {
+	return C.BatonObjectId{C.BatonPeerId(o.Spawner), C.uint64_t(o.Counter)}
 }
 
 // maxSeconds takes in Unix time, and keeps any difference within a Duration.

@@ -9,7 +9,7 @@ import (
 )
 
 //export baton_update
-func baton_update(h C.BatonSession, now C.double) C.BatonResult {
+func baton_update(h C.BatonRoom, now C.double) C.BatonResult {
 	return withWorld(h, func(s *session) error {
 		at := goTime(now)
 		s.updates = s.updates[:0]
@@ -19,23 +19,23 @@ func baton_update(h C.BatonSession, now C.double) C.BatonResult {
 }
 
 //export baton_body
-func baton_body(h C.BatonSession, o C.BatonObject, out *C.BatonBody) C.BatonResult {
+func baton_body(h C.BatonRoom, o C.BatonObjectId, out *C.BatonBodyId) C.BatonResult {
 	return withWorld(h, func(s *session) error {
-		*need(out, "body") = C.BatonBody(s.world.Body(goObject(o)))
+		*need(out, "body") = C.BatonBodyId(s.world.Body(goObject(o)))
 		return nil
 	})
 }
 
 //export baton_joint
-func baton_joint(h C.BatonSession, o C.BatonObject, out *C.BatonJoint) C.BatonResult {
+func baton_joint(h C.BatonRoom, o C.BatonObjectId, out *C.BatonJointId) C.BatonResult {
 	return withWorld(h, func(s *session) error {
-		*need(out, "joint") = C.BatonJoint(s.world.Joint(goObject(o)))
+		*need(out, "joint") = C.BatonJointId(s.world.Joint(goObject(o)))
 		return nil
 	})
 }
 
 //export baton_object
-func baton_object(h C.BatonSession, body C.BatonBody, out *C.BatonObject) C.BatonResult {
+func baton_object(h C.BatonRoom, body C.BatonBodyId, out *C.BatonObjectId) C.BatonResult {
 	return withWorld(h, func(s *session) error {
 		o, _ := s.world.Object(physics.BodyID(body))
 		*need(out, "object") = cObject(o)
@@ -43,25 +43,25 @@ func baton_object(h C.BatonSession, body C.BatonBody, out *C.BatonObject) C.Bato
 	})
 }
 
-func addBody(def *C.BatonBodyDef, out *C.BatonBody, add func(physics.BodyDef) (physics.BodyID, error)) error {
+func addBody(def *C.BatonBodyDef, out *C.BatonBodyId, add func(physics.BodyDef) (physics.BodyID, error)) error {
 	need(out, "body")
 	id, err := add(goBodyDef(def))
-	*out = C.BatonBody(id)
+	*out = C.BatonBodyId(id)
 	return err
 }
 
 //export baton_add_body
-func baton_add_body(h C.BatonSession, def *C.InBodyDef, out *C.BatonBody) C.BatonResult {
-	return withWorld(h, func(s *session) error { return addBody(def, out, s.world.Physics().AddBody) })
+func baton_add_body(h C.BatonRoom, def *C.InBodyDef, out *C.BatonBodyId) C.BatonResult {
+	return withWorld(h, func(s *session) error { return addBody(def, out, s.world.AddBody) })
 }
 
 //export baton_add_prop
-func baton_add_prop(h C.BatonSession, def *C.InBodyDef, out *C.BatonBody) C.BatonResult {
+func baton_add_prop(h C.BatonRoom, def *C.InBodyDef, out *C.BatonBodyId) C.BatonResult {
 	return withWorld(h, func(s *session) error { return addBody(def, out, s.world.AddProp) })
 }
 
 //export baton_states
-func baton_states(h C.BatonSession, bodies *C.InBody, count C.size_t, out *C.BatonState) C.BatonResult {
+func baton_states(h C.BatonRoom, bodies *C.InBodyId, count C.size_t, out *C.BatonState) C.BatonResult {
 	return withWorld(h, func(s *session) error {
 		engine, states := s.world.Physics(), items(out, count, "states")
 		for i, body := range items(bodies, count, "bodies") {
@@ -75,7 +75,7 @@ func baton_states(h C.BatonSession, bodies *C.InBody, count C.size_t, out *C.Bat
 }
 
 // local refuses the body of a shared object, which only the World may change.
-func (s *session) local(body C.BatonBody) physics.BodyID {
+func (s *session) local(body C.BatonBodyId) physics.BodyID {
 	if o, shared := s.world.Object(physics.BodyID(body)); shared {
 		refuse(peer.ErrInvalid, "that is the body of the shared object %v; act on the object", o)
 	}
@@ -83,22 +83,22 @@ func (s *session) local(body C.BatonBody) physics.BodyID {
 }
 
 //export baton_remove_body
-func baton_remove_body(h C.BatonSession, body C.BatonBody) C.BatonResult {
-	return withWorld(h, func(s *session) error { return s.world.Physics().RemoveBody(s.local(body)) })
+func baton_remove_body(h C.BatonRoom, body C.BatonBodyId) C.BatonResult {
+	return withWorld(h, func(s *session) error { return s.world.RemoveBody(physics.BodyID(body)) })
 }
 
 //export baton_set_state
-func baton_set_state(h C.BatonSession, body C.BatonBody, state *C.InState) C.BatonResult {
+func baton_set_state(h C.BatonRoom, body C.BatonBodyId, state *C.InState) C.BatonResult {
 	return withWorld(h, func(s *session) error { return s.world.Physics().SetState(s.local(body), goState(state)) })
 }
 
 //export baton_move_kinematic
-func baton_move_kinematic(h C.BatonSession, body C.BatonBody, state *C.InState) C.BatonResult {
+func baton_move_kinematic(h C.BatonRoom, body C.BatonBodyId, state *C.InState) C.BatonResult {
 	return withWorld(h, func(s *session) error { return s.world.Physics().MoveKinematic(s.local(body), goState(state)) })
 }
 
 //export baton_apply_impulse
-func baton_apply_impulse(h C.BatonSession, body C.BatonBody, impulse C.BatonVec3, point *C.InVec3) C.BatonResult {
+func baton_apply_impulse(h C.BatonRoom, body C.BatonBodyId, impulse C.BatonVec3, point *C.InVec3) C.BatonResult {
 	return withWorld(h, func(s *session) error {
 		if point == nil {
 			return s.world.Physics().ApplyImpulse(s.local(body), goVec(impulse))
@@ -108,11 +108,11 @@ func baton_apply_impulse(h C.BatonSession, body C.BatonBody, impulse C.BatonVec3
 }
 
 //export baton_add_joint
-func baton_add_joint(h C.BatonSession, a, b C.BatonBody, def *C.InJointDef, out *C.BatonJoint) C.BatonResult {
+func baton_add_joint(h C.BatonRoom, a, b C.BatonBodyId, def *C.InJointDef, out *C.BatonJointId) C.BatonResult {
 	return withWorld(h, func(s *session) error {
 		need(out, "joint")
 		id, err := s.world.Physics().AddJoint(s.local(a), s.local(b), goJointDef(def))
-		if *out = C.BatonJoint(id); err == nil {
+		if *out = C.BatonJointId(id); err == nil {
 			s.localJoints[id] = true
 		}
 		return err
@@ -120,7 +120,7 @@ func baton_add_joint(h C.BatonSession, a, b C.BatonBody, def *C.InJointDef, out 
 }
 
 //export baton_remove_joint
-func baton_remove_joint(h C.BatonSession, joint C.BatonJoint) C.BatonResult {
+func baton_remove_joint(h C.BatonRoom, joint C.BatonJointId) C.BatonResult {
 	return withWorld(h, func(s *session) error {
 		id := physics.JointID(joint)
 		if !s.localJoints[id] {
@@ -132,14 +132,14 @@ func baton_remove_joint(h C.BatonSession, joint C.BatonJoint) C.BatonResult {
 }
 
 //export baton_set_motor
-func baton_set_motor(h C.BatonSession, joint C.BatonJoint, speed, force C.float) C.BatonResult {
+func baton_set_motor(h C.BatonRoom, joint C.BatonJointId, speed, force C.float) C.BatonResult {
 	return withWorld(h, func(s *session) error {
 		return s.world.Physics().SetMotor(physics.JointID(joint), float32(speed), float32(force))
 	})
 }
 
 //export baton_joint_position
-func baton_joint_position(h C.BatonSession, joint C.BatonJoint, out *C.float) C.BatonResult {
+func baton_joint_position(h C.BatonRoom, joint C.BatonJointId, out *C.float) C.BatonResult {
 	return withWorld(h, func(s *session) error {
 		*need(out, "position") = C.float(s.world.Physics().JointPosition(physics.JointID(joint)))
 		return nil

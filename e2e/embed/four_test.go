@@ -33,7 +33,7 @@ func TestNativeCSharp(t *testing.T) {
 }
 
 // lastRest returns where an example last said that an object had stopped.
-func lastRest(example *process.Process, o peer.Object) (pose geom.Pose, ok bool) {
+func lastRest(example *process.Process, o peer.ObjectID) (pose geom.Pose, ok bool) {
 	output, said := example.Output(), o.String()+" rests at "
 	i := strings.LastIndex(output, said)
 	if i < 0 {
@@ -74,7 +74,7 @@ func startFourPeers(t *testing.T) *fourPeers {
 }
 
 // gap returns the furthest that a cube's corner is drawn from where Go draws it.
-func (f *fourPeers) gap(cube peer.Object) (ours peer.View, worst float32, resting bool) {
+func (f *fourPeers) gap(cube peer.ObjectID) (ours peer.View, worst float32, resting bool) {
 	f.with(func(w *peer.World) { ours, _ = w.View(cube, time.Now()) })
 	var page struct {
 		geom.Pose
@@ -94,7 +94,7 @@ func (f *fourPeers) gap(cube peer.Object) (ours peer.View, worst float32, restin
 }
 
 // agree waits until all four draw a cube at rest within a millimetre, and returns that view.
-func (f *fourPeers) agree(cube peer.Object) (view peer.View) {
+func (f *fourPeers) agree(cube peer.ObjectID) (view peer.View) {
 	var worst float32
 	process.Until(f.t, fmt.Sprint("all four to agree on ", cube), func() (resting bool) {
 		view, worst, resting = f.gap(cube)
@@ -106,7 +106,7 @@ func (f *fourPeers) agree(cube peer.Object) (view peer.View) {
 }
 
 // pass has an example take a cube, and waits until it has thrown that and seen it stop.
-func (f *fourPeers) pass(cube peer.Object, player string) {
+func (f *fourPeers) pass(cube peer.ObjectID, player string) {
 	id, err := binary.Append(nil, binary.LittleEndian, cube)
 	require.NoError(f.t, err)
 	f.until("the pass to be sent", func(w *peer.World) bool {
@@ -114,13 +114,13 @@ func (f *fourPeers) pass(cube peer.Object, player string) {
 	})
 	f.until(player+" to throw", func(w *peer.World) bool {
 		newest, _ := w.Inspect(cube)
-		return newest.Record.Owner() == f.ids[player] && len(w.Messages(nil)) > 0
+		return newest.Owner == f.ids[player] && len(w.Messages(nil)) > 0
 	})
 }
 
 func TestNativeFourPeersPassACube(t *testing.T) {
 	f := startFourPeers(t)
-	spawn := func(pose geom.Pose, velocity geom.Vec3) (o peer.Object) {
+	spawn := func(pose geom.Pose, velocity geom.Vec3) (o peer.ObjectID) {
 		f.until("a spawn", func(w *peer.World) bool {
 			var err error
 			o, err = w.Spawn(peer.Def{Body: physics.BodyDef{Shape: physics.Box(geom.V(0.4, 0.4, 0.4)), Mass: 1, Pose: pose, Velocity: velocity}})
@@ -128,7 +128,7 @@ func TestNativeFourPeersPassACube(t *testing.T) {
 		})
 		return o
 	}
-	tower := []peer.Object{spawn(geom.At(0, 0.2, 0), geom.Vec3{}), spawn(geom.At(0, 0.6, 0), geom.Vec3{}), spawn(geom.At(0, 1, 0), geom.Vec3{})}
+	tower := []peer.ObjectID{spawn(geom.At(0, 0.2, 0), geom.Vec3{}), spawn(geom.At(0, 0.6, 0), geom.Vec3{}), spawn(geom.At(0, 1, 0), geom.Vec3{})}
 	cube := spawn(geom.At(0, 1, 2), geom.V(-3, 2, 0))
 	last := f.agree(cube)
 	// thrownBy returns how far the cube has gone since the last throw.

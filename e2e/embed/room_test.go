@@ -47,7 +47,7 @@ func pagePeer(b *browser.Browser, site, room string, scripts ...string) *browser
 	page.Eval(nil, `
 		const baton = await import("@batonphys/baton");
 		const world = await baton.World.join(%s, { network: { name: "page" } });
-		world.physics.addBody({ kind: "static", shape: baton.shapes.box(100, 1, 100), pose: { position: { x: 0, y: -0.5, z: 0 } } });
+		world.addBody({ kind: "static", shape: baton.shapes.box(100, 1, 100), pose: { position: { x: 0, y: -0.5, z: 0 } } });
 		let frame = (now) => world.update(now);
 		frame(performance.now());
 		requestAnimationFrame(function loop(now) {
@@ -73,7 +73,7 @@ func joinWorld(ctx context.Context, t *testing.T, room string, scenery ...physic
 	w, err := peer.NewWorld(session, physics.Config{})
 	require.NoError(t, err)
 	for _, def := range scenery {
-		_, err := w.Physics().AddBody(def)
+		_, err := w.AddBody(def)
 		require.NoError(t, err)
 	}
 	g := &goWorld{t: t, world: w, frame: w.Update}

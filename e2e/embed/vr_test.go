@@ -67,7 +67,7 @@ func TestTheVRRoomWithEmulatedControllers(t *testing.T) {
 	page.Eval(nil, `await glide({ x: 1, y: 1.4, z: 1 }, 400); device.controllers.right.updateButtonValue("a-button", 1)`)
 	watcher.until("the painted cube, in the avatar's hand", func(w *peer.World) bool {
 		v, avatars := cube(w), w.Avatars(time.Now(), nil)
-		colour, _, _ := peer.Get[string](w.Session, peer.Scope{Object: v.Object}, "colour")
+		colour, _, _ := peer.Get[string](w, peer.Scope{Object: v.Object}, "colour")
 		return v.Held && colour == "#b388eb" && len(avatars) == 1 &&
 			avatars[0].Right.Position.Distance(geom.V(1, 1.4, 1)) < 0.02 && avatars[0].Right.Position.Distance(v.Position) < 0.02
 	})
@@ -123,7 +123,7 @@ var ball = authority.Named("ball-2")
 func throwUntilCaught(thrower *goWorld, page *browser.Page, at geom.Vec3) {
 	var thrown time.Time
 	thrower.until("the page to catch the ball", func(w *peer.World) bool {
-		if v, _ := w.Inspect(ball); v.Record.Held {
+		if v, _ := w.Inspect(ball); v.Held {
 			return true
 		}
 		if time.Since(thrown) > 1500*time.Millisecond {

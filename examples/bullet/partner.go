@@ -15,7 +15,7 @@ import (
 // player throw that at the tower.
 type partner struct {
 	*peer.World
-	cubes  []peer.Object // the first is thrown
+	cubes  []peer.ObjectID // the first is thrown
 	thrown bool
 	passed bool
 	rounds int
@@ -32,7 +32,7 @@ func play(ctx context.Context, url string, rounds int) error {
 		return err
 	}
 	floor := physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(100, 1, 100)), Pose: geom.At(0, -0.5, 0)}
-	if _, err := world.Physics().AddBody(floor); err != nil {
+	if _, err := world.AddBody(floor); err != nil {
 		return err
 	}
 	p := partner{World: world}
@@ -54,7 +54,7 @@ func (p *partner) act(other peer.ID) error {
 	if !p.thrown {
 		return p.serve()
 	}
-	if cube, _ := p.Inspect(p.cubes[0]); !p.passed && cube.Record.Resting {
+	if cube, _ := p.Inspect(p.cubes[0]); !p.passed && cube.Resting {
 		p.passed = true
 		id, _ := binary.Append(nil, binary.LittleEndian, p.cubes[0])
 		return p.Send(peer.Message{To: other, Topic: "catch", Data: id})
@@ -62,7 +62,7 @@ func (p *partner) act(other peer.ID) error {
 	if len(p.Messages(nil)) > 0 {
 		taken := 0
 		for _, o := range p.cubes {
-			if cube, _ := p.Inspect(o); cube.Record.Owner() == other {
+			if cube, _ := p.Inspect(o); cube.Owner == other {
 				taken++
 			}
 		}

@@ -49,7 +49,7 @@ export class Confetti {
         spin: spread().multiplyScalar(12),
         linearDamping: 1.5,
         gravityScale: 0.5,
-        filter: { layers: 4, ignore: 4 },
+        layers: 4, ignore: 4,
       });
       this.#bodies.push(body);
       this.#ends.push(performance.now() + LIFE);
@@ -59,7 +59,7 @@ export class Confetti {
   /** @param {number} now */
   paint(now) {
     for (; this.#ends[0] < now; this.#ends.shift(), this.#swept++) {
-      this.#world.physics.removeBody(this.#bodies.splice(0, 1)[0]);
+      this.#world.removeBody(this.#bodies.splice(0, 1)[0]);
     }
     const colour = new THREE.Color();
     for (const [i, state] of this.#world.physics.states(this.#bodies).entries()) {

@@ -51,7 +51,7 @@ function describeLinks(world) {
 }
 
 /** @type {ErrorCode[]} */
-const SETBACKS = ["held", "not-held", "not-owner", "not-ready", "unknown", "cooldown"];
+const SETBACKS = ["held", "not-held", "not-owner", "not-ready", "not-found", "cooldown"];
 
 /**
  * Tries something that another player may have got to first, and reports whether it worked.

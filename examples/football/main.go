@@ -22,7 +22,7 @@ func main() {
 // newBot adds to the scripted player what pages show: its shirt, and its kicks.
 func newBot(w *peer.World, seat int) (func(time.Time) error, error) {
 	for _, def := range football.Scenery() {
-		if _, err := w.Physics().AddBody(def); err != nil {
+		if _, err := w.AddBody(def); err != nil {
 			return nil, err
 		}
 	}
@@ -39,12 +39,12 @@ func newBot(w *peer.World, seat int) (func(time.Time) error, error) {
 		}
 		mail = w.Messages(mail[:0]) // it has no eyes for the others' kicks
 		if !dressed {
-			dressed = peer.Set(w.Session, peer.Scope{Peer: w.Self()}, "shirt", seat+2) == nil
+			dressed = peer.Set(w, peer.Scope{Peer: w.Self()}, "shirt", seat+2) == nil
 		}
 		if game.Kicks() > kicks {
 			kicks = game.Kicks()
 			// These are for show, so it is no matter if the ball has been lost again.
-			_ = peer.Set(w.Session, peer.Scope{Object: ball}, "kicker", w.Member(w.Self()).Name)
+			_ = peer.Set(w, peer.Scope{Object: ball}, "kicker", w.Member(w.Self()).Name)
 			_ = w.Send(peer.Message{Topic: "kick", Unreliable: true})
 		}
 		return nil

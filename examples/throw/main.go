@@ -27,7 +27,7 @@ func main() {
 
 	// Every player builds the same scene. The ground is local; the cube is shared.
 	world := must(peer.NewWorld(session, physics.Config{}))
-	must(world.Physics().AddBody(physics.BodyDef{
+	must(world.AddBody(physics.BodyDef{
 		Kind: physics.Static, Shape: physics.Box(geom.V(100, 1, 100)), Pose: geom.At(0, -0.5, 0),
 	}))
 	cube := must(world.Declare("cube", peer.Def{Body: physics.BodyDef{

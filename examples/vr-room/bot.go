@@ -28,7 +28,7 @@ var (
 // at each tick.
 type bot struct {
 	*peer.World
-	things map[string]peer.Object
+	things map[string]peer.ObjectID
 	random *rand.Rand
 	grip   *peer.Hand
 	yield  func(struct{}) bool
@@ -36,9 +36,9 @@ type bot struct {
 	now                time.Time
 	feet, gaze, facing geom.Vec3
 	hand               geom.Pose
-	others             []peer.AvatarView
+	others             []peer.Avatar
 	// incoming is what another player has said is on its way to us.
-	incoming peer.Object
+	incoming peer.ObjectID
 }
 
 func newBot(w *peer.World, seat int) (func(time.Time) error, error) {
@@ -149,24 +149,24 @@ func (b *bot) reach(to geom.Vec3, seconds float32) {
 	}
 }
 
-func (b *bot) see(o peer.Object) peer.View {
+func (b *bot) see(o peer.ObjectID) peer.View {
 	v, _ := b.View(o, b.now)
 	return v
 }
 
-func (b *bot) holds(o peer.Object) bool {
+func (b *bot) holds(o peer.ObjectID) bool {
 	held, full := b.grip.Holding()
 	return full && held == o
 }
 
 // take grabs a thing if it is at the hand, and nobody has got there first.
-func (b *bot) take(o peer.Object, within float32) bool {
+func (b *bot) take(o peer.ObjectID, within float32) bool {
 	v := b.see(o)
 	return !v.Held && v.Position.Distance(b.hand.Position) < within && b.grip.Grab(o) == nil
 }
 
 // fetch goes and picks a thing up from above.
-func (b *bot) fetch(o peer.Object) bool {
+func (b *bot) fetch(o peer.ObjectID) bool {
 	b.approach(b.see(o).Position, 0.55)
 	b.reach(b.see(o).Position.Add(up.Scale(0.2)), 0.5)
 	b.reach(b.see(o).Position.Add(up.Scale(0.07)), 0.25)

@@ -56,17 +56,17 @@ func (p piece) shape() physics.Shape {
 }
 
 // furnish builds the room, and returns its things by name.
-func furnish(w *peer.World) (map[string]peer.Object, error) {
+func furnish(w *peer.World) (map[string]peer.ObjectID, error) {
 	var room struct{ Scenery, Things []piece }
 	if err := json.Unmarshal(plan, &room); err != nil {
 		return nil, err
 	}
 	for _, p := range room.Scenery {
-		if _, err := w.Physics().AddBody(physics.BodyDef{Kind: physics.Static, Shape: p.shape(), Pose: p.At.pose()}); err != nil {
+		if _, err := w.AddBody(physics.BodyDef{Kind: physics.Static, Shape: p.shape(), Pose: p.At.pose()}); err != nil {
 			return nil, err
 		}
 	}
-	things := map[string]peer.Object{}
+	things := map[string]peer.ObjectID{}
 	for _, p := range room.Things {
 		o, err := declare(w, p)
 		if err != nil {
@@ -77,7 +77,7 @@ func furnish(w *peer.World) (map[string]peer.Object, error) {
 	return things, nil
 }
 
-func declare(w *peer.World, p piece) (peer.Object, error) {
+func declare(w *peer.World, p piece) (peer.ObjectID, error) {
 	pose := p.At.pose()
 	// Stealable lets a thing pass from one player's hand straight to another's.
 	def := peer.Def{Policy: peer.Stealable, Body: physics.BodyDef{Shape: p.shape(), Pose: pose, Mass: p.Mass}}
@@ -90,10 +90,10 @@ func declare(w *peer.World, p piece) (peer.Object, error) {
 	}
 	var joint physics.JointDef
 	if p.Hinge != nil {
-		joint = physics.Hinge(pose, geom.Pose{}, p.Hinge.vec(), geom.V(0, 1, 0))
+		joint = physics.HingeJoint(pose, geom.Pose{}, p.Hinge.vec(), geom.V(0, 1, 0))
 	} else {
 		// A joint measures B from A, and here the world is B.
-		joint = physics.Slider(pose, geom.Pose{}, p.Slide.vec().Neg())
+		joint = physics.SliderJoint(pose, geom.Pose{}, p.Slide.vec().Neg())
 	}
 	joint.Limit, joint.Min, joint.Max, joint.MotorForce = true, p.Range[0], p.Range[1], p.Drag
 	_, err = w.Declare(p.Name+"-joint", peer.Def{Joint: &peer.Joint{A: o, Def: joint}})

@@ -24,8 +24,8 @@ func (b *bot) play(seat int) {
 	if seat == 0 {
 		role = "builder"
 	}
-	_ = peer.Set(b.Session, me, "role", role)
-	_ = peer.Set(b.Session, me, "colour", colours[seat%len(colours)])
+	_ = peer.Set(b, me, "role", role)
+	_ = peer.Set(b, me, "colour", colours[seat%len(colours)])
 	if seat == 0 {
 		b.build(station(seat))
 	}
@@ -36,7 +36,7 @@ func (b *bot) play(seat int) {
 
 // role is empty for a person.
 func (b *bot) role(id peer.ID) string {
-	role, _, _ := peer.Get[string](b.Session, peer.Scope{Peer: id}, "role")
+	role, _, _ := peer.Get[string](b, peer.Scope{Peer: id}, "role")
 	return role
 }
 
@@ -77,7 +77,7 @@ func (b *bot) build(home geom.Vec3) {
 
 // survey counts the tower's cubes, and finds the nearest spare one. What a person
 // has put on the table is left alone.
-func (b *bot) survey() (height int, spare peer.Object, found bool) {
+func (b *bot) survey() (height int, spare peer.ObjectID, found bool) {
 	nearest := float32(100)
 	for i := range 10 {
 		v := b.see(b.things[fmt.Sprint("cube-", i+1)])
@@ -99,7 +99,7 @@ func (b *bot) survey() (height int, spare peer.Object, found bool) {
 // reachable leaves out the cupboard and the drawer.
 func reachable(at geom.Vec3) bool { return at.Z > -2.7 && (at.Z > -2.1 || at.Y < 0.3 || at.Y > 1) }
 
-func (b *bot) stack(cube peer.Object) {
+func (b *bot) stack(cube peer.ObjectID) {
 	if !b.fetch(cube) {
 		return
 	}
@@ -150,12 +150,12 @@ func (b *bot) playCatch(name string, home geom.Vec3) {
 		to := v.Position.Sub(chest)
 		b.gaze, b.hand.Position = v.Position, b.hand.Position.Lerp(chest.Add(to.Unit().Scale(min(to.Len(), 0.75))), 0.3)
 		if b.take(ball, 0.18) {
-			b.incoming = peer.Object{}
+			b.incoming = peer.ObjectID{}
 			b.rest(0.6)
 		}
 		b.tick()
 	case !v.Held && v.Velocity.Len() < 0.3 && reachable(v.Position) && b.nearestTo(v.Position):
-		b.incoming = peer.Object{}
+		b.incoming = peer.ObjectID{}
 		b.fetch(ball)
 	case b.feet.Distance(home) > 0.3:
 		b.approach(home, 0.1)
@@ -171,14 +171,14 @@ func (b *bot) awaits(ball peer.View) bool {
 }
 
 func (b *bot) nearestTo(at geom.Vec3) bool {
-	return !slices.ContainsFunc(b.others, func(a peer.AvatarView) bool {
+	return !slices.ContainsFunc(b.others, func(a peer.Avatar) bool {
 		return b.role(a.Peer) == "catcher" && flat(a.Head.Position).Distance(at) < b.feet.Distance(at)
 	})
 }
 
 // passOn throws the ball to another player, or holds it out to one who is near.
 func (b *bot) passOn(name string) {
-	partners := slices.DeleteFunc(slices.Clone(b.others), func(a peer.AvatarView) bool { return b.role(a.Peer) == "builder" })
+	partners := slices.DeleteFunc(slices.Clone(b.others), func(a peer.Avatar) bool { return b.role(a.Peer) == "builder" })
 	if len(partners) == 0 {
 		b.rest(1)
 		return

@@ -20,7 +20,7 @@ type claimRoom struct {
 	random  *rand.Rand
 	delay   time.Duration
 	players []*claimPlayer
-	cube    peer.Object
+	cube    peer.ObjectID
 	err     error
 }
 
@@ -55,7 +55,7 @@ func (r *claimRoom) join(name string) {
 	if r.note(err); err != nil {
 		return
 	}
-	_, err = p.Physics().AddBody(physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(50, 2, 50)), Pose: geom.At(0, -1, 0)})
+	_, err = p.AddBody(physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(50, 2, 50)), Pose: geom.At(0, -1, 0)})
 	r.note(err)
 	_, err = p.Declare("cube", peer.Def{Body: physics.BodyDef{Shape: physics.Box(geom.V(0.4, 0.4, 0.4)), Mass: 1, Pose: geom.At(0, 0.2, 0)}})
 	r.note(err)

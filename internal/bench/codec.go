@@ -121,7 +121,7 @@ func measureCodec(t *trace, o codecOptions) (*codecResult, error) {
 // tracePlayer stands in for the engine that made a trace.
 type tracePlayer struct {
 	session *peer.Session
-	objects []peer.Object
+	objects []peer.ObjectID
 	last    []traceBody
 	awake   []peer.Motion
 }

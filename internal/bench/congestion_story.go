@@ -33,7 +33,7 @@ func swarmState(body int, t time.Duration) geom.State {
 type congestionStory struct {
 	*congestionRig
 	owner, watcher *peer.Session
-	objects        []peer.Object
+	objects        []peer.ObjectID
 
 	moving bool
 	began  time.Time // the motion
@@ -96,7 +96,7 @@ func (s *congestionStory) setUp() (idleKbps float64, err error) {
 		return 0, err
 	}
 	s.moving, s.began = true, now
-	if err = s.owner.Grab(s.objects[0]); err != nil {
+	if err = s.owner.Grab(s.objects[0], peer.SideNone); err != nil {
 		return 0, err
 	}
 	_, err = s.play(time.Second, note)

@@ -19,7 +19,7 @@ const playbackLeadIn = 5 * time.Second
 type traceOwner struct {
 	*peer.Session
 	trace   *trace
-	objects []peer.Object
+	objects []peer.ObjectID
 	changes []peer.Change
 	awake   []peer.Motion
 	events  []peer.Event

@@ -63,7 +63,7 @@ func (h *hall) now() time.Time {
 func (s *seat) step(pairs []peer.Pair, act func() ([]peer.Motion, error)) (err error) {
 	s.session.Tick(s.hall.now())
 	s.sweeps = s.session.Sweeps(s.sweeps[:0])
-	if err = s.session.Stop(s.sweeps); err != nil {
+	if err = s.session.StopSweeps(s.sweeps); err != nil {
 		return err
 	}
 	s.session.Contacts(pairs, nil)

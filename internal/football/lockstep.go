@@ -10,7 +10,7 @@ import (
 // LockstepConfig returns the settings with which the game is played: 22 ms of
 // delay, and rollback for 178 ms more.
 func LockstepConfig() lockstep.Config {
-	return lockstep.Config{Name: Name, TickRate: TickRate, InputSize: InputSize, Delay: 2, Window: 16}
+	return lockstep.Config{Game: Name, TickRate: TickRate, InputSize: InputSize, Delay: 2, Window: 16}
 }
 
 // Lockstep is one peer's game, synchronised in lockstep.
@@ -27,7 +27,7 @@ func NewLockstep(s *peer.Session, cfg lockstep.Config) (*Lockstep, error) {
 	if err != nil {
 		return nil, err
 	}
-	match, err := lockstep.New(s, game, cfg)
+	match, err := lockstep.New(s.Room, game, cfg)
 	return &Lockstep{Match: match, session: s, game: game}, err
 }
 

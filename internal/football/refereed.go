@@ -37,7 +37,7 @@ func NewRefereed(s *peer.Session, headless bool) (*Refereed, error) {
 	if game.ballID, err = s.Declare("refereed-ball", def); err != nil {
 		return nil, err
 	}
-	match, err := predict.New(s, game, predict.Config{Name: Name, Headless: headless, PredictWorld: true, Cooldowns: []time.Duration{KickCooldown}})
+	match, err := predict.New(s.Room, game, predict.Config{Game: Name, Headless: headless, PredictWorld: true, Cooldowns: []time.Duration{KickCooldown}})
 	return &Refereed{Match: match, session: s, game: game}, err
 }
 
@@ -82,7 +82,7 @@ func (g *Refereed) Kicks() int { return g.game.kicks(g.game.self) }
 type predicted struct {
 	*field
 	self   peer.ID
-	ballID peer.Object
+	ballID peer.ObjectID
 }
 
 func (g *predicted) Enter(player peer.ID) {

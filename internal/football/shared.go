@@ -11,37 +11,17 @@ import (
 	"github.com/batonphys/baton/peer"
 )
 
-// Room is the part of a [peer.World] that the game uses, so that a recorder can
-// stand in for it.
-type Room interface {
-	Self() peer.ID
-	Ready() bool
-	Now() time.Duration
-	Links([]peer.Link) []peer.Link
-	Update(time.Time)
-	Events([]peer.Event) []peer.Event
-	Declare(string, peer.Def) (peer.Object, error)
-	Spawn(peer.Def) (peer.Object, error)
-	Describe(peer.Object) (peer.Def, error)
-	Move(peer.Object, geom.Pose) error
-	Push(o peer.Object, velocity, spin geom.Vec3) error
-	Teleport(peer.Object, geom.Pose) error
-	Announce(key string, value []byte, witness peer.Object) error
-	Facts([]peer.Fact) []peer.Fact
-	Draw(time.Time, []peer.View) []peer.View
-}
-
 // Shared is one peer's game, synchronised by ownership.
 type Shared struct {
-	room     Room
-	ballID   peer.Object
-	me       peer.Object
+	room     *peer.World
+	ballID   peer.ObjectID
+	me       peer.ObjectID
 	at       geom.Vec3
 	last     time.Time // up to which the player has run
 	kickedAt time.Time
 	kicks    int
 
-	teams    map[peer.Object]int
+	teams    map[peer.ObjectID]int
 	ball     peer.View
 	view     View
 	goals    int
@@ -53,14 +33,14 @@ type Shared struct {
 }
 
 // NewShared starts the game in a room that has the [Scenery].
-func NewShared(room Room) (*Shared, error) {
+func NewShared(room *peer.World) (*Shared, error) {
 	ball, err := room.Declare("ball", BallDef())
-	return &Shared{room: room, ballID: ball, teams: map[peer.Object]int{}}, err
+	return &Shared{room: room, ballID: ball, teams: map[peer.ObjectID]int{}}, err
 }
 
 // Enter puts our player on the pitch, unless it is there or the room is not ready.
 func (g *Shared) Enter() (err error) {
-	if g.me != (peer.Object{}) || !g.room.Ready() {
+	if g.me != (peer.ObjectID{}) || !g.room.Ready() {
 		return nil
 	}
 	var size [2]int
@@ -112,7 +92,7 @@ func (g *Shared) Owner() peer.ID { return g.ball.Owner }
 
 func (g *Shared) play(now time.Time, in Input) error {
 	const period = time.Second / TickRate
-	if g.me == (peer.Object{}) || !g.room.Ready() || now.Sub(g.last) > time.Second/4 {
+	if g.me == (peer.ObjectID{}) || !g.room.Ready() || now.Sub(g.last) > time.Second/4 {
 		g.last = now
 		return nil
 	}
@@ -192,7 +172,7 @@ func (g *Shared) judge() error {
 		if err := g.room.Teleport(g.ballID, centreSpot); err != nil {
 			return err
 		}
-		return g.room.Announce("kickoff/"+strconv.Itoa(g.goals), nil, peer.Object{})
+		return g.room.Announce("kickoff/"+strconv.Itoa(g.goals), nil, peer.ObjectID{})
 	}
 	return nil
 }

@@ -14,7 +14,7 @@ import (
 
 // match is a lockstep recording. It holds only inputs, so it needs its game's code.
 type match struct {
-	*lockstep.Replay
+	*lockstep.Playback
 	game  *football.Simulation
 	shown bool
 }
@@ -22,14 +22,14 @@ type match struct {
 func openMatch(file []byte, name string) (*match, error) {
 	if name != football.Name {
 		return nil, fmt.Errorf("it holds the inputs of the game %q, and this program has only the rules of %q: "+
-			"play it from that game, with lockstep.NewReplay", name, football.Name)
+			"play it from that game, with lockstep.NewPlayback", name, football.Name)
 	}
 	game, err := football.NewSimulation()
 	if err != nil {
 		return nil, err
 	}
-	r, err := lockstep.NewReplay(bytes.NewReader(file), game)
-	return &match{Replay: r, game: game}, err
+	r, err := lockstep.NewPlayback(bytes.NewReader(file), game)
+	return &match{Playback: r, game: game}, err
 }
 
 func (m *match) time(ticks int) time.Duration {
@@ -45,7 +45,7 @@ func (m *match) back(to time.Duration) error { return m.Seek(min(int(to/m.time(1
 // Step goes by way of Seek, which keeps the states that make seeking back quick.
 func (m *match) Step() error {
 	if m.At() == m.Len() {
-		return m.Replay.Step()
+		return m.Playback.Step()
 	}
 	return m.Seek(m.At() + 1)
 }

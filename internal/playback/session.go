@@ -1,6 +1,7 @@
 package playback
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -19,36 +20,36 @@ const maxModels = 1 << 16
 
 // session is an ownership recording, of any game that uses the built-in engine.
 type session struct {
-	*replay.Player
+	*replay.Playback
 	look viewer.Scene
 	bare bool // the look is made from the recording
 	// props is how much of the scenery look has, or -1 before it has been shown.
 	props   int
-	objects map[peer.Object]viewer.Body
+	objects map[peer.ObjectID]viewer.Body
 	models  map[string]int
 	views   []peer.View
 }
 
 func openSession(file []byte) (*session, error) {
-	p, err := replay.NewPlayer(file)
+	p, err := replay.NewPlayback(bytes.NewReader(file))
 	if err != nil {
 		return nil, err
 	}
-	s := &session{Player: p, props: -1, objects: map[peer.Object]viewer.Body{}, models: map[string]int{}}
+	s := &session{Playback: p, props: -1, objects: map[peer.ObjectID]viewer.Body{}, models: map[string]int{}}
 	// Our own games have a better look than their bare walls.
-	switch p.Name() {
+	switch p.Game() {
 	case football.Name:
 		s.look = scene.Look()
 	case cubes.Name:
 		s.look = cubes.Scene().Look
 		s.look.Title, s.look.Models, s.look.Grab = "Colour shows what the recording peer simulated.", nil, false
 	default:
-		s.look, s.bare = viewer.Scene{Title: cmp.Or(p.Name(), "Replay"), Radius: 2}, true
+		s.look, s.bare = viewer.Scene{Title: cmp.Or(p.Game(), "Replay"), Radius: 2}, true
 	}
 	return s, nil
 }
 
-func (s *session) isFootball() bool         { return s.Name() == football.Name }
+func (s *session) isFootball() bool         { return s.Game() == football.Name }
 func (s *session) Length() time.Duration    { return s.Len() }
 func (s *session) Elapsed() time.Duration   { return s.At() }
 func (s *session) back(time.Duration) error { return s.Seek(0) }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/batonphys/baton/authority"
 	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/tombstone"
 	"github.com/batonphys/baton/internal/wire"
 )
 
@@ -134,7 +135,7 @@ func (r *Replica) Despawn(id objectID) error {
 	if _, err := r.reachFree(id); err != nil {
 		return err
 	}
-	span := authority.Range{Spawner: id.Spawner, First: id.Counter, Last: id.Counter}
+	span := tombstone.Range{Spawner: id.Spawner, First: id.Counter, Last: id.Counter}
 	r.bury(span)
 	r.post(parcel{kind: msgGrave, span: span})
 	return nil

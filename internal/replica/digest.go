@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/batonphys/baton/authority"
+	"github.com/batonphys/baton/internal/tombstone"
 )
 
 const buckets = 512
@@ -30,7 +31,7 @@ func (d *digest) toggle(bucket int, hash uint64, now time.Duration) {
 
 func bucketOf(id objectID) int { return int(hashOf(uint64(id.Spawner), id.Counter) % buckets) }
 
-func rangeBucket(span authority.Range) int {
+func rangeBucket(span tombstone.Range) int {
 	return bucketOf(objectID{Spawner: span.Spawner, Counter: span.First})
 }
 

@@ -44,7 +44,7 @@ func (r *Replica) sendToOwner(m Message) error {
 		message := r.appendLetter(appendOwnerHeader(nil, mailToOwner, m.Object, 0), &m)
 		if p := r.remote(o.rec.Owner()); p != nil && p.link != nil {
 			if p.link.Room(link.Loose) < len(message) {
-				return fmt.Errorf("%w: peer %v is not taking messages as fast as they are sent", ErrFull, p.id)
+				return fmt.Errorf("%w: peer %v is not taking messages as fast as they are sent", ErrQueueFull, p.id)
 			}
 			p.sendLoose(message)
 		}
@@ -52,7 +52,7 @@ func (r *Replica) sendToOwner(m Message) error {
 	}
 	letter := r.appendLetter(nil, &m)
 	if r.office.errandBytes+len(letter)+mailOverhead > MaxMail {
-		return fmt.Errorf("%w: objects' owners are not taking messages as fast as they are sent", ErrFull)
+		return fmt.Errorf("%w: objects' owners are not taking messages as fast as they are sent", ErrQueueFull)
 	}
 	if e == nil {
 		e = &errand{object: m.Object}
@@ -73,7 +73,7 @@ func (r *Replica) runErrands() {
 		switch o := r.index[e.object]; {
 		case o == nil && len(e.letters) > 0:
 			r.Emit(Event{Kind: Problem, Object: e.object,
-				Err: fmt.Errorf("%w: %v went before %d messages reached its owner", ErrUnknown, e.object, len(e.letters))})
+				Err: fmt.Errorf("%w: %v went before %d messages reached its owner", ErrNotFound, e.object, len(e.letters))})
 			r.finishLetters(e, len(e.letters))
 		case o != nil && o.mine:
 			for len(e.letters) > 0 && r.office.unread < MaxMail {

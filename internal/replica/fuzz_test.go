@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/batonphys/baton/authority"
 	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/tombstone"
 	"github.com/batonphys/baton/internal/wire"
 )
 
@@ -107,7 +107,7 @@ func FuzzSealedPacket(f *testing.F) {
 func FuzzMessage(f *testing.F) {
 	p := newPair(f)
 	for _, item := range []parcel{
-		{kind: msgDone, number: 1}, {kind: msgGrave, span: authority.Range{Spawner: 1, First: 1, Last: 90}},
+		{kind: msgDone, number: 1}, {kind: msgGrave, span: tombstone.Range{Spawner: 1, First: 1, Last: 90}},
 		{kind: msgSpec, number: p.a.index[cube].rec.Spec}, {kind: msgEntry, key: intentKey(walker)},
 	} {
 		f.Add(slices.Clone(p.a.pack(item)))

@@ -1,18 +1,18 @@
 package replica
 
-import "github.com/batonphys/baton/authority"
+import "github.com/batonphys/baton/internal/tombstone"
 
 // maxRanges bounds the tombstones. Ranges are split only by living objects and
 // by spawners, so it allows for some hundred thousand players who spawned.
 const maxRanges = 1 << 18
 
 type graves struct {
-	tombstones authority.Tombstones
+	tombstones tombstone.Set
 	unreaped   bool // a long range may cover objects in the table
 }
 
 // bury records despawns and removes the objects.
-func (r *Replica) bury(span authority.Range) {
+func (r *Replica) bury(span tombstone.Range) {
 	if span.First == 0 || !r.tombstones.Add(span) {
 		return
 	}
@@ -43,7 +43,7 @@ func (r *Replica) reap() {
 }
 
 func (r *Replica) receiveGrave(p *remote, c *cursor) {
-	span := authority.Range{Spawner: peerID(c.u64()), First: c.uvarint()}
+	span := tombstone.Range{Spawner: peerID(c.u64()), First: c.uvarint()}
 	span.Last = span.First + c.uvarint()
 	ours := span.Spawner == r.self && span.Last > r.spawned
 	if c.bad || ours || span.Last < span.First || len(r.tombstones.Ranges()) >= maxRanges || !r.refereeAllowsGrave(p, span) {

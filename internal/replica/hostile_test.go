@@ -25,7 +25,7 @@ type hostileRoom struct {
 	*netsim.Network
 	t      testing.TB
 	honest []*peer.World
-	cube   peer.Object
+	cube   peer.ObjectID
 	rogue  *replica.Replica
 	socket *netsim.Endpoint
 }
@@ -38,7 +38,7 @@ func newHostileRoom(t testing.TB) *hostileRoom {
 		require.NoError(t, err)
 		w, err := peer.NewWorld(session, physics.Config{})
 		require.NoError(t, err)
-		_, err = w.Physics().AddBody(physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(99, 2, 99)), Pose: geom.At(0, -1, 0)})
+		_, err = w.AddBody(physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(99, 2, 99)), Pose: geom.At(0, -1, 0)})
 		require.NoError(t, err)
 		r.cube, err = w.Declare("cube", peer.Def{Body: physics.BodyDef{Shape: physics.Box(geom.V(1, 1, 1)), Pose: geom.At(0, 0.5, 0)}})
 		require.NoError(t, err)
@@ -74,7 +74,7 @@ func (r *hostileRoom) play(d time.Duration, misbehave func()) {
 }
 
 // playsOn has the honest players throw the cube to each other meanwhile.
-func (r *hostileRoom) playsOn(cube peer.Object, misbehave func()) {
+func (r *hostileRoom) playsOn(cube peer.ObjectID, misbehave func()) {
 	for i, w := range r.honest {
 		other := r.honest[1-i]
 		before, _ := other.Inspect(cube)

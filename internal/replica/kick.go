@@ -21,7 +21,7 @@ func (r *Replica) Kick(id peerID) error {
 	case err != nil:
 		return err
 	case r.remote(id) == nil:
-		return fmt.Errorf("%w: peer %v is not another player in the room", ErrUnknown, id)
+		return fmt.Errorf("%w: peer %v is not another player in the room", ErrNotFound, id)
 	case r.refereedByAnother():
 		return fmt.Errorf("%w: in a room with a referee, only the referee kicks", ErrNotOwner)
 	}

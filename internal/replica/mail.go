@@ -111,7 +111,7 @@ func (r *Replica) Send(m Message) error {
 
 func (r *Replica) sendToSelf(m Message) error {
 	if r.office.unread+m.Size() > MaxMail {
-		return fmt.Errorf("%w: call Messages every frame", ErrFull)
+		return fmt.Errorf("%w: call Messages every frame", ErrQueueFull)
 	}
 	m.Data = slices.Clone(m.Data)
 	r.deliver(m)
@@ -125,7 +125,7 @@ func (r *Replica) sendToPeers(m *Message) error {
 		return (m.To == 0 || m.To == p.id) && p.tick > 0 && !p.gone && !p.incompatible
 	}
 	if m.To != 0 && !slices.ContainsFunc(r.remotes, addressed) {
-		return fmt.Errorf("%w: peer %v is not in the room", ErrUnknown, m.To)
+		return fmt.Errorf("%w: peer %v is not in the room", ErrNotFound, m.To)
 	}
 	fits := func(p *remote) bool {
 		if m.Unreliable {
@@ -135,7 +135,7 @@ func (r *Replica) sendToPeers(m *Message) error {
 	}
 	for _, p := range r.remotes {
 		if addressed(p) && !fits(p) && (p.live || m.To != 0) {
-			return fmt.Errorf("%w: peer %v is not taking messages as fast as they are sent", ErrFull, p.id)
+			return fmt.Errorf("%w: peer %v is not taking messages as fast as they are sent", ErrQueueFull, p.id)
 		}
 	}
 	for _, p := range r.remotes {

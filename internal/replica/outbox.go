@@ -3,8 +3,8 @@ package replica
 import (
 	"encoding/binary"
 
-	"github.com/batonphys/baton/authority"
 	"github.com/batonphys/baton/internal/link"
+	"github.com/batonphys/baton/internal/tombstone"
 )
 
 // The first byte of a reliable message between replicas.
@@ -31,7 +31,7 @@ const (
 type parcel struct {
 	kind   byte
 	number uint64 // a spec's hash, or a round
-	span   authority.Range
+	span   tombstone.Range
 	key    Key
 }
 

@@ -5,13 +5,14 @@ import (
 	"time"
 
 	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/smooth"
 	"github.com/batonphys/baton/internal/wire"
 	"github.com/batonphys/baton/interp"
 )
 
 // follow plays one object from its owner's samples.
 type follow struct {
-	interp.Follower
+	smooth.Follower
 	object *object // nil once discarded
 	// clock is the owner, or nil if its ticks mean nothing to us yet. The
 	// object then stands at its record.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/batonphys/baton/authority"
+	"github.com/batonphys/baton/internal/tombstone"
 )
 
 var termKey = Key{Kind: kindTerm, Name: "referee"}
@@ -81,7 +82,7 @@ func (r *Replica) refereeAllows(p *remote, e *entry) bool {
 
 // refereeAllowsGrave reports whether p may despawn a range. A tombstone is for
 // good, so what a deposed referee despawned while cut off must go everywhere.
-func (r *Replica) refereeAllowsGrave(p *remote, span authority.Range) bool {
+func (r *Replica) refereeAllowsGrave(p *remote, span tombstone.Range) bool {
 	if r.term == 0 || p.mayReferee || r.speaksForReferee(p) {
 		return true
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/batonphys/baton/authority"
 	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/internal/stream"
+	"github.com/batonphys/baton/internal/tombstone"
 	"github.com/batonphys/baton/internal/wire"
 )
 
@@ -19,7 +20,7 @@ type Save struct {
 	Time       time.Duration
 	Specs      [][]byte
 	Objects    []SavedObject
-	Tombstones []authority.Range
+	Tombstones []tombstone.Range
 	Entries    []SavedEntry
 }
 

@@ -124,9 +124,9 @@ func (r *Replica) find(id objectID) (*object, error) {
 		return o, nil
 	}
 	if r.tombstones.Contains(id) {
-		return nil, fmt.Errorf("%w: %v was despawned", ErrUnknown, id)
+		return nil, fmt.Errorf("%w: %v was despawned", ErrNotFound, id)
 	}
-	return nil, fmt.Errorf("%w: %v", ErrUnknown, id)
+	return nil, fmt.Errorf("%w: %v", ErrNotFound, id)
 }
 
 // settle brings all that follows from an object's record, and from who is

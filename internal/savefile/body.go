@@ -6,6 +6,7 @@ import (
 	"github.com/batonphys/baton/authority"
 	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/internal/replica"
+	"github.com/batonphys/baton/internal/tombstone"
 )
 
 type roomV1 struct {
@@ -92,7 +93,7 @@ func (r *roomV1) unpack() *replica.Save {
 		s.Objects = append(s.Objects, saved)
 	}
 	for _, t := range r.Tombstones {
-		s.Tombstones = append(s.Tombstones, authority.Range{Spawner: authority.PeerID(t[0]), First: t[1], Last: t[2]})
+		s.Tombstones = append(s.Tombstones, tombstone.Range{Spawner: authority.PeerID(t[0]), First: t[1], Last: t[2]})
 	}
 	for _, e := range r.Entries {
 		key := replica.Key{Kind: e.Kind, Scope: e.Scope.unpack(), Name: string(e.Name)}

@@ -12,7 +12,7 @@ import (
 // hand is a player's hand on one object. A player has as many as it needs.
 type hand struct {
 	*peer.Hand
-	object peer.Object
+	object peer.ObjectID
 	pose   geom.Pose
 	// The hand is at from at began, and at to from began+over on.
 	from, to    geom.Vec3
@@ -36,7 +36,7 @@ func (h *hand) holding() bool {
 	return holding
 }
 
-func (p *player) handWith(o peer.Object) *hand {
+func (p *player) handWith(o peer.ObjectID) *hand {
 	for _, h := range p.hands {
 		if h.object == o && h.holding() {
 			return h
@@ -45,7 +45,7 @@ func (p *player) handWith(o peer.Object) *hand {
 	return nil
 }
 
-func (r *run) grab(p *player, o peer.Object) error {
+func (r *run) grab(p *player, o peer.ObjectID) error {
 	view, drawn := p.world.View(o, p.drawnAt)
 	if !drawn || p.handWith(o) != nil {
 		return nil
@@ -64,7 +64,7 @@ func (r *run) grab(p *player, o peer.Object) error {
 	return nil
 }
 
-func (r *run) release(p *player, o peer.Object, velocity, spin geom.Vec3) error {
+func (r *run) release(p *player, o peer.ObjectID, velocity, spin geom.Vec3) error {
 	h := p.handWith(o)
 	if h == nil {
 		return nil

@@ -7,6 +7,7 @@ import (
 
 	"github.com/batonphys/baton/authority"
 	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/inside"
 	"github.com/batonphys/baton/peer"
 )
 
@@ -29,7 +30,7 @@ func checkVersions(r *run) checker {
 		ticks[p] = ticked
 		known := newest.of(r, p)
 		for _, o := range r.objects {
-			now, ok := p.world.Inspect(o.id)
+			now, ok := inside.Inspect(p.world.Room, o.id)
 			was := &known[o.index]
 			if !ok || now.Record == *was {
 				continue
@@ -134,7 +135,7 @@ func checkClaims(r *run) checker {
 			last[d.object.index] = r.tick + 1
 		}
 		for _, o := range r.objects {
-			now, ok := p.world.Inspect(o.id)
+			now, ok := inside.Inspect(p.world.Room, o.id)
 			was, is := known[o.index], now.Record
 			known[o.index] = is
 			if !ok || is.Claim.Peer != p.id() || is.Claim == was.Claim || was.Owner() == p.id() || last[o.index] > r.tick {
@@ -177,7 +178,7 @@ func (r *run) couldTouch(p *player, by, o *object, acted bool) bool {
 		}
 		for _, to := range []*picture{&p.before, &p.picture} {
 			if v, ok := to.view(o); ok {
-				reach := by.def.Body.Shape.Reach() + o.def.Body.Shape.Reach() + (u.Velocity.Len()+v.Velocity.Len())*ticks/tickRate
+				reach := by.def.Body.Shape.BoundingRadius() + o.def.Body.Shape.BoundingRadius() + (u.Velocity.Len()+v.Velocity.Len())*ticks/tickRate
 				if h := p.handWith(by.id); h != nil {
 					reach += h.pose.Position.Distance(u.Position) // it lunges for the hand
 				}
@@ -209,7 +210,7 @@ func checkStillness(r *run) checker {
 		}
 		known := histories.of(r, p)
 		for _, o := range r.objects {
-			now, ok := p.world.Inspect(o.id)
+			now, ok := inside.Inspect(p.world.Room, o.id)
 			h, v := &known[o.index], now.Record.Version
 			if h.phase != r.phase {
 				*h = history{phase: r.phase, last: v}

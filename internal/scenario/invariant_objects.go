@@ -19,7 +19,7 @@ func checkEvents(r *run) checker {
 		for _, e := range p.events {
 			o := r.byID[e.Object]
 			// A sender is told when an object goes before its messages arrive.
-			undelivered := o != nil && errors.Is(e.Err, peer.ErrUnknown) && (r.removed(o) || o.def.Policy&peer.Personal != 0)
+			undelivered := o != nil && errors.Is(e.Err, peer.ErrNotFound) && (r.removed(o) || o.def.Policy&peer.Personal != 0)
 			if e.Kind == peer.Problem && !undelivered {
 				return fmt.Errorf("an honest room reports a problem: %w", e.Err)
 			} else if o == nil {

@@ -64,7 +64,7 @@ func checkMessages(r *run) checker {
 	const kept = 55 * time.Second
 	type stream struct {
 		sender, reader *player
-		object         peer.Object
+		object         peer.ObjectID
 	}
 	newest := map[stream]int{}
 	lastLeft := map[*player]int{} // the tick at which it last saw anyone go missing
@@ -74,7 +74,7 @@ func checkMessages(r *run) checker {
 			return fmt.Errorf("got a message from %s that nobody sent", r.peerName(m.From))
 		}
 		number := int(binary.LittleEndian.Uint32(m.Data))
-		l, toOwner := r.letters[number], m.Object != peer.Object{}
+		l, toOwner := r.letters[number], m.Object != peer.ObjectID{}
 		if m.From != l.sender.id() || m.Object != l.Object || m.To != l.To || m.Unreliable != l.Unreliable || !bytes.Equal(m.Data, l.Data) ||
 			l.To != 0 && l.To != p.id() {
 			return fmt.Errorf("message %d from %s arrived changed, or in the wrong place", number, l.sender.name)

@@ -63,12 +63,12 @@ func wedged(world *physics.World, body physics.BodyID) bool {
 }
 
 // copyRoom returns what p draws as a world of its own, wide awake.
-func (r *run) copyRoom(p *player) (*physics.World, map[peer.Object]physics.BodyID, error) {
+func (r *run) copyRoom(p *player) (*physics.World, map[peer.ObjectID]physics.BodyID, error) {
 	world, err := physics.NewWorld(physics.Config{NoSleep: true})
 	if err != nil {
 		return nil, nil, err
 	}
-	bodies := map[peer.Object]physics.BodyID{}
+	bodies := map[peer.ObjectID]physics.BodyID{}
 	add := func(def physics.BodyDef) physics.BodyID {
 		id, addErr := world.AddBody(def)
 		err = errors.Join(err, addErr)

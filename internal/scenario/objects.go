@@ -93,16 +93,16 @@ func readObject(a *args) peer.Def {
 
 // joints make a joint between two bodies, from a point and an axis in the world.
 var joints = map[string]func(a, b geom.Pose, at, axis geom.Vec3) physics.JointDef{
-	"fixed": func(a, b geom.Pose, _, _ geom.Vec3) physics.JointDef { return physics.Fixed(a, b) },
-	"ball":  func(a, b geom.Pose, at, _ geom.Vec3) physics.JointDef { return physics.Ball(a, b, at) },
-	"hinge": physics.Hinge,
+	"fixed": func(a, b geom.Pose, _, _ geom.Vec3) physics.JointDef { return physics.FixedJoint(a, b) },
+	"ball":  func(a, b geom.Pose, at, _ geom.Vec3) physics.JointDef { return physics.BallJoint(a, b, at) },
+	"hinge": physics.HingeJoint,
 	"slider": func(a, b geom.Pose, _, axis geom.Vec3) physics.JointDef {
-		def := physics.Slider(a, b, axis)
+		def := physics.SliderJoint(a, b, axis)
 		def.Limit, def.Min, def.Max = true, -0.5, 0.5
 		return def
 	},
 	"distance": func(a, b geom.Pose, _, _ geom.Vec3) physics.JointDef {
-		def := physics.Distance(a, b, a.Position, b.Position)
+		def := physics.DistanceJoint(a, b, a.Position, b.Position)
 		def.Min = a.Position.Distance(b.Position)
 		def.Max = def.Min
 		return def
@@ -112,7 +112,7 @@ var joints = map[string]func(a, b geom.Pose, at, axis geom.Vec3) physics.JointDe
 // readJoint reads "KIND A B", where A and B are scene objects.
 func readJoint(a *args) peer.Def {
 	build, ok := choose(a, "a kind of joint", joints)
-	var ends [2]peer.Object
+	var ends [2]peer.ObjectID
 	var poses [2]geom.Pose
 	for i := range ends {
 		name := a.object()

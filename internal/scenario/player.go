@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/batonphys/baton/authority"
+	"github.com/batonphys/baton/internal/inside"
 	"github.com/batonphys/baton/netsim"
 	"github.com/batonphys/baton/peer"
 	"github.com/batonphys/baton/physics"
@@ -59,9 +60,9 @@ const (
 	walked
 )
 
-func (r *run) did(p *player, o peer.Object, kind deedKind) {
+func (r *run) did(p *player, o peer.ObjectID, kind deedKind) {
 	if r.scenario.invariants {
-		known, _ := p.world.Inspect(o)
+		known, _ := inside.Inspect(p.world.Room, o)
 		p.deeds = append(p.deeds, deed{r.byID[o], kind, known.Record.Claim})
 		r.byID[o].handled = r.byID[o].handled || kind != walked
 		if kind == grabbed {
@@ -118,9 +119,9 @@ func (r *run) start(p *player) error {
 	if p.world, err = peer.NewWorld(session, physics.Config{}); err != nil {
 		return err
 	}
-	_, err = p.world.Physics().AddBody(r.scenario.ground())
+	_, err = p.world.AddBody(r.scenario.ground())
 	for _, wall := range r.scenario.walls {
-		_, wallErr := p.world.Physics().AddBody(wall)
+		_, wallErr := p.world.AddBody(wall)
 		err = errors.Join(err, wallErr)
 	}
 	return err

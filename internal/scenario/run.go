@@ -93,7 +93,7 @@ type run struct {
 
 	objects   []*object
 	named     map[string]*object
-	byID      map[peer.Object]*object
+	byID      map[peer.ObjectID]*object
 	announced []announcement
 	settings  []setting
 	letters   []*letter
@@ -112,7 +112,7 @@ type run struct {
 // object is an object that the story has made.
 type object struct {
 	name      string
-	id        peer.Object
+	id        peer.ObjectID
 	index     int
 	def       peer.Def
 	spawner   *player           // nil for a scene object
@@ -154,7 +154,7 @@ func (s *Scenario) newRun(options Options, late map[string]bool) *run {
 	r := &run{
 		scenario: s, options: options, late: late, line: s.Lines[0].Number, traced: ledger[authority.Record]{},
 		network:  &network{Network: netsim.New(options.Seed), cuts: map[[2]string]bool{}},
-		everyone: map[peer.ID]*player{}, named: map[string]*object{}, byID: map[peer.Object]*object{},
+		everyone: map[peer.ID]*player{}, named: map[string]*object{}, byID: map[peer.ObjectID]*object{},
 		frames: newFrameWriter(options.Frames),
 	}
 	for _, o := range s.objects {
@@ -256,7 +256,7 @@ func (r *run) advance() {
 
 // add notes a new object. An older one of that name gives it up, and is drawn
 // with a number for as long as it lasts.
-func (r *run) add(name string, id peer.Object, def peer.Def, spawner *player) {
+func (r *run) add(name string, id peer.ObjectID, def peer.Def, spawner *player) {
 	if old := r.named[name]; old != nil {
 		old.name = fmt.Sprintf("%s#%d", name, old.index)
 	}

@@ -37,7 +37,7 @@ func (p property) String() string {
 
 // on returns the value that a peer has, or "" for none.
 func (p property) on(q *player) string {
-	value, _, err := peer.Get[string](q.world.Session, p.scope(), p.key)
+	value, _, err := peer.Get[string](q.world, p.scope(), p.key)
 	if err != nil {
 		return err.Error()
 	}
@@ -81,7 +81,7 @@ func readSet(a *args) action {
 		case value == "":
 			err = p.world.SetProperty(prop.scope(), prop.key, nil)
 		default:
-			err = peer.Set(p.world.Session, prop.scope(), prop.key, value)
+			err = peer.Set(p.world, prop.scope(), prop.key, value)
 		}
 		if err == nil {
 			r.settings = append(r.settings, setting{prop, p, value})
@@ -154,7 +154,7 @@ func (r *run) send(p *player, m peer.Message, size int) error {
 	}
 	l := &letter{Message: m, sender: p, tick: r.tick}
 	for _, link := range p.world.Links(nil) {
-		if m.Object == (peer.Object{}) && (m.To == 0 || m.To == link.Peer) {
+		if m.Object == (peer.ObjectID{}) && (m.To == 0 || m.To == link.Peer) {
 			l.due = append(l.due, r.everyone[link.Peer])
 		}
 	}
@@ -165,7 +165,7 @@ func (r *run) send(p *player, m peer.Message, size int) error {
 
 func readWalk(a *args) action {
 	name, to, speed := a.object(), a.point("to"), optional(a, "speed", parsePositive, 1.5)
-	return onObject(name, func(r *run, p *player, o peer.Object) error {
+	return onObject(name, func(r *run, p *player, o peer.ObjectID) error {
 		defer r.did(p, o, walked)
 		err := p.world.WalkTo(o, to, speed)
 		if err == nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/batonphys/baton/authority"
+	"github.com/batonphys/baton/internal/inside"
 	"github.com/batonphys/baton/peer"
 )
 
@@ -31,7 +32,7 @@ func (r *run) trace(p *player) {
 	}
 	known := r.traced.of(r, p)
 	for _, o := range r.objects {
-		now, ok := p.world.Inspect(o.id)
+		now, ok := inside.Inspect(p.world.Room, o.id)
 		record := now.Record
 		if !record.Resting {
 			record = record.Write(0)

@@ -21,7 +21,7 @@ var verbs = map[string]func(*args) action{
 		if over > 0 {
 			a.scenario.speed += min(2*a.scenario.reach/float32(over.Seconds()), 100)
 		}
-		return onObject(name, func(r *run, p *player, o peer.Object) error {
+		return onObject(name, func(r *run, p *player, o peer.ObjectID) error {
 			if h := p.handWith(o); h != nil {
 				h.carry(to, r.now(), over)
 			}
@@ -31,7 +31,7 @@ var verbs = map[string]func(*args) action{
 	"release": func(a *args) action {
 		name, spin := a.object(), optional(a, "spin", parseVector, geom.Vec3{})
 		velocity, _ := a.velocity()
-		return onObject(name, func(r *run, p *player, o peer.Object) error { return r.release(p, o, velocity, spin) })
+		return onObject(name, func(r *run, p *player, o peer.ObjectID) error { return r.release(p, o, velocity, spin) })
 	},
 	"push": func(a *args) action {
 		name, spin := a.object(), optional(a, "spin", parseVector, geom.Vec3{})
@@ -39,14 +39,14 @@ var verbs = map[string]func(*args) action{
 		if !found {
 			a.failf("velocity= is missing")
 		}
-		return onObject(name, func(r *run, p *player, o peer.Object) error {
+		return onObject(name, func(r *run, p *player, o peer.ObjectID) error {
 			defer r.did(p, o, touched)
 			return p.world.Push(o, velocity, spin)
 		})
 	},
 	"teleport": func(a *args) action {
 		name, to := a.object(), a.point("to")
-		return onObject(name, func(r *run, p *player, o peer.Object) error {
+		return onObject(name, func(r *run, p *player, o peer.ObjectID) error {
 			defer r.did(p, o, touched)
 			return p.world.Teleport(o, upright(to))
 		})
@@ -69,7 +69,7 @@ var verbs = map[string]func(*args) action{
 	"announce": func(a *args) action {
 		key, value := a.word("the fact's key"), required(a, "value", parseText)
 		witness, witnessed := a.take("witness")
-		announce := func(r *run, p *player, o peer.Object) error {
+		announce := func(r *run, p *player, o peer.ObjectID) error {
 			err := p.world.Announce(key, []byte(value), o)
 			if err == nil {
 				r.announced = append(r.announced, announcement{p, key, value, witnessed})
@@ -79,7 +79,7 @@ var verbs = map[string]func(*args) action{
 		if witnessed {
 			return onObject(a.knownObject(witness), announce)
 		}
-		return func(r *run, p *player) error { return announce(r, p, peer.Object{}) }
+		return func(r *run, p *player) error { return announce(r, p, peer.ObjectID{}) }
 	},
 }
 
@@ -121,7 +121,7 @@ func whileRunning(name string, act action) func(*run) {
 }
 
 func refusal(err error) bool {
-	for _, fair := range []error{nil, peer.ErrHeld, peer.ErrNotHeld, peer.ErrUnknown, peer.ErrNotReady, peer.ErrNotOwner, peer.ErrFull} {
+	for _, fair := range []error{nil, peer.ErrHeld, peer.ErrNotHeld, peer.ErrNotFound, peer.ErrNotReady, peer.ErrNotOwner, peer.ErrQueueFull} {
 		if errors.Is(err, fair) {
 			return true
 		}
@@ -130,7 +130,7 @@ func refusal(err error) bool {
 }
 
 // onObject acts on the object that has this name by then, if any does.
-func onObject(name string, act func(*run, *player, peer.Object) error) action {
+func onObject(name string, act func(*run, *player, peer.ObjectID) error) action {
 	return func(r *run, p *player) error {
 		o := r.named[name]
 		if o == nil {
@@ -140,7 +140,7 @@ func onObject(name string, act func(*run, *player, peer.Object) error) action {
 	}
 }
 
-func despawn(r *run, p *player, o peer.Object) error {
+func despawn(r *run, p *player, o peer.ObjectID) error {
 	err := p.world.Despawn(o)
 	if err == nil {
 		r.byID[o].despawned = true

@@ -84,7 +84,7 @@ func (r *run) idleSecond() {
 func (r *run) owned() bool {
 	for _, p := range r.players {
 		for _, v := range p.picture.views {
-			if v.Object != (peer.Object{}) && (v.Owner == 0 || !v.Resting) {
+			if v.Object != (peer.ObjectID{}) && (v.Owner == 0 || !v.Resting) {
 				return false
 			}
 		}

@@ -13,12 +13,12 @@ namespace Baton
     public enum JointId : ulong { None }
 
     /// <summary>
-    /// How a call went. What can happen in play, from Unknown on, is returned. The rest are mistakes, and are thrown.
+    /// How a call went. What can happen in play, from NotFound on, is returned. The rest are mistakes, and are thrown.
     /// </summary>
     public enum Result
     {
         Ok, Invalid, Null, Stale, ShortBuffer, Internal, Other,
-        Unknown = 16, Held, NotHeld, NotOwner, NotReady, Limit, Full, Cooldown, Closed, Conflict, Incompatible,
+        NotFound = 16, Held, NotHeld, NotOwner, NotReady, Limit, QueueFull, Cooldown, Closed, Conflict, Incompatible,
         Joining = 48, Unreachable, RoomFull, Version, Token, Refused,
     }
 
@@ -37,7 +37,7 @@ namespace Baton
     /// <summary>Later releases may add kinds.</summary>
     public enum EventKind
     {
-        Ready = 1, Joined, Left, Spawned, Despawned, Gained, Lost, Dropped, Announced, Problem, Changed, Presided,
+        Ready = 1, Joined, Left, Spawned, Despawned, Gained, Lost, Dropped, Announced, Problem, PropertyChanged, RefereeChanged,
         Violated, Kicked, SceneChanged,
     }
 

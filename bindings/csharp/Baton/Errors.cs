@@ -25,7 +25,7 @@ namespace Baton
         /// <summary>Throws for a mistake. What can happen in play is returned, since throwing allocates.</summary>
         internal static Result InPlay(this Result result)
         {
-            if (result < Result.Unknown) result.Must();
+            if (result < Result.NotFound) result.Must();
             return result;
         }
     }

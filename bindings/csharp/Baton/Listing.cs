@@ -5,7 +5,7 @@ namespace Baton
     /// <summary>The array for one of the library's lists. It allocates only when the list outgrows it.</summary>
     sealed unsafe class Listing<T> where T : unmanaged
     {
-        internal delegate Result Call(ulong session, double time, void* items, nint capacity, nint* count);
+        internal delegate Result Call(ulong room, double time, void* items, nint capacity, nint* count);
 
         readonly Call call;
         T[] items = new T[16];
@@ -13,7 +13,7 @@ namespace Baton
         internal Listing(Call call) => this.call = call;
 
         /// <summary>It is empty until we have joined.</summary>
-        internal Span<T> Read(ulong session, double time = 0)
+        internal Span<T> Read(ulong room, double time = 0)
         {
             while (true)
             {

@@ -72,14 +72,6 @@ namespace Baton
             return baton_send(Handle, &message).InPlay();
         }
 
-        /// <summary>The bytes of unreliable messages that wait for room on a peer's link.</summary>
-        public long Unsent(PeerId to)
-        {
-            nint bytes = 0;
-            baton_unsent(Handle, to, &bytes).InPlay();
-            return bytes;
-        }
-
         /// <summary>Takes what has arrived. Call it every frame, or senders are held back.</summary>
         public ReadOnlySpan<Message> Messages() => messages.Read(Handle);
 

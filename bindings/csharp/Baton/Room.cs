@@ -15,7 +15,7 @@ namespace Baton
         readonly Listing<RoomEvent> events = new Listing<RoomEvent>((s, _, p, n, count) => baton_events(s, p, n, count));
         readonly Listing<Link> links = new Listing<Link>((s, _, p, n, count) => baton_links(s, p, n, count));
         readonly Listing<Avatar> avatars = new Listing<Avatar>(baton_avatars);
-        readonly Listing<StateUpdate> updates = new Listing<StateUpdate>((s, _, p, n, count) => baton_updates(s, p, n, count));
+        readonly Listing<StateUpdate> updates = new Listing<StateUpdate>((s, _, p, n, count) => baton_state_updates(s, p, n, count));
         readonly Listing<Packet> outgoing = new Listing<Packet>((s, _, p, n, count) => baton_outgoing(s, p, n, count));
         bool disposed;
 
@@ -32,7 +32,7 @@ namespace Baton
             engine.Gravity = Axes.Flip(engine.Gravity);
             PhysicsConfig* builtIn = physics.HasValue ? &engine : null;
             ulong handle;
-            (self.HasValue ? baton_open(self.Value, &native, builtIn, &handle) : baton_join(scratch.CString(url), &native, builtIn, &handle)).Must();
+            (self.HasValue ? baton_new(self.Value, &native, builtIn, &handle) : baton_join(scratch.CString(url), &native, builtIn, &handle)).Must();
             Handle = handle;
         }
 
@@ -49,6 +49,17 @@ namespace Baton
                 Status status = default;
                 baton_status(Handle, &status).InPlay();
                 return status;
+            }
+        }
+
+        /// <summary>It is the default until we have joined.</summary>
+        public Stats Stats
+        {
+            get
+            {
+                Stats stats = default;
+                baton_stats(Handle, &stats).InPlay();
+                return stats;
             }
         }
 
@@ -90,7 +101,7 @@ namespace Baton
         public ReadOnlySpan<Avatar> Avatars(double displayTime) => Axes.Flip(avatars.Read(Handle, displayTime));
 
         /// <summary>What arrived in the last tick or update, if Limits.Watch is set: for the game's own rule.</summary>
-        public ReadOnlySpan<StateUpdate> Updates() => Axes.Flip(updates.Read(Handle));
+        public ReadOnlySpan<StateUpdate> StateUpdates() => Axes.Flip(updates.Read(Handle));
 
         public Result Kick(PeerId peer) => baton_kick(Handle, peer).InPlay();
 

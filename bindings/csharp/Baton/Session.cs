@@ -4,7 +4,7 @@ using static Baton.Native;
 namespace Baton
 {
     /// <summary>
-    /// A room for a game that has its own physics engine. At each tick: Tick; optionally Sweeps and Stop; Contacts;
+    /// A room for a game that has its own physics engine. At each tick: Tick; optionally Sweeps and StopSweeps; Contacts;
     /// apply the Changes; step the engine; Commit.
     /// </summary>
     public sealed unsafe class Session : Room
@@ -29,19 +29,19 @@ namespace Baton
         public static Session Join(string url, Config config = null) => new Session(url, null, config);
 
         /// <summary>Is Join on the game's own transport. The id must be random, and never used before.</summary>
-        public static Session Open(PeerId self, Config config = null) => new Session(null, self, config);
+        public static Session New(PeerId self, Config config = null) => new Session(null, self, config);
 
         /// <summary>Takes in what has arrived. Give each tick the time at which it was due.</summary>
         public Result Tick(double now) => baton_tick(Handle, now).InPlay();
 
-        /// <summary>This tick's guesses at late objects. Change To where the scenery stops one, and give all to Stop.</summary>
+        /// <summary>This tick's guesses at late objects. Change To where the scenery stops one, and give all to StopSweeps.</summary>
         public Span<Sweep> Sweeps() => Axes.Flip(sweeps.Read(Handle));
 
-        public Result Stop(ReadOnlySpan<Sweep> stopped)
+        public Result StopSweeps(ReadOnlySpan<Sweep> stopped)
         {
             Sweep* native = Scratch.Fresh().Copy(stopped);
             Axes.Flip(new Span<Sweep>(native, stopped.Length));
-            return baton_stop(Handle, native, stopped.Length).InPlay();
+            return baton_stop_sweeps(Handle, native, stopped.Length).InPlay();
         }
 
         /// <summary>Takes what our moving objects are about to touch, and returns what it took.</summary>

@@ -4,7 +4,7 @@
 
 namespace Baton
 {
-    /// <summary>What no honest player does. A zero field checks nothing. Watch keeps what <see cref="Room.Updates"/> lists.</summary>
+    /// <summary>What no honest player does. A zero field checks nothing. Watch keeps what <see cref="Room.StateUpdates"/> lists.</summary>
     public unsafe struct Limits
     {
         public float MaxSpeed, Reach, SpawnRate;
@@ -35,14 +35,17 @@ namespace Baton
     /// <summary>Another player, and our link to that player. Drawn is the room time at which its objects are drawn.</summary>
     public unsafe struct Link
     {
-        public Member Member;
+        public PeerId Peer;
+        public Bytes Name;
+        public Route Route;
+        public bool Referee;
         public double RoundTrip, Buffer, Drawn;
         public float Loss;
-        public int SendRate, ReceiveRate, Allowed, Backlog;
-        fixed uint reserved[7];
+        public int SendRate, ReceiveRate, Allowed, Backlog, Unsent;
+        fixed uint reserved[10];
     }
 
-    /// <summary>Who we are, the room's time, and counts since joining.</summary>
+    /// <summary>Who we are, who referees, and the room's time.</summary>
     public unsafe struct Status
     {
         public PeerId Self, Referee;
@@ -50,8 +53,14 @@ namespace Baton
         public double Now;
         public int TickRate;
         public bool Ready;
+        fixed uint reserved[14];
+    }
+
+    /// <summary>What has happened since we joined, but for Objects, which is how many there are.</summary>
+    public unsafe struct Stats
+    {
         public ulong Objects, Ticks, Transfers, ContestedClaims, ContestedGrabs, Damaged, Refused;
-        fixed uint reserved[16];
+        fixed uint reserved[18];
     }
 
     /// <summary>A packet for a transport of the game's own.</summary>
@@ -105,7 +114,7 @@ namespace Baton
 
         public bool Bool => Integer != 0;
 
-        /// <summary>Reads the Value or the Old of a Changed event.</summary>
+        /// <summary>Reads the Value or the Old of a PropertyChanged event.</summary>
         public static Value Decode(Bytes cbor)
         {
             Value value;

@@ -24,7 +24,7 @@ namespace Baton
         public static World Join(string url, Config config = null, PhysicsConfig physics = default) => new World(url, null, config, physics);
 
         /// <summary>Is Join on the game's own transport. The id must be random, and never used before.</summary>
-        public static World Open(PeerId self, Config config = null, PhysicsConfig physics = default) => new World(null, self, config, physics);
+        public static World New(PeerId self, Config config = null, PhysicsConfig physics = default) => new World(null, self, config, physics);
 
         /// <summary>Runs the ticks that are due. Call it every frame, at any frame rate.</summary>
         public Result Update(double now) => baton_update(Handle, now).InPlay();

@@ -75,8 +75,8 @@ static class AxesTests
         Near(Apply(rig.Unity.View(walker, rig.Now).Value.State.Pose, 0, 0, 1), 0, 0, 5);
         Check(!rig.Unity.Events().ToArray().Any(e => e.Kind == EventKind.Violated));
         rig.Godot.Teleport(walker, Pose.At(0, 0, 4)).Must();
-        for (int i = 0; i < 30 && rig.Unity.Updates().IsEmpty; i++) rig.Play(1);
-        Near(rig.Unity.Updates()[0].State.Pose.Position, 0, 0, -4);
+        for (int i = 0; i < 30 && rig.Unity.StateUpdates().IsEmpty; i++) rig.Play(1);
+        Near(rig.Unity.StateUpdates()[0].State.Pose.Position, 0, 0, -4);
         Check(rig.Unity.Events().ToArray().Any(e => e.Kind == EventKind.Violated && e.Key.Is("Bob")));
     }
 

@@ -51,9 +51,9 @@ sealed class Rig : IDisposable
 
     internal Rig(Limits limits = default, Axes own = Axes.RightHanded)
     {
-        Unity = World.Open((PeerId)1, new Config { Axes = Axes.Unity, Limits = limits });
-        Godot = World.Open((PeerId)2);
-        Own = Session.Open((PeerId)3, new Config { Axes = own });
+        Unity = World.New((PeerId)1, new Config { Axes = Axes.Unity, Limits = limits });
+        Godot = World.New((PeerId)2);
+        Own = Session.New((PeerId)3, new Config { Axes = own });
         rooms = new Room[] { Unity, Godot, Own };
         foreach (Room room in rooms) room.SetMembers(new[] { ((PeerId)1, "Zoë", false), ((PeerId)2, "Bob", false), ((PeerId)3, "Cy", false) }).Must();
         Play(180);
@@ -67,7 +67,7 @@ sealed class Rig : IDisposable
             Unity.Update(Now);
             Godot.Update(Now);
             Own.Tick(Now);
-            Own.Stop(Own.Sweeps());
+            Own.StopSweeps(Own.Sweeps());
             Own.Commit(awake).Must();
             foreach (Room from in rooms)
                 foreach (Packet packet in from.Outgoing()) rooms[(int)packet.Peer - 1].Deliver(from.Self, packet.Data.Span).Must();

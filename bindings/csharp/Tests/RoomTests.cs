@@ -24,7 +24,7 @@ static class RoomTests
             world.Set(default, "motto", "onward");
             world.Despawn(Rig.Spawn(world, Rig.Cube, Pose.At(0, 9, 0)));
             rig.Play(1);
-            seen += world.Draw(rig.Now).Length + world.Links().Length + world.Facts().Length + world.Updates().Length;
+            seen += world.Draw(rig.Now).Length + world.Links().Length + world.Facts().Length + world.StateUpdates().Length;
             seen += world.ContactEvents().Length + world.Overlap(Shape.Sphere(1), default).Length + world.Properties(default).Length;
             seen += rig.Godot.Avatars(rig.Now).Length + rig.Own.Changes().Length + rig.Own.Contacts(pairs).Length;
             seen += world.Get(rig.Godot.Self, "score").Integer + (world.View(cubes[0], rig.Now).Value.Held ? 1 : 0);
@@ -49,7 +49,7 @@ static class RoomTests
         rig.Play(30);
         Check(rig.Own.Get(cube, "größe").Bytes.ToString() == "groß" && rig.Own.Get(cube, "lit").Bool && rig.Own.Get(cube, "health").Number == 0.5);
         Check(rig.Own.Set(cube, "lit", false) == Result.NotOwner && rig.Own.Facts()[0].Value.Span[0] == 7);
-        Check(rig.Own.Links()[0].Member.Name.Is("Zoë"));
+        Check(rig.Own.Links()[0].Name.Is("Zoë"));
         rig.Own.SetCooldown("hit", 1);
         rig.Own.Send("hit", new byte[5000], cube).Must();
         Check(rig.Own.Send("hit") == Result.Cooldown);
@@ -88,7 +88,7 @@ static class RoomTests
         counter.Start();
         do GC.Collect();
         while (!counter.Join(1));
-        Check(rig.Unity.Status.Ticks > 3000);
+        Check(rig.Unity.Stats.Ticks > 3000);
     }
 
     public static void FaultsAreStillExceptions()

@@ -22,13 +22,13 @@ export async function join(url, config, physics) {
  * @param {PhysicsConfig | null} physics
  * @returns {Promise<number>}
  */
-export async function open(transport, config, physics) {
-  for (const method of /** @type {const} */ (["peers", "send", "receive"])) {
+export async function attach(transport, config, physics) {
+  for (const method of /** @type {const} */ (["members", "send", "receive"])) {
     if (typeof transport?.[method] !== "function") throw new BatonError("invalid", `a transport needs ${method}()`);
   }
   await load();
   const wires = {
-    peers: guarded(() => [...transport.peers()], []),
+    members: guarded(() => Array.from(transport.members(), ({ id, name, referee }) => ({ id, name, referee })), []),
     send: guarded((to, packet) => transport.send(to, packet), undefined),
     receive: guarded(() => {
       const next = transport.receive();
@@ -37,7 +37,7 @@ export async function open(transport, config, physics) {
     }, null),
     close: guarded(() => transport.close?.(), undefined),
   };
-  return call(ROOT, "open", transport.self, wires, safe(config), physics);
+  return call(ROOT, "new", transport.self, wires, safe(config), physics);
 }
 
 /** @param {Config} config */

@@ -1,6 +1,6 @@
 import { call } from "./runtime.js";
 
-/** @import { ObjectId, Placement, Vec3 } from "./types.js" */
+/** @import { ObjectId, PoseInit, Vec3 } from "./types.js" */
 
 /** Holds one object at a time, with limited force: what it holds stops at walls and pushes what is lighter. */
 export class Hand {
@@ -23,7 +23,7 @@ export class Hand {
 
   /**
    * Says where the hand is. Call it every frame, before update.
-   * @param {Placement} pose
+   * @param {PoseInit} pose
    */
   move(pose) {
     call(this.#table, "move", pose);

@@ -1,12 +1,11 @@
 import { newState, Rows, refill } from "./rows.js";
 import { call } from "./runtime.js";
 
-/** @import { BodyDef, BodyId, ContactEvent, Hit, JointDef, JointId, Motion } from "./types.js" */
-/** @import { Placement, QueryFilter, Shape, State, Vec3 } from "./types.js" */
+/** @import { BodyId, Hit, JointDef, JointId, Motion } from "./types.js" */
+/** @import { PoseInit, QueryFilter, Shape, State, Vec3 } from "./types.js" */
 
 /**
- * A World's engine, for queries and for bodies that are not shared: static scenery, which every peer must add alike,
- * and local props, which are `oneWay`. Act on shared objects through the World.
+ * A World's engine, for queries and for moving bodies that are not shared. Act on shared objects through the World.
  */
 export class Physics {
   #table;
@@ -17,19 +16,6 @@ export class Physics {
   /** @param {number} table Get the engine from a World. */
   constructor(table) {
     this.#table = table;
-  }
-
-  /**
-   * @param {BodyDef} def
-   * @returns {BodyId}
-   */
-  addBody(def) {
-    return call(this.#table, "addBody", def);
-  }
-
-  /** @param {BodyId} body */
-  removeBody(body) {
-    call(this.#table, "removeBody", body);
   }
 
   /**
@@ -150,7 +136,7 @@ export class Physics {
   /**
    * Returns the first body that a shape meets as it moves without turning.
    * @param {Shape} shape
-   * @param {Placement} from
+   * @param {PoseInit} from
    * @param {Vec3} translation
    * @param {QueryFilter} [filter]
    * @returns {Hit | null}
@@ -163,19 +149,11 @@ export class Physics {
   /**
    * Returns the bodies that a shape touches.
    * @param {Shape} shape
-   * @param {Placement} at
+   * @param {PoseInit} at
    * @param {QueryFilter} [filter]
    * @returns {BodyId[]}
    */
   overlap(shape, at, filter) {
     return call(this.#table, "overlap", shape, at, filter);
-  }
-
-  /**
-   * Returns what began and ceased to touch in the last update.
-   * @returns {ContactEvent[]}
-   */
-  events() {
-    return call(this.#table, "contactEvents");
   }
 }

@@ -4,13 +4,13 @@ import { Pulse } from "./pulse.js";
 import { newPose, newState, Rows, refill } from "./rows.js";
 import { BatonError, call, checked } from "./runtime.js";
 
-/** @import { Def, Fact, Inspection, Link, Member, ObjectId, PeerId, Placement } from "./types.js" */
-/** @import { AvatarView, Letter, Message, RoomEvent, Scope, Stats, Vec3, View } from "./types.js" */
+/** @import { Def, Fact, Link, Member, ObjectId, PeerId, PoseInit } from "./types.js" */
+/** @import { Avatar, MessageInit, Message, RoomEvent, Scope, Stats, Vec3, View } from "./types.js" */
 
 /** @returns {View} */
 const newView = () => ({ object: "", owner: null, held: false, resting: false, time: 0, ...newState() });
 
-/** @returns {AvatarView} */
+/** @returns {Avatar} */
 const newAvatar = () => ({ peer: "", head: newPose(), left: newPose(), right: newPose() });
 
 /**
@@ -37,11 +37,11 @@ export class Room {
   /** @type {Inbox[]} */
   #inboxes = [];
   #avatarRows = new Rows();
-  /** @type {AvatarView[]} */
+  /** @type {Avatar[]} */
   #avatars = [];
 
   /**
-   * Use `join` or `open`, of Session or World.
+   * Use `join` or `new`, of Session or World.
    * @param {number} table
    * @param {boolean} live Whether it runs on the page's own clock.
    */
@@ -129,9 +129,9 @@ export class Room {
   }
 
   /**
-   * Returns the newest that is known of an object, with no smoothing.
+   * Returns the newest that is known of an object, with no smoothing and no time: for a game's rules.
    * @param {ObjectId} object
-   * @returns {Inspection | null}
+   * @returns {View | null}
    */
   inspect(object) {
     return this.call("inspect", object);
@@ -186,7 +186,7 @@ export class Room {
   /**
    * Takes an object, unless another player holds it, and puts it at a pose. Nobody draws the journey.
    * @param {ObjectId} object
-   * @param {Placement} pose
+   * @param {PoseInit} pose
    */
   teleport(object, pose) {
     this.call("teleport", object, pose);
@@ -257,8 +257,8 @@ export class Room {
   }
 
   /**
-   * Sends a message at the end of the next tick. It throws "full" or "cooldown" rather than lose one.
-   * @param {Letter} message
+   * Sends a message at the end of the next tick. It throws "queue-full" or "cooldown" rather than lose one.
+   * @param {MessageInit} message
    */
   send(message) {
     this.call("send", message);
@@ -293,7 +293,7 @@ export class Room {
 
   /**
    * Says where our player's head and hands are. Call it every frame.
-   * @param {{ head: Placement, left: Placement, right: Placement }} avatar
+   * @param {{ head: PoseInit, left: PoseInit, right: PoseInit }} avatar
    */
   setAvatar({ head, left, right }) {
     this.call("setAvatar", { head, left, right });
@@ -316,7 +316,7 @@ export class Room {
   /**
    * Has a kinematic object of ours reach a pose by the end of the next tick.
    * @param {ObjectId} object
-   * @param {Placement} pose
+   * @param {PoseInit} pose
    */
   move(object, pose) {
     this.call("move", object, pose);

@@ -1,4 +1,4 @@
-import { join, open } from "./connect.js";
+import { attach, join } from "./connect.js";
 import { Room } from "./room.js";
 import { newState, Rows, refill } from "./rows.js";
 
@@ -11,7 +11,7 @@ const newChange = () => ({ object: "", action: "add", ours: false, held: false, 
  * Synchronises objects for a game's own physics engine. Make these calls `tickRate` times a second:
  *
  *     session.tick(now);
- *     session.stop(castAgainstWalls(session.sweeps())); // optional
+ *     session.stopSweeps(castAgainstWalls(session.sweeps())); // optional
  *     session.contacts(nearPairs);
  *     apply(session.changes());
  *     engine.step();
@@ -37,8 +37,8 @@ export class Session extends Room {
    * @param {Transport} transport
    * @param {Config} [config]
    */
-  static async open(transport, config = {}) {
-    return new Session(await open(transport, config, null), false);
+  static async new(transport, config = {}) {
+    return new Session(await attach(transport, config, null), false);
   }
 
   /**
@@ -62,8 +62,8 @@ export class Session extends Room {
    * Takes back every sweep, with `to` changed wherever the static world stops the object.
    * @param {Sweep[]} sweeps
    */
-  stop(sweeps) {
-    this.call("stop", sweeps);
+  stopSweeps(sweeps) {
+    this.call("stopSweeps", sweeps);
   }
 
   /**
@@ -111,7 +111,7 @@ export class Session extends Room {
    * @param {"left" | "right"} [side] A hand of our avatar, to which other players will draw it locked.
    */
   grab(object, side) {
-    this.call(side ? "grabWith" : "grab", object, side);
+    this.call("grab", object, side);
   }
 
   /**

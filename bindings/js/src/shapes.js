@@ -1,6 +1,6 @@
 import { call, ROOT } from "./runtime.js";
 
-/** @import { JointDef, Placement, Shape, Vec3 } from "./types.js" */
+/** @import { JointDef, PoseInit, Shape, Vec3 } from "./types.js" */
 
 /** Shapes are plain data. These make each kind, round the origin. */
 export const shapes = {
@@ -15,7 +15,7 @@ export const shapes = {
   capsule: (radius, height) => ({ kind: "capsule", radius, height }),
   /** @type {(points: Vec3[]) => Shape} */
   hull: (points) => ({ kind: "hull", points }),
-  /** @type {(parts: { pose?: Placement, shape: Shape }[]) => Shape} */
+  /** @type {(parts: { pose?: PoseInit, shape: Shape }[]) => Shape} */
   compound: (parts) => ({ kind: "compound", parts }),
   /**
    * A surface of triangles, for a static body.
@@ -29,14 +29,14 @@ export const shapes = {
  * They run in the core, so a scene declared in two languages comes out the same, bit for bit.
  */
 export const joints = {
-  /** @type {(a: Placement, b: Placement | null) => JointDef} */
+  /** @type {(a: PoseInit, b: PoseInit | null) => JointDef} */
   fixed: (a, b) => call(ROOT, "fixed", a, b),
-  /** @type {(a: Placement, b: Placement | null, point: Vec3) => JointDef} */
+  /** @type {(a: PoseInit, b: PoseInit | null, point: Vec3) => JointDef} */
   ball: (a, b, point) => call(ROOT, "ball", a, b, point),
-  /** @type {(a: Placement, b: Placement | null, point: Vec3, axis: Vec3) => JointDef} */
+  /** @type {(a: PoseInit, b: PoseInit | null, point: Vec3, axis: Vec3) => JointDef} */
   hinge: (a, b, point, axis) => call(ROOT, "hinge", a, b, point, axis),
-  /** @type {(a: Placement, b: Placement | null, axis: Vec3) => JointDef} */
+  /** @type {(a: PoseInit, b: PoseInit | null, axis: Vec3) => JointDef} */
   slider: (a, b, axis) => call(ROOT, "slider", a, b, axis),
-  /** @type {(a: Placement, b: Placement | null, pointA: Vec3, pointB: Vec3) => JointDef} */
+  /** @type {(a: PoseInit, b: PoseInit | null, pointA: Vec3, pointB: Vec3) => JointDef} */
   distance: (a, b, pointA, pointB) => call(ROOT, "distance", a, b, pointA, pointB),
 };

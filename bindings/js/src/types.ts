@@ -13,7 +13,7 @@ export type BodyId = string;
 export type JointId = string;
 
 export type ErrorCode =
-  | "unknown"
+  | "not-found"
   | "held"
   | "not-held"
   | "not-owner"
@@ -28,7 +28,7 @@ export type ErrorCode =
   | "version"
   | "token"
   | "refused"
-  | "full"
+  | "queue-full"
   | "cooldown"
   | "load"
   | "other";
@@ -45,12 +45,12 @@ export interface Quat extends Vec3 {
 }
 
 /** A pose as a game gives it. With no rotation, it is not turned. */
-export interface Placement {
+export interface PoseInit {
   position: Vec3;
   rotation?: Quat;
 }
 
-export interface Pose extends Placement {
+export interface Pose extends PoseInit {
   rotation: Quat;
 }
 
@@ -75,6 +75,7 @@ export interface Config {
   rotationPrecision?: number;
   /** Helps to predict falling objects. All peers in a room must have the same. */
   gravity?: Vec3;
+  noGravity?: boolean;
   /** Keeps this peer from adopting objects, so that it needs no engine and no scenery. */
   spectator?: boolean;
   limits?: Limits;
@@ -92,10 +93,10 @@ export interface Limits {
   min?: Vec3;
   max?: Vec3;
   /** Runs inside a tick for each state that another player sends, and objects by returning why. It must change nothing. */
-  rule?: (update: Update) => string | undefined;
+  rule?: (update: StateUpdate) => string | undefined;
 }
 
-export interface Update {
+export interface StateUpdate {
   peer: PeerId;
   object: ObjectId;
   held: boolean;
@@ -124,8 +125,8 @@ export interface Network {
 export interface Transport {
   /** Our id: 16 random hexadecimal digits, in lower case, never used before. */
   self: PeerId;
-  /** The other peers in the room. A joiner that finds none starts the room alone. */
-  peers(): Iterable<PeerId>;
+  /** The peers in the room, with or without ourselves. A joiner that finds no other starts the room alone. */
+  members(): Iterable<{ id: PeerId; name?: string; referee?: boolean }>;
   send(to: PeerId, packet: Uint8Array): void;
   receive(): { from: PeerId; packet: Uint8Array } | null | undefined;
   close?(): void;
@@ -163,13 +164,13 @@ export type Shape =
   | { kind: "sphere"; radius: number }
   | { kind: "capsule"; radius: number; height: number }
   | { kind: "hull"; points: Vec3[] }
-  | { kind: "compound"; parts: { pose?: Placement; shape: Shape }[] }
+  | { kind: "compound"; parts: { pose?: PoseInit; shape: Shape }[] }
   | { kind: "mesh"; points: Vec3[]; indices: ArrayLike<number> };
 
 export interface BodyDef {
   kind?: "dynamic" | "kinematic" | "static";
   shape: Shape;
-  pose?: Placement;
+  pose?: PoseInit;
   velocity?: Vec3;
   spin?: Vec3;
   /** The default is the shape's volume times `density`, whose default is 1,000 kg/m³. */
@@ -188,7 +189,8 @@ export interface BodyDef {
   gravityScale?: number;
   weightless?: boolean;
   /** Two bodies pass through each other if either ignores a layer that the other is on. Each bit is a layer. */
-  filter?: { layers?: number; ignore?: number };
+  layers?: number;
+  ignore?: number;
   /** Touches nothing, and reports what enters and leaves it. */
   sensor?: boolean;
   /** Makes a local prop: other bodies push it, and never feel it. */
@@ -199,8 +201,8 @@ export interface BodyDef {
 /** `joints` makes these. A hinge turns about the frames' x axis, and a slider moves along it. */
 export interface JointDef {
   kind: "fixed" | "ball" | "hinge" | "slider" | "distance";
-  frameA?: Placement;
-  frameB?: Placement;
+  frameA?: PoseInit;
+  frameB?: PoseInit;
   limit?: boolean;
   min?: number;
   max?: number;
@@ -227,7 +229,7 @@ export interface Hit {
 }
 
 export interface ContactEvent {
-  kind: "contact-began" | "contact-ended" | "sensor-entered" | "sensor-left";
+  kind: "began" | "ended" | "sensor-entered" | "sensor-left";
   a: BodyId;
   b: BodyId;
   point: Vec3;
@@ -247,13 +249,6 @@ export interface View extends State {
   time: number;
 }
 
-export interface Inspection extends State {
-  owner: PeerId | null;
-  held: boolean;
-  resting: boolean;
-  policy: Policy[];
-}
-
 /**
  * What an engine must do with a body: create it as `describe` says; destroy it; make it dynamic and awake, or dynamic
  * and asleep; make it kinematic and move it during this step, or put it there without pushing anything.
@@ -269,7 +264,7 @@ export interface Change extends State {
 }
 
 /** An awake body after a step. */
-export interface Motion extends Placement {
+export interface Motion extends PoseInit {
   object: ObjectId;
   velocity?: Vec3;
   spin?: Vec3;
@@ -288,11 +283,11 @@ export type RoomEvent =
   | { kind: "spawned" | "despawned" | "gained"; object: ObjectId }
   | { kind: "lost" | "dropped"; object: ObjectId; peer: PeerId }
   | { kind: "announced"; peer: PeerId; key: string; value: Uint8Array | null }
-  | { kind: "presided" | "kicked"; peer: PeerId }
+  | { kind: "referee-changed" | "kicked"; peer: PeerId }
   | { kind: "scene-changed"; peer: PeerId; key: string }
-  | ({ kind: "changed"; key: string; value: Uint8Array | null; old: Uint8Array | null } & Required<Scope>)
-  | { kind: "violated"; peer: PeerId; key: string; object: ObjectId | null; err: BatonError }
-  | { kind: "problem"; err: BatonError; object: ObjectId | null };
+  | ({ kind: "property-changed"; key: string; value: Uint8Array | null; old: Uint8Array | null } & Required<Scope>)
+  | { kind: "violated"; peer: PeerId; key: string; object: ObjectId | null; error: BatonError }
+  | { kind: "problem"; error: BatonError; object: ObjectId | null };
 
 /** What has a property: an object, a player, or with neither, the room. */
 export interface Scope {
@@ -301,7 +296,7 @@ export interface Scope {
 }
 
 /** A message as it is sent. With neither `to` nor `object`, it goes to everyone else. */
-export interface Letter {
+export interface MessageInit {
   topic: string;
   /** Up to 256 KB. */
   data?: Uint8Array | null;
@@ -311,20 +306,17 @@ export interface Letter {
   unreliable?: boolean;
 }
 
-export interface Message extends Required<Letter> {
+export interface Message extends Required<MessageInit> {
   from: PeerId;
   /** The room time at which it was sent. Compare it with a view's, to play it in step. */
   time: number;
 }
 
 export interface Avatar {
+  peer: PeerId;
   head: Pose;
   left: Pose;
   right: Pose;
-}
-
-export interface AvatarView extends Avatar {
-  peer: PeerId;
 }
 
 export interface Fact {
@@ -361,6 +353,8 @@ export interface Link {
   allowed: number;
   /** How many objects it is still to be sent. */
   backlog: number;
+  /** Bytes of unreliable messages that wait for room. If each replaces the last, send the next only while this is zero. */
+  unsent: number;
 }
 
 export interface Stats {

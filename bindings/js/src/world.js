@@ -1,9 +1,9 @@
-import { join, open } from "./connect.js";
+import { attach, join } from "./connect.js";
 import { Hand } from "./hand.js";
 import { Physics } from "./physics.js";
 import { Room } from "./room.js";
 
-/** @import { BodyDef, BodyId, Config, JointId, ObjectId, PhysicsConfig, Transport } from "./types.js" */
+/** @import { BodyDef, BodyId, Config, ContactEvent, JointId, ObjectId, PhysicsConfig, Transport } from "./types.js" */
 
 /** A room that drives the built-in physics engine. It starts with nothing in it, not even a floor. */
 export class World extends Room {
@@ -28,12 +28,12 @@ export class World extends Room {
    * @param {Config} [config]
    * @param {PhysicsConfig} [physics]
    */
-  static async open(transport, config = {}, physics = {}) {
-    return new World(await open(transport, config, physics ?? {}), false);
+  static async new(transport, config = {}, physics = {}) {
+    return new World(await attach(transport, config, physics ?? {}), false);
   }
 
   /**
-   * Use `join` or `open`.
+   * Use `join` or `new`.
    * @param {number} table
    * @param {boolean} live
    */
@@ -81,13 +81,34 @@ export class World extends Room {
   }
 
   /**
-   * Adds debris that only this peer has. Shared objects push it without being pushed back. Read and remove it through
-   * `physics`.
+   * Adds a body that is not shared: scenery, which every peer must add alike, or a sensor.
+   * @param {BodyDef} def
+   * @returns {BodyId}
+   */
+  addBody(def) {
+    return this.call("addBody", def);
+  }
+
+  /**
+   * Adds debris that only this peer has. Shared objects push it without being pushed back. Read it through `physics`.
    * @param {BodyDef} def
    * @returns {BodyId}
    */
   addProp(def) {
     return this.call("addProp", def);
+  }
+
+  /** @param {BodyId} body One that `addBody` or `addProp` added. */
+  removeBody(body) {
+    this.call("removeBody", body);
+  }
+
+  /**
+   * Returns what began and ceased to touch in the last update.
+   * @returns {ContactEvent[]}
+   */
+  contactEvents() {
+    return this.call("contactEvents");
   }
 
   /** Drops whatever our hands hold. */

@@ -21,7 +21,7 @@ test("properties reach a late joiner, and changes hold both values", async (t) =
 
   a.set({ object }, "stats", undefined);
   rig.until(() => b.get({ object }, "stats") === undefined);
-  const change = rig.events(b, "changed").at(-1);
+  const change = rig.events(b, "property-changed").at(-1);
   assert.deepEqual([change.object, change.value, decode(change.old).health], [object, null, 2.5]);
 });
 

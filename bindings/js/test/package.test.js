@@ -17,7 +17,7 @@ import type { View } from "@batonphys/baton";
 
 export async function fall(wasm: BufferSource): Promise<View[]> {
   await load(wasm);
-  const world = await World.open({ self: "00000000000000a1", peers: () => [], send() {}, receive: () => null });
+  const world = await World.new({ self: "00000000000000a1", members: () => [], send() {}, receive: () => null });
   for (let now = 0; now < 1000; now += 10) {
     world.update(now);
     if (world.events().some((event) => event.kind === "ready")) world.spawn({ body: { shape: shapes.sphere(1) } });

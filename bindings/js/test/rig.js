@@ -36,7 +36,7 @@ export class Rig {
     this.#queues.set(self, queue);
     return {
       self,
-      peers: () => this.#queues.keys(),
+      members: () => Array.from(this.#queues.keys(), (id) => ({ id, name: `player ${id}` })),
       send: (to, packet) => void this.#queues.get(to)?.push({ from: self, packet, due: this.now + 30 }),
       receive: () => (queue[0]?.due <= this.now ? queue.shift() : null),
       close: () => void this.#queues.delete(self),
@@ -55,8 +55,8 @@ export class Rig {
 
   /** @param {import("../src/api.js").Config} [config] */
   async world(config) {
-    const world = await World.open(this.transport(), config);
-    world.physics.addBody({ kind: "static", shape: shapes.box(100, 1, 100), pose: at(0, -0.5, 0) });
+    const world = await World.new(this.transport(), config);
+    world.addBody({ kind: "static", shape: shapes.box(100, 1, 100), pose: at(0, -0.5, 0) });
     this.add(world, (now) => world.update(now));
     return world;
   }

@@ -61,12 +61,12 @@ test("a game's own engine trades an object with a World", async (t) => {
   const rig = new Rig(t);
   const world = await rig.world();
   const [near, far] = [world.spawn(cube(0, 0.1, 0)), world.spawn(cube(3, 0.1, 0))];
-  const session = await Session.open(rig.transport());
+  const session = await Session.new(rig.transport());
   const bodies = new Map();
   let [pairs, taken] = [[], []];
   rig.add(session, (now) => {
     session.tick(now);
-    session.stop(session.sweeps());
+    session.stopSweeps(session.sweeps());
     taken.push(...session.contacts(pairs));
     for (const change of session.changes()) bodies.set(change.object, structuredClone(change));
     const awake = [...bodies.values()].filter((body) => body.action === "simulate");
@@ -127,7 +127,7 @@ test("a bad argument is named, and the room goes on", async (t) => {
     [{ body: { shape: endless } }, /nested too deeply/],
     [{ body: { shape: shapes.hull({ length: 1e12 }) } }, /at most/],
     [{ body: { shape: box, mass: 1n } }, /mass: expected a number/],
-    [{ body: { shape: box, filter: { layers: -1 } } }, /-1 is not a whole number/],
+    [{ body: { shape: box, layers: -1 } }, /-1 is not a whole number/],
     [{ body: { shape: box, pose: { x: 1, y: 2, z: 3 } } }, /position is missing/],
     [{ body: { shape: box, pose: { position: [1, 2, 3] } } }, /x is missing/],
     [{ body: { shape: box, pose: at(Number.NaN, 0, 0) } }, /./],
@@ -136,8 +136,8 @@ test("a bad argument is named, and the room goes on", async (t) => {
     assert.throws(() => world.spawn(def), code("invalid", message));
   }
   for (const time of [undefined, Number.NaN, "now", 1e300]) assert.throws(() => world.update(time), code("invalid"));
-  assert.throws(() => world.despawn("0000000000000001/9"), code("unknown"));
-  await assert.rejects(World.open(rig.transport(), { tickRate: 1 }), code("invalid"));
+  assert.throws(() => world.despawn("0000000000000001/9"), code("not-found"));
+  await assert.rejects(World.new(rig.transport(), { tickRate: 1 }), code("invalid"));
   await assert.rejects(World.join("ftp://127.0.0.1/rooms/x"), BatonError);
   assert.ok(world.inspect(world.spawn(cube(0, 1, 0))));
 });

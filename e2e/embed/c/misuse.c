@@ -7,10 +7,10 @@
 #include "rig.h"
 
 static void stale_handles(void) {
-  BatonSession world, next;
+  BatonRoom world, next;
   BatonHand hand, closed;
   BatonSave save;
-  OK(baton_open(9, NULL, &builtin, &world));
+  OK(baton_new(9, NULL, &builtin, &world));
   OK(baton_new_hand(world, &hand));
   OK(baton_new_hand(world, &closed));
   OK(baton_save(world, &save));
@@ -21,7 +21,7 @@ static void stale_handles(void) {
   FAILS(STALE, baton_close(save));
   FAILS(STALE, baton_load(world, hand));
   OK(baton_close(world));
-  OK(baton_open(9, NULL, &builtin, &next));
+  OK(baton_new(9, NULL, &builtin, &next));
   FAILS(STALE, baton_update(world, 0));
   FAILS(STALE, baton_close(world));
   FAILS(STALE, baton_hand_release(hand));
@@ -33,11 +33,11 @@ static void stale_handles(void) {
 }
 
 static void null_pointers(void) {
-  BatonObject o = spawn(ann, cube, 0), other;
-  BatonSession s;
+  BatonObjectId o = spawn(ann, cube, 0), other;
+  BatonRoom s;
   BatonSave save;
   BatonHand hand;
-  BatonBody body = 0;
+  BatonBodyId body = 0;
   BatonValue value = {0};
   BatonPose pose = {{0}};
   BatonHit hit;
@@ -47,7 +47,7 @@ static void null_pointers(void) {
   OK(baton_save(ann, &save));
   OK(baton_new_hand(ann, &hand));
   const BatonResult results[] = {
-      baton_join(NULL, NULL, NULL, &s), baton_join("ws://127.0.0.1/", NULL, NULL, NULL), baton_open(9, NULL, NULL, NULL),
+      baton_join(NULL, NULL, NULL, &s), baton_join("ws://127.0.0.1/", NULL, NULL, NULL), baton_new(9, NULL, NULL, NULL),
       baton_status(ann, NULL), baton_links(ann, NULL, 1, &n), baton_links(ann, NULL, 0, NULL), baton_member(ann, BOB, NULL),
       baton_set_members(ann, NULL, 1), baton_deliver(ann, BOB, lie), baton_outgoing(ann, NULL, 1, &n),
       baton_make_joint(BATON_JOINT_FIXED, NULL, &pose, still, still, &joint),
@@ -62,10 +62,10 @@ static void null_pointers(void) {
       baton_decode(lie, &value), baton_announce(ann, NULL, baton_text(""), o), baton_announce(ann, "k", lie, o),
       baton_facts(ann, NULL, 1, &n), baton_send(ann, NULL), baton_send(ann, &(BatonMessage){.topic = lie}),
       baton_messages(ann, NULL, 1, &n), baton_set_cooldown(ann, NULL, 1), baton_set_avatar(ann, NULL),
-      baton_unsent(ann, BOB, NULL),
-      baton_avatars(ann, now, NULL, 1, &n), baton_updates(ann, NULL, 1, &n), baton_save(ann, NULL), baton_save_read(lie, &s),
+      baton_stats(ann, NULL),
+      baton_avatars(ann, now, NULL, 1, &n), baton_state_updates(ann, NULL, 1, &n), baton_save(ann, NULL), baton_save_read(lie, &s),
       baton_save_read_file(NULL, &s), baton_save_write(save, NULL, 1, &n), baton_save_write_file(save, NULL),
-      baton_change_scene(ann, NULL, 0), baton_scene(ann, NULL), baton_sweeps(cy, NULL, 1, &n), baton_stop(cy, NULL, 1),
+      baton_change_scene(ann, NULL, 0), baton_scene(ann, NULL), baton_sweeps(cy, NULL, 1, &n), baton_stop_sweeps(cy, NULL, 1),
       baton_contacts(cy, NULL, 1, NULL, 0, NULL), baton_changes(cy, NULL, 1, &n), baton_commit(cy, NULL, 1),
       baton_new_hand(ann, NULL), baton_hands(ann, NULL, &s), baton_hand_move(hand, NULL), baton_hand_holding(hand, NULL),
       baton_body(ann, o, NULL), baton_joint(ann, o, NULL), baton_object(ann, body, NULL), baton_add_body(ann, NULL, &body),
@@ -78,9 +78,9 @@ static void null_pointers(void) {
     if (results[i] != BATON_ERR_NULL) fprintf(stderr, "call %zu returned %d\n", i, results[i]);
     FAILS(NULL, results[i]);
   }
-  BatonStatus status;
-  OK(baton_status(ann, &status));
-  CHECK(status.objects == 1);
+  BatonStats stats;
+  OK(baton_stats(ann, &stats));
+  CHECK(stats.objects == 1);
 }
 
 static void short_buffers(void) {
@@ -114,19 +114,19 @@ static void short_buffers(void) {
 }
 
 static void bad_values(void) {
-  BatonObject o = spawn(ann, cube, 0), other;
-  BatonSession s;
-  BatonBody body;
+  BatonObjectId o = spawn(ann, cube, 0), other;
+  BatonRoom s;
+  BatonBodyId body;
   BatonValue value;
   FAILS(INVALID, baton_update(ann, NAN));
   FAILS(INVALID, baton_update(ann, 1e300));
   FAILS(INVALID, baton_tick(ann, now));
   FAILS(INVALID, baton_update(cy, now));
   FAILS(INVALID, baton_push(ann, o, (BatonVec3){INFINITY, 0, 0}, still));
-  FAILS(INVALID, baton_open(0, NULL, NULL, &s));
-  FAILS(INVALID, baton_open(9, &(BatonConfig){.tick_rate = 3}, NULL, &s));
-  FAILS(INVALID, baton_open(9, NULL, &(BatonPhysicsConfig){.substeps = -1}, &s));
-  FAILS(INVALID, baton_open(9, &(BatonConfig){.network.reserved[11] = 1}, NULL, &s));
+  FAILS(INVALID, baton_new(0, NULL, NULL, &s));
+  FAILS(INVALID, baton_new(9, &(BatonConfig){.tick_rate = 3}, NULL, &s));
+  FAILS(INVALID, baton_new(9, NULL, &(BatonPhysicsConfig){.substeps = -1}, &s));
+  FAILS(INVALID, baton_new(9, &(BatonConfig){.network.reserved[11] = 1}, NULL, &s));
   CHECK(s == 0 && strstr(baton_last_error(), "network.reserved"));
   FAILS(INVALID, baton_spawn(ann, &(BatonDef){.body.shape = {256 + BATON_SHAPE_BOX, {1, 1, 1}}}, &other));
   FAILS(INVALID, baton_commit(cy, &(BatonMotion){{0}}, (size_t)-1));
@@ -151,16 +151,16 @@ static void *meddle(void *world) {
   BatonResult result = BATON_OK;
   while (result == BATON_OK) {
     BatonHand hand;
-    if ((result = baton_new_hand(*(BatonSession *)world, &hand)) == BATON_OK) result = baton_hand_close(hand);
+    if ((result = baton_new_hand(*(BatonRoom *)world, &hand)) == BATON_OK) result = baton_hand_close(hand);
   }
   FAILS(STALE, result);
   return NULL;
 }
 
 static void closing_under_other_threads(void) {
-  BatonSession world;
+  BatonRoom world;
   pthread_t threads[3];
-  OK(baton_open(9, NULL, &builtin, &world));
+  OK(baton_new(9, NULL, &builtin, &world));
   FAILS(NULL, baton_status(world, NULL));
   for (int i = 0; i < 3; i++) CHECK(pthread_create(&threads[i], NULL, meddle, &world) == 0);
   for (int i = 0; i < 500; i++) OK(baton_update(world, i / 90.0));
@@ -169,7 +169,7 @@ static void closing_under_other_threads(void) {
   CHECK(!strcmp(baton_last_error(), "null pointer: status"));
 }
 
-static BatonResult join(const char *url, const char *game, BatonSession *session) {
+static BatonResult join(const char *url, const char *game, BatonRoom *session) {
   BatonResult result;
   OK(baton_join(url, &(BatonConfig){.network.game = game}, NULL, session));
   while ((result = baton_join_status(*session)) == BATON_ERR_JOINING) nanosleep(&(struct timespec){0, 1000000}, NULL);
@@ -177,7 +177,7 @@ static BatonResult join(const char *url, const char *game, BatonSession *session
 }
 
 static void joining(const char *url, const char *silent) {
-  BatonSession first, second;
+  BatonRoom first, second;
   /* This server never answers, so a join that waited for it could not say this. */
   OK(baton_join(silent, NULL, NULL, &first));
   FAILS(JOINING, baton_tick(first, 0));

@@ -18,7 +18,7 @@ static inline void check(bool holds, const char *what, const char *file, int lin
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 
 static const BatonVec3 still = {0, 0, 0};
-static const BatonObject nothing = {0, 0};
+static const BatonObjectId nothing = {0, 0};
 static const BatonPhysicsConfig builtin = {0};
 static const BatonBodyDef ground = {
     .kind = BATON_BODY_STATIC, .shape = {BATON_SHAPE_BOX, {100, 1, 100}}, .state.pose.position.y = -0.5f};
@@ -26,16 +26,16 @@ static const BatonDef cube = {.prefab = {"cube", 4}, .body = {.shape = {BATON_SH
 
 /* Ann and Bob are worlds. Cy has an engine of his own, in which nothing moves. */
 enum { ANN = 1, BOB, CY };
-static BatonSession room[CY + 1], ann, bob, cy;
+static BatonRoom room[CY + 1], ann, bob, cy;
 static double now;
 
-static inline bool same(BatonObject a, BatonObject b) { return a.spawner == b.spawner && a.counter == b.counter; }
+static inline bool same(BatonObjectId a, BatonObjectId b) { return a.spawner == b.spawner && a.counter == b.counter; }
 
 static inline bool says(BatonBytes bytes, const char *text) { return bytes.size == strlen(text) && !strcmp(bytes.data, text); }
 
 static inline void carry(void) {
   static BatonPacket packets[4096];
-  for (BatonPeer from = ANN; from <= CY; from++) {
+  for (BatonPeerId from = ANN; from <= CY; from++) {
     size_t count;
     OK(baton_outgoing(room[from], packets, LENGTH(packets), &count));
     for (size_t i = 0; i < count; i++) OK(baton_deliver(room[packets[i].peer], from, packets[i].data));
@@ -54,15 +54,15 @@ static inline void play(int ticks) {
 }
 
 static inline void close_room(void) {
-  for (BatonPeer id = ANN; id <= CY; id++) OK(baton_close(room[id]));
+  for (BatonPeerId id = ANN; id <= CY; id++) OK(baton_close(room[id]));
 }
 
 /* Opens a room in which all three are ready. */
 static inline void open_room(const BatonConfig *config) {
   const BatonMember members[] = {{ANN, {"Ann", 3}, BATON_ROUTE_DIRECT, true}, {BOB, {"Bob", 3}}, {CY, {"Cy", 2}}};
-  for (BatonPeer id = ANN; id <= CY; id++) {
-    BatonBody body;
-    OK(baton_open(id, config, id == CY ? NULL : &builtin, &room[id]));
+  for (BatonPeerId id = ANN; id <= CY; id++) {
+    BatonBodyId body;
+    OK(baton_new(id, config, id == CY ? NULL : &builtin, &room[id]));
     OK(baton_set_members(room[id], members, LENGTH(members)));
     if (id != CY) OK(baton_add_body(room[id], &ground, &body));
   }
@@ -70,21 +70,21 @@ static inline void open_room(const BatonConfig *config) {
   play(180);
 }
 
-static inline BatonObject spawn(BatonSession session, BatonDef def, float x) {
-  BatonObject object;
+static inline BatonObjectId spawn(BatonRoom session, BatonDef def, float x) {
+  BatonObjectId object;
   def.body.state.pose.position.x = x;
   OK(baton_spawn(session, &def, &object));
   return object;
 }
 
-static inline BatonView view(BatonSession session, BatonObject object) {
+static inline BatonView view(BatonRoom session, BatonObjectId object) {
   BatonView v;
   OK(baton_view(session, object, now, &v));
   return v;
 }
 
 /* Takes the waiting events, and returns the last of a kind. */
-static inline BatonEvent event(BatonSession session, uint32_t kind) {
+static inline BatonEvent event(BatonRoom session, uint32_t kind) {
   BatonEvent events[256];
   size_t count;
   OK(baton_events(session, events, LENGTH(events), &count));

@@ -14,11 +14,11 @@ static void definitions(void) {
   def.body = (BatonBodyDef){.mass = 1, .density = 2, .friction = 3, .bounce = 0.5f, .rolling_resistance = 5, .linear_damping = 6,
                             .angular_damping = 7, .gravity_scale = 8, .layers = 9, .ignore = 16, .weightless = true};
   def.body.shape = (BatonShape){.kind = BATON_SHAPE_COMPOUND, .parts = parts, .part_count = 2};
-  BatonObject lamp = spawn(ann, def, 0);
+  BatonObjectId lamp = spawn(ann, def, 0);
   BatonDef hinge = {.joint_a = lamp};
   const BatonPose origin = {{0}};
   OK(baton_make_joint(BATON_JOINT_HINGE, &origin, &origin, (BatonVec3){1, 2, 3}, (BatonVec3){0, 1, 0}, &hinge.joint));
-  BatonObject joint = spawn(ann, hinge, 0);
+  BatonObjectId joint = spawn(ann, hinge, 0);
   play(30);
 
   OK(baton_describe(cy, lamp, &got));
@@ -29,14 +29,14 @@ static void definitions(void) {
   CHECK(part[0].shape.point_count == 4 && !memcmp(part[0].shape.points, corners, sizeof corners));
   OK(baton_describe(cy, joint, &got));
   CHECK(same(got.joint_a, lamp) && got.joint.kind == BATON_JOINT_HINGE && got.joint.frame_b.position.z == 3);
-  BatonJoint id;
+  BatonJointId id;
   OK(baton_joint(bob, joint, &id));
   FAILS(UNKNOWN, baton_remove_joint(bob, id));
   OK(baton_set_motor(bob, id, 0, 1));
 }
 
 static void hands_and_avatars(void) {
-  BatonObject o = spawn(ann, cube, 0), held;
+  BatonObjectId o = spawn(ann, cube, 0), held;
   BatonHand left, right, other;
   BatonAvatar avatar = {.head.position = {0, 2, 3}, .left.position = {-1, 1, 3}, .right.position = {0, 0.5f, 0}}, seen[1];
   OK(baton_hands(bob, &left, &right));
@@ -78,7 +78,7 @@ static void properties(void) {
     OK(baton_get(cy, &scope, "k", &got));
     CHECK(got.kind == want.kind && got.integer == want.integer && (want.integer || got.number == want.number));
     CHECK(want.kind < BATON_VALUE_TEXT || says(got.bytes, want.bytes.data ? want.bytes.data : ""));
-    OK(baton_decode(event(cy, BATON_EVENT_CHANGED).old, &old));
+    OK(baton_decode(event(cy, BATON_EVENT_PROPERTY_CHANGED).old, &old));
     CHECK(old.kind == (i ? values[i - 1].kind : BATON_VALUE_NONE));
   }
   FAILS(NOT_OWNER, baton_set(bob, &scope, "k", values));
@@ -96,7 +96,7 @@ static void properties(void) {
 static void messages(void) {
   static char large[BATON_MAX_MESSAGE];
   large[sizeof large - 1] = 7;
-  BatonObject o = spawn(bob, cube, 0);
+  BatonObjectId o = spawn(bob, cube, 0);
   play(20);
   OK(baton_set_cooldown(ann, "map", 60));
   BatonMessage message = {.object = o, .topic = baton_text("map"), .data = {large, sizeof large}};
@@ -105,8 +105,9 @@ static void messages(void) {
   large[sizeof large - 1] = 0;
   size_t count;
   OK(baton_send(ann, &(BatonMessage){.to = CY, .data = {large, 500}, .unreliable = true}));
-  OK(baton_unsent(ann, CY, &count));
-  CHECK(count >= 500);
+  BatonLink links[BATON_MAX_PEERS];
+  OK(baton_links(ann, links, BATON_MAX_PEERS, &count));
+  CHECK(count == 2 && links[links[1].peer == CY].unsent >= 500);
   count = 0;
   for (int second = 0; second < 60 && count == 0; second++) {
     play(90);
@@ -118,10 +119,10 @@ static void messages(void) {
 static void walking_and_props(void) {
   BatonDef def = cube;
   def.body.kind = BATON_BODY_KINEMATIC;
-  BatonObject walker = spawn(ann, def, 0);
+  BatonObjectId walker = spawn(ann, def, 0);
   BatonBodyDef debris = cube.body;
   debris.state.pose.position.x = 2;
-  BatonBody prop;
+  BatonBodyId prop;
   OK(baton_add_prop(bob, &debris, &prop));
   OK(baton_walk_to(ann, walker, (BatonVec3){3, 0.5f, 0}, 1));
   size_t began = 0, count;
@@ -146,16 +147,16 @@ static void walking_and_props(void) {
 static void keeping_order(void) {
   close_room();
   open_room(&(BatonConfig){.limits = {.max_speed = 10, .watch = true}});
-  BatonObject o = spawn(bob, cube, 0);
+  BatonObjectId o = spawn(bob, cube, 0);
   OK(baton_preside(ann, 1));
   play(20);
   OK(baton_push(bob, o, (BatonVec3){0, 30, 0}, still));
   play(20);
-  BatonUpdate update = {0};
+  BatonStateUpdate update = {0};
   size_t count;
   for (int i = 0; i < 20 && update.peer == 0; i++) {
     play(1);
-    OK(baton_updates(ann, &update, 1, &count));
+    OK(baton_state_updates(ann, &update, 1, &count));
   }
   CHECK(update.peer == BOB && update.state.pose.position.y > update.previous.pose.position.y);
   BatonEvent e = event(ann, BATON_EVENT_VIOLATED);
@@ -166,11 +167,11 @@ static void keeping_order(void) {
   CHECK(event(cy, BATON_EVENT_KICKED).peer == BOB);
   BatonLink link;
   OK(baton_links(cy, &link, 1, &count));
-  CHECK(says(link.member.name, "Ann") && link.member.referee && link.round_trip > 0 && link.round_trip < 0.1);
+  CHECK(says(link.name, "Ann") && link.referee && link.round_trip > 0 && link.round_trip < 0.1);
 }
 
 static void saves(void) {
-  BatonObject o = spawn(ann, cube, 4);
+  BatonObjectId o = spawn(ann, cube, 4);
   play(120);
   BatonSave save, cut;
   char bytes[4096];

@@ -50,7 +50,7 @@ void halt(btRigidBody &rigid) {
 
 }  // namespace
 
-Engine::Engine(BatonSession session, btScalar step) : session(session), step(step) {
+Engine::Engine(BatonRoom session, btScalar step) : session(session), step(step) {
   world.setGravity({0, -9.81f, 0});
   gDeactivationTime = 0.5f;
 }
@@ -73,7 +73,7 @@ void Engine::tick(double due) {
   commit();
 }
 
-void Engine::carry(BatonObject object, const btVector3 &to) {
+void Engine::carry(BatonObjectId object, const btVector3 &to) {
   auto found = bodies.find(object);
   if (found == bodies.end() || !found->second.ours) return;
   btRigidBody &rigid = *found->second.rigid;
@@ -92,7 +92,7 @@ void Engine::stopSweeps() {
     world.rayTest(from, to, ray);
     if (ray.hasHit()) sweep.to = {sweep.from, {}, {}};
   }
-  baton_stop(session, sweeps.data(), sweeps.size());  // a guess that it refuses is left as it was
+  baton_stop_sweeps(session, sweeps.data(), sweeps.size());  // a guess that it refuses is left as it was
 }
 
 // Visits the shared bodies whose bounds this one's may reach in a step.
@@ -131,7 +131,7 @@ void Engine::claimContacts() {
       pairs.clear();
       return result;
     });
-    for (BatonObject object : taken) {
+    for (BatonObjectId object : taken) {
       if (auto found = bodies.find(object); found != bodies.end()) pairUp(found->second);
     }
   }

@@ -11,7 +11,7 @@
 
 #include "baton.h"
 
-inline bool operator<(BatonObject a, BatonObject b) { return std::tie(a.spawner, a.counter) < std::tie(b.spawner, b.counter); }
+inline bool operator<(BatonObjectId a, BatonObjectId b) { return std::tie(a.spawner, a.counter) < std::tie(b.spawner, b.counter); }
 
 inline void check(BatonResult result) {
   if (result != BATON_OK) throw std::runtime_error(baton_last_error());
@@ -32,18 +32,18 @@ std::vector<T> &fill(std::vector<T> &items, Call call) {
 // It simulates every shape but meshes, and leaves out joints, sensors and layers.
 class Engine {
  public:
-  Engine(BatonSession session, btScalar step);
+  Engine(BatonRoom session, btScalar step);
 
   // Adds a static box, which every peer must add alike.
   void addScenery(const btVector3 &size, const btVector3 &centre);
   // Runs the tick that was due at a time.
   void tick(double due);
   // Steers an object that we hold toward a point, for the next tick.
-  void carry(BatonObject object, const btVector3 &to);
+  void carry(BatonObjectId object, const btVector3 &to);
 
  private:
   struct Body {
-    BatonObject object{};
+    BatonObjectId object{};
     std::vector<std::unique_ptr<btCollisionShape>> shapes;  // the last is the whole
     std::unique_ptr<btRigidBody> rigid;
     btScalar mass = 0;
@@ -63,10 +63,10 @@ class Engine {
   template <class Visit>
   void forNeighbours(const Body &body, Visit visit);
 
-  BatonSession session;
+  BatonRoom session;
   btScalar step;
   // The world refers to these as it is destroyed, so they come before it.
-  std::map<BatonObject, Body> bodies;
+  std::map<BatonObjectId, Body> bodies;
   std::vector<Body> scenery;
   btDefaultCollisionConfiguration configuration;
   btCollisionDispatcher dispatcher{&configuration};
@@ -76,7 +76,7 @@ class Engine {
 
   std::vector<BatonSweep> sweeps;
   std::vector<BatonPair> pairs;
-  std::vector<BatonObject> taken;
+  std::vector<BatonObjectId> taken;
   std::vector<BatonChange> changes;
   std::vector<BatonMotion> awake;
 };

@@ -22,7 +22,7 @@ void sleepFor(double seconds) { std::this_thread::sleep_for(std::chrono::duratio
 
 class Player {
  public:
-  explicit Player(BatonSession session) : session(session), engine(session, kStep) { engine.addScenery({100, 1, 100}, {0, -0.5f, 0}); }
+  explicit Player(BatonRoom session) : session(session), engine(session, kStep) { engine.addScenery({100, 1, 100}, {0, -0.5f, 0}); }
 
   void tick(double due) {
     if (turn) play(*turn);
@@ -36,7 +36,7 @@ class Player {
       if (event.kind == BATON_EVENT_DESPAWNED) drawn.erase(event.object);
     }
     for (const BatonMessage &message : fill(messages, [&](auto... list) { return baton_messages(session, list...); })) {
-      if (std::string_view(message.topic.data, message.topic.size) != "catch" || message.data.size != sizeof(BatonObject)) continue;
+      if (std::string_view(message.topic.data, message.topic.size) != "catch" || message.data.size != sizeof(BatonObjectId)) continue;
       turn = Turn{message.from};
       std::memcpy(&turn->cube, message.data.data, sizeof turn->cube);
     }
@@ -45,8 +45,8 @@ class Player {
 
  private:
   struct Turn {
-    BatonPeer from;
-    BatonObject cube{};
+    BatonPeerId from;
+    BatonObjectId cube{};
     int carried = 0;  // ticks
   };
 
@@ -79,16 +79,16 @@ class Player {
                 view.object.counter, p.position.x, p.position.y, p.position.z, p.rotation.x, p.rotation.y, p.rotation.z, p.rotation.w);
   }
 
-  BatonSession session;
+  BatonRoom session;
   Engine engine;
   std::optional<Turn> turn;
-  std::map<BatonObject, BatonPose> drawn;
+  std::map<BatonObjectId, BatonPose> drawn;
   std::vector<BatonEvent> events;
   std::vector<BatonMessage> messages;
   std::vector<BatonView> views;
 };
 
-void run(BatonSession session) {
+void run(BatonRoom session) {
   // A game would go on drawing its menu here.
   while (baton_join_status(session) == BATON_ERR_JOINING) sleepFor(kStep);
   check(baton_join_status(session));
@@ -108,7 +108,7 @@ int main(int argc, char **argv) {
   if (argc != 2) return std::fprintf(stderr, "usage: %s ws://HOST/rooms/NAME\n", argv[0]), 2;
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   std::signal(SIGINT, [](int) { stopping = 1; });
-  BatonSession session = 0;
+  BatonRoom session = 0;
   int status = 0;
   try {
     if (baton_abi_version() != BATON_ABI_VERSION) throw std::runtime_error("libbaton is of another version than baton.h");

@@ -34,7 +34,7 @@ export class Match {
   /** @param {World} world */
   constructor(world) {
     this.world = world;
-    for (const def of rules.scenery()) world.physics.addBody(def);
+    for (const def of rules.scenery()) world.addBody(def);
     this.#ball = world.declare("ball", rules.BALL);
     world.setCooldown("cheer", 1500);
   }
@@ -166,7 +166,7 @@ export class Match {
     for (const event of world.events()) {
       if (event.kind === "announced" || event.kind === "ready") this.standing = rules.standing(world.facts());
       if (event.kind === "despawned") this.#teams.delete(event.object);
-      if (event.kind === "problem") console.error(event.err);
+      if (event.kind === "problem") console.error(event.error);
       if (event.kind === "spawned" && world.inspect(event.object)) {
         const { prefab, data } = world.describe(event.object);
         if (prefab === "player" && data?.length === 1) this.#teams.set(event.object, data[0] % 2);

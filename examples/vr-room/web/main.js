@@ -67,8 +67,8 @@ function dress() {
 /** @param {RoomEvent} event */
 function hear(event) {
   if (event.kind === "ready" && !colours.has(world.self)) attempt(dress);
-  if (event.kind === "changed") readColour(event.object ? { object: event.object } : { peer: event.peer });
-  if (event.kind === "problem") console.error(event.err);
+  if (event.kind === "property-changed") readColour(event.object ? { object: event.object } : { peer: event.peer });
+  if (event.kind === "problem") console.error(event.error);
   if (event.kind === "spawned" && world.inspect(event.object)) {
     if (world.describe(event.object).prefab === "sweeper") models.set(event.object, { model: sweeperModel() });
   }

@@ -49,7 +49,7 @@ function shapeOf({ radius, disc, parts, size }) {
  */
 export function furnish(world) {
   for (const piece of plan.scenery) {
-    world.physics.addBody({ kind: "static", shape: shapeOf(piece), pose: { position: vec(piece.at) } });
+    world.addBody({ kind: "static", shape: shapeOf(piece), pose: { position: vec(piece.at) } });
   }
   return new Map(plan.things.map((piece) => [declare(world, piece), piece]));
 }

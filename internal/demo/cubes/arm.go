@@ -5,7 +5,6 @@ import (
 
 	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/peer"
-	"github.com/batonphys/baton/replay"
 )
 
 // markerLift keeps a hand's marker in sight above what it holds.
@@ -14,9 +13,9 @@ const markerLift = edge/2 + 0.12
 // arm is a player's hand, and the marker by which other peers see it: a
 // personal object that touches nothing, carried by a second hand.
 type arm struct {
-	world        *replay.Recorder
-	hand, marker *replay.Hand
-	object       peer.Object
+	world        *peer.World
+	hand, marker *peer.Hand
+	object       peer.ObjectID
 	pose         geom.Pose
 }
 

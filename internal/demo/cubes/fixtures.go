@@ -45,7 +45,7 @@ var (
 
 func door(foot geom.Pose) fixture {
 	leaf, hinge := foot.Mul(geom.At(0, 0.85, 0)), foot.Mul(geom.At(0.42, 0, 0))
-	joint := physics.Hinge(leaf, geom.Pose{}, hinge.Position, up.Neg())
+	joint := physics.HingeJoint(leaf, geom.Pose{}, hinge.Position, up.Neg())
 	joint.Limit, joint.Min, joint.Max, joint.MotorForce = true, -1.7, 0, 0.5
 	ajar := hinge
 	ajar.Rotation = geom.AxisAngle(up, -1.1).Mul(hinge.Rotation)
@@ -61,7 +61,7 @@ func door(foot geom.Pose) fixture {
 
 func drawer(foot geom.Pose) fixture {
 	tray := foot.Mul(geom.At(0, 0.72, -0.04))
-	joint := physics.Slider(tray, geom.Pose{}, foot.Rotation.Rotate(geom.V(0, 0, 1)))
+	joint := physics.SliderJoint(tray, geom.Pose{}, foot.Rotation.Rotate(geom.V(0, 0, 1)))
 	joint.Limit, joint.Min, joint.Max, joint.MotorForce = true, 0, 0.48, 4
 	return fixture{
 		foot: foot,
@@ -96,7 +96,7 @@ func chain(foot geom.Pose) fixture {
 			next = piece{"bob", bobModel, foot.Mul(geom.At(0, pivot-bobRadius, 0))}
 		}
 		f.pieces = append(f.pieces, next)
-		f.joints = append(f.joints, physics.Ball(next.pose, above, foot.Apply(geom.V(0, pivot, 0))))
+		f.joints = append(f.joints, physics.BallJoint(next.pose, above, foot.Apply(geom.V(0, pivot, 0))))
 		above = next.pose
 	}
 	return f

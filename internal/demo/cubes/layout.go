@@ -37,7 +37,7 @@ const (
 
 // models has the shape and the material of each kind of object.
 var models = []physics.BodyDef{
-	handModel:   {Shape: physics.Sphere(0.11), Mass: 1, Weightless: true, Filter: physics.Filter{Layers: 1 << 31, Ignore: ^uint32(0)}},
+	handModel:   {Shape: physics.Sphere(0.11), Mass: 1, Weightless: true, Layers: 1 << 31, Ignore: ^uint32(0)},
 	cubeModel:   {Shape: physics.Box(geom.V(edge, edge, edge)), Mass: 1, Friction: 0.7},
 	ballModel:   {Shape: physics.Sphere(toyHeight), Mass: 1, Bounce: 0.5, RollingResistance: 0.1, AngularDamping: 0.5},
 	pillModel:   {Shape: physics.Capsule(0.15, 0.62), Mass: 1, RollingResistance: 0.1, AngularDamping: 0.5},

@@ -32,12 +32,12 @@ func (p *player) carry(seconds float32, to geom.Vec3) bool {
 }
 
 // grab takes an object by its centre, so that the hand's pose is the object's.
-func (p *player) grab(object peer.Object) bool {
+func (p *player) grab(object peer.ObjectID) bool {
 	p.arm.move(p.see(object).Pose)
 	return !p.over && p.arm.hand.Grab(object) == nil
 }
 
-func (p *player) fetch(object peer.Object) bool {
+func (p *player) fetch(object peer.ObjectID) bool {
 	if object == nothing {
 		return false
 	}
@@ -80,7 +80,7 @@ func (p *player) throwAt(target geom.Vec3, seconds float32) bool {
 // catch waits at a point for a cube that another player has thrown.
 func (p *player) catch(at geom.Vec3, deadline float64) bool {
 	const sight, reach, handSpeed = 1.6, 0.3, 7
-	var cube peer.Object
+	var cube peer.ObjectID
 	for turn := 0; p.clock() < deadline && p.wait(); turn++ {
 		incoming := func(v peer.View) bool {
 			return !v.Held && v.Owner != p.world.Self() && v.Position.Y > 1 && v.Velocity.Len() > 2 && v.Position.Distance(at) < sight
@@ -105,7 +105,7 @@ func (p *player) catch(at geom.Vec3, deadline float64) bool {
 }
 
 // best returns the loose piece in sight with the lowest cost, or nothing if none fits.
-func (p *player) best(judge func(peer.View) (cost float32, fits bool)) (found peer.Object) {
+func (p *player) best(judge func(peer.View) (cost float32, fits bool)) (found peer.ObjectID) {
 	lowest := float32(math.MaxFloat32)
 	for _, view := range p.look() {
 		if cost, fits := judge(view); fits && cost < lowest {

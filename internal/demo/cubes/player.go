@@ -92,7 +92,7 @@ func (p *player) obey(c viewer.Command) {
 }
 
 // follow lends the hand to a visitor, and keeps it for their next grab.
-func (p *player) follow(object peer.Object) {
+func (p *player) follow(object peer.ObjectID) {
 	const stiffness, topSpeed, patience = 16, 11, 4
 	p.note = "you are playing"
 	if !p.grab(object) {

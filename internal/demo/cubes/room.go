@@ -2,6 +2,7 @@ package cubes
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"time"
 
@@ -11,7 +12,6 @@ import (
 	"github.com/batonphys/baton/internal/viewer"
 	"github.com/batonphys/baton/peer"
 	"github.com/batonphys/baton/physics"
-	"github.com/batonphys/baton/replay"
 )
 
 // Name names the scene, on the command line and in recordings.
@@ -20,16 +20,17 @@ const Name = "cubes"
 const handPrefab = "hand"
 
 // nothing is no object.
-var nothing peer.Object
+var nothing peer.ObjectID
 
 // room is one peer's copy of the scene.
 type room struct {
-	world *replay.Recorder
-	did   func(verb, what string)
+	io.Closer // ends the recording
+	world     *peer.World
+	did       func(verb, what string)
 	// objects[i] is pieces[i], and index is the way back.
 	pieces  []piece
-	objects []peer.Object
-	index   map[peer.Object]int
+	objects []peer.ObjectID
+	index   map[peer.ObjectID]int
 	// The pieces from loose on belong to fixtures.
 	loose    int
 	fixtures []fixture
@@ -47,11 +48,11 @@ type room struct {
 }
 
 func newRoom(setup game.Setup) (game.Game, error) {
-	world, err := replay.Record(setup.Record, setup.Session, replay.Config{Name: Name})
+	world, recording, err := setup.NewWorld(Name)
 	if err != nil {
 		return nil, err
 	}
-	r := &room{world: world, did: setup.Did, fixtures: fixtures(), index: map[peer.Object]int{}}
+	r := &room{Closer: recording, world: world, did: setup.Did, fixtures: fixtures(), index: map[peer.ObjectID]int{}}
 	r.arm = arm{world: world, hand: world.NewHand(), marker: world.NewHand()}
 	for _, def := range bounds() {
 		if _, err := world.AddBody(def); err != nil {
@@ -72,10 +73,7 @@ func newRoom(setup game.Setup) (game.Game, error) {
 	return r, nil
 }
 
-// Close ends the recording, if there is one.
-func (r *room) Close() error { return r.world.Close() }
-
-func (r *room) declare(p piece) (peer.Object, error) {
+func (r *room) declare(p piece) (peer.ObjectID, error) {
 	def := peer.Def{Body: models[p.model]}
 	def.Body.Pose = p.pose
 	object, err := r.world.Declare(p.name, def)
@@ -91,7 +89,7 @@ func (r *room) install(f fixture) error {
 	if _, err := r.world.AddBody(physics.BodyDef{Kind: physics.Static, Shape: f.frame, Pose: f.foot}); err != nil {
 		return err
 	}
-	var above peer.Object
+	var above peer.ObjectID
 	for i, piece := range f.pieces {
 		object, err := r.declare(piece)
 		if err != nil {
@@ -182,7 +180,7 @@ func (r *room) others() (ids []peer.ID) {
 	return slices.Compact(ids)
 }
 
-func (r *room) isHand(object peer.Object) bool {
+func (r *room) isHand(object peer.ObjectID) bool {
 	if _, declared := r.index[object]; declared {
 		return false
 	}
@@ -197,18 +195,18 @@ func (r *room) look() []peer.View {
 }
 
 // see returns one object as it is drawn.
-func (r *room) see(object peer.Object) peer.View {
+func (r *room) see(object peer.ObjectID) peer.View {
 	view, _ := r.world.View(object, r.now)
 	return view
 }
 
-func (r *room) name(object peer.Object) string { return r.pieces[r.index[object]].name }
+func (r *room) name(object peer.ObjectID) string { return r.pieces[r.index[object]].name }
 
-func (r *room) named(name string) peer.Object {
+func (r *room) named(name string) peer.ObjectID {
 	return r.objects[slices.IndexFunc(r.pieces, func(p piece) bool { return p.name == name })]
 }
 
-func (r *room) isCube(object peer.Object) bool {
+func (r *room) isCube(object peer.ObjectID) bool {
 	i, declared := r.index[object]
 	return declared && r.pieces[i].model == cubeModel
 }

@@ -67,7 +67,7 @@ func (p *player) rest(until float64) {
 
 // contest has every player grab one object at one moment. Whoever keeps it
 // hurls it at the pyramid.
-func (p *player) contest(prize peer.Object, at float64) {
+func (p *player) contest(prize peer.ObjectID, at float64) {
 	p.note = "grabbing at the same cube"
 	left := float32(at - p.clock())
 	if left < 0.2 {
@@ -84,7 +84,7 @@ func (p *player) contest(prize peer.Object, at float64) {
 }
 
 // top returns the highest thing that stands on a spot, or nothing.
-func (p *player) top(spot geom.Vec3) peer.Object {
+func (p *player) top(spot geom.Vec3) peer.ObjectID {
 	return p.best(func(v peer.View) (float32, bool) {
 		return -v.Position.Y, !v.Held && v.Velocity.Len() < 0.5 && level(v.Position.Sub(spot)).Len() < edge*1.1
 	})
@@ -92,7 +92,7 @@ func (p *player) top(spot geom.Vec3) peer.Object {
 
 // spare returns a cube near home that is part of no player's tower, and has
 // nothing on it.
-func (p *player) spare() peer.Object {
+func (p *player) spare() peer.ObjectID {
 	var towers []geom.Vec3
 	for seat := range p.seats {
 		towers = append(towers, p.home(seat).Position)

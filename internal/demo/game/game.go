@@ -11,6 +11,8 @@ import (
 	"github.com/batonphys/baton/internal/demo/agree"
 	"github.com/batonphys/baton/internal/viewer"
 	"github.com/batonphys/baton/peer"
+	"github.com/batonphys/baton/physics"
+	"github.com/batonphys/baton/replay"
 )
 
 // Scene is a game, in each of the modes in which it can be synchronised.
@@ -41,6 +43,17 @@ type Setup struct {
 	Record io.Writer
 	// Headless asks for a peer with no player.
 	Headless bool
+}
+
+// NewWorld makes a world of the session, which is recorded if Record is set. The
+// closer ends the recording.
+func (s Setup) NewWorld(game string) (*peer.World, io.Closer, error) {
+	w, err := peer.NewWorld(s.Session, physics.Config{})
+	if err != nil || s.Record == nil {
+		return w, io.NopCloser(nil), err
+	}
+	recorder, err := replay.Record(s.Record, w, replay.Config{Game: game})
+	return w, recorder, err
 }
 
 // Game is one peer's copy of a scene, with its scripted player. It is used by

@@ -23,7 +23,7 @@ func Ownership(s *peer.Session) (football.Game, error) {
 		return nil, err
 	}
 	for _, def := range football.Scenery() {
-		if _, err := world.Physics().AddBody(def); err != nil {
+		if _, err := world.AddBody(def); err != nil {
 			return nil, err
 		}
 	}

@@ -2,13 +2,14 @@ package scene
 
 import (
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/batonphys/baton/internal/demo/game"
 	"github.com/batonphys/baton/internal/football"
 	"github.com/batonphys/baton/lockstep"
+	"github.com/batonphys/baton/peer"
 	"github.com/batonphys/baton/predict"
-	"github.com/batonphys/baton/replay"
 )
 
 // patience is the ticks for which a game with no majority waits before it plays on.
@@ -16,11 +17,12 @@ const patience = 3 * football.TickRate
 
 type shared struct {
 	*football.Shared
-	world *replay.Recorder
+	io.Closer // ends the recording
+	world     *peer.World
 }
 
 func newShared(setup game.Setup) (mode, error) {
-	world, err := replay.Record(setup.Record, setup.Session, replay.Config{Name: football.Name})
+	world, recording, err := setup.NewWorld(football.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +32,7 @@ func newShared(setup game.Setup) (mode, error) {
 		}
 	}
 	g, err := football.NewShared(world)
-	return &shared{Shared: g, world: world}, err
+	return &shared{Shared: g, Closer: recording, world: world}, err
 }
 
 func (g *shared) tend(playing bool) error {
@@ -45,8 +47,6 @@ func (g *shared) settled(now time.Time) *football.View { return g.Draw(now) }
 func (g *shared) note() string {
 	return fmt.Sprintf("took the ball %d times", g.world.Stats().Transfers)
 }
-
-func (g *shared) Close() error { return g.world.Close() }
 
 type refereed struct {
 	*football.Refereed
@@ -64,7 +64,7 @@ func (g *refereed) tend(bool) error {
 	g.events = g.Match.Events(g.events[:0])
 	for _, e := range g.events {
 		switch {
-		case e.Kind == predict.Elected && e.Peer == g.setup.Session.Self():
+		case e.Kind == predict.RefereeChanged && e.Peer == g.setup.Session.Self():
 			g.setup.Did("refereed", "the game")
 		case e.Kind == predict.Problem || e.Kind == predict.Stalled:
 			g.setup.Did("noticed", e.Err.Error())
@@ -92,8 +92,7 @@ func (g *refereed) note() string {
 }
 
 func (g *refereed) Close() error {
-	g.Match.Close()
-	return nil
+	return g.Match.Close()
 }
 
 type stepped struct {

@@ -76,7 +76,7 @@ func (s *scene) vec(reach float32) geom.Vec3 {
 // sometimes is true so many times a second.
 func (s *scene) sometimes(perSecond, dt float32) bool { return s.Float32() < perSecond*dt }
 
-func (s *scene) fixture(kind physics.Kind, size, at geom.Vec3) physics.BodyID {
+func (s *scene) fixture(kind physics.BodyKind, size, at geom.Vec3) physics.BodyID {
 	id, err := s.world.AddBody(physics.BodyDef{Kind: kind, Shape: physics.Box(size), Pose: geom.Pose{Position: at}})
 	s.check(err)
 	return id

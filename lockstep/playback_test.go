@@ -29,7 +29,7 @@ func record(t testing.TB, d time.Duration) ([]byte, *player) {
 	return file.Bytes(), p
 }
 
-func play(r *lockstep.Replay) error {
+func play(r *lockstep.Playback) error {
 	for {
 		if err := r.Step(); err != nil {
 			return err
@@ -40,7 +40,7 @@ func play(r *lockstep.Replay) error {
 func TestAReplayRunsTheMatchAgainAndSeeks(t *testing.T) {
 	file, p := record(t, 15*time.Second)
 	game, first := newBlender(), p.saw(lockstep.Loaded)[0].Tick
-	r, err := lockstep.NewReplay(bytes.NewReader(file), game)
+	r, err := lockstep.NewPlayback(bytes.NewReader(file), game)
 	require.NoError(t, err)
 	assert.False(t, r.Cut())
 	assert.EqualValues(t, p.match.Status().Confirmed-first, r.Len())
@@ -53,7 +53,7 @@ func TestAReplayRunsTheMatchAgainAndSeeks(t *testing.T) {
 
 	game = newBlender()
 	game.flipAt = 700
-	r, err = lockstep.NewReplay(bytes.NewReader(file), game)
+	r, err = lockstep.NewPlayback(bytes.NewReader(file), game)
 	require.NoError(t, err)
 	err = play(r)
 	assert.ErrorIs(t, err, lockstep.ErrDiverged)
@@ -64,7 +64,7 @@ func TestARecordingThatIsCutPlaysUpToTheCut(t *testing.T) {
 	file, _ := record(t, time.Second)
 	longest := 0
 	for size := 100; size < len(file); size += 37 {
-		r, err := lockstep.NewReplay(bytes.NewReader(file[:size]), newBlender())
+		r, err := lockstep.NewPlayback(bytes.NewReader(file[:size]), newBlender())
 		require.NoError(t, err)
 		require.True(t, r.Cut())
 		require.GreaterOrEqual(t, r.Len(), longest)
@@ -99,7 +99,7 @@ func FuzzReplay(f *testing.F) {
 	file, _ := record(f, 0)
 	f.Add(file)
 	f.Fuzz(func(t *testing.T, file []byte) {
-		if r, err := lockstep.NewReplay(bytes.NewReader(file), newBlender()); err == nil {
+		if r, err := lockstep.NewPlayback(bytes.NewReader(file), newBlender()); err == nil {
 			require.Error(t, play(r))
 		}
 	})
@@ -115,7 +115,7 @@ func TestARecordingOfVersion1StillPlays(t *testing.T) {
 	}
 	file, err := os.ReadFile(path)
 	require.NoError(t, err)
-	r, err := lockstep.NewReplay(bytes.NewReader(file), newBlender())
+	r, err := lockstep.NewPlayback(bytes.NewReader(file), newBlender())
 	require.NoError(t, err)
 	assert.Equal(t, io.EOF, play(r))
 	assert.Greater(t, r.At(), 200)

@@ -1,4 +1,4 @@
-package interp_test
+package smooth_test
 
 import (
 	"testing"
@@ -8,19 +8,20 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/smooth"
 	"github.com/batonphys/baton/interp"
 )
 
 const followTick = 10 * time.Millisecond
 
-func followStep(f *interp.Follower, playhead time.Duration) geom.State {
+func followStep(f *smooth.Follower, playhead time.Duration) geom.State {
 	aim, _ := f.Aim(playhead, followTick, true)
 	return f.Show(aim)
 }
 
 func TestAHandoffGivesItsLeadBackWithoutGoingBackwards(t *testing.T) {
 	rolling := func(x float32) geom.State { return geom.State{Pose: geom.At(x, 0, 0), Velocity: geom.V(3, 0, 0)} }
-	var f interp.Follower
+	var f smooth.Follower
 	drawn := rolling(0.5) // the new owner took it half a metre ago
 	f.Handoff(drawn)
 	var playhead time.Duration
@@ -37,7 +38,7 @@ func TestAHandoffGivesItsLeadBackWithoutGoingBackwards(t *testing.T) {
 
 func TestAnErrorFadesToExactlyTheRestingPose(t *testing.T) {
 	rest := geom.State{Pose: geom.Pose{Position: geom.V(0.3, 0, 0), Rotation: geom.AxisAngle(geom.V(0, 1, 0), 1)}}
-	var f interp.Follower
+	var f smooth.Follower
 	drawn := geom.State{Pose: geom.At(0, 0, 0)}
 	f.Handoff(drawn)
 	f.Add(interp.Sample{State: rest, Resting: true})

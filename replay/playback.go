@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"reflect"
 	"runtime"
 	"time"
 
+	"github.com/batonphys/baton/internal/inside"
 	"github.com/batonphys/baton/internal/tape"
 	"github.com/batonphys/baton/peer"
 	"github.com/batonphys/baton/physics"
@@ -17,8 +17,8 @@ import (
 // ErrDiverged means that running a recording again gave something else.
 var ErrDiverged = errors.New("replay: the session diverged")
 
-// Player runs a recording again, one of the game's updates at a time.
-type Player struct {
+// Playback runs a recording again, one of the game's updates at a time.
+type Playback struct {
 	file   []byte
 	length time.Duration
 	cut    bool
@@ -26,13 +26,22 @@ type Player struct {
 	tape     *tape.Reader
 	echo     *echo
 	recorder *Recorder
+	targets  targets
+	scenery  []physics.BodyDef
 	events   []peer.Event
 }
 
-// NewPlayer checks a whole recording's form, and stands before its first update.
-// It keeps file, which must not be changed.
-func NewPlayer(file []byte) (*Player, error) {
-	p := &Player{file: file}
+// origin is the time of a playback's first update.
+var origin = time.Unix(1, 0)
+
+// NewPlayback reads a whole recording, checks its form, and stands before its
+// first update.
+func NewPlayback(in io.Reader) (*Playback, error) {
+	file, err := io.ReadAll(in)
+	if err != nil {
+		return nil, fmt.Errorf("reading a recording: %w", err)
+	}
+	p := &Playback{file: file}
 	if err := p.rewind(); err != nil {
 		return nil, err
 	}
@@ -57,7 +66,7 @@ func NewPlayer(file []byte) (*Player, error) {
 	}
 }
 
-func (p *Player) rewind() (err error) {
+func (p *Playback) rewind() (err error) {
 	if p.tape, err = tape.NewReader(bytes.NewReader(p.file)); err != nil {
 		return err
 	}
@@ -71,45 +80,62 @@ func (p *Player) rewind() (err error) {
 		return fmt.Errorf("%w: it stops before its session begins", tape.ErrFormat)
 	}
 	p.echo = &echo{self: first.Self, roster: []peer.Member{first.Member.restore()}}
-	s, err := peer.New(p.echo, first.Session.config())
-	if err == nil {
-		p.recorder, _, err = newRecorder(s, first.Physics)
-	}
-	if err != nil {
+	if err := p.open(first); err != nil {
 		return fmt.Errorf("%w: %w", tape.ErrFormat, err)
 	}
-	p.recorder.origin = time.Unix(1, 0)
 	return nil
 }
 
-// Name returns the [Config.Name] that it was recorded with.
-func (p *Player) Name() string { return p.tape.Game }
+// open makes the world that was recorded, with a recorder that only hashes.
+func (p *Playback) open(first opening) error {
+	s, err := peer.New(p.echo, first.Session.config())
+	if err != nil {
+		return err
+	}
+	w, err := peer.NewWorld(s, first.Physics)
+	if err != nil {
+		return err
+	}
+	p.recorder, p.targets, p.scenery = &Recorder{origin: origin}, targets{0: w}, nil
+	_, err = p.recorder.watch(w, func(c inside.Call) {
+		if c.Name == callAddBody {
+			if def := c.Args[0].(physics.BodyDef); def.Kind == physics.Static && !def.Sensor && def.Validate() == nil {
+				p.scenery = append(p.scenery, def)
+			}
+		}
+		p.recorder.note(c)
+	})
+	return err
+}
+
+// Game returns the [Config.Game] that it was recorded with.
+func (p *Playback) Game() string { return p.tape.Game }
 
 // Len returns the time from the first update to the last.
-func (p *Player) Len() time.Duration { return p.length }
+func (p *Playback) Len() time.Duration { return p.length }
 
 // At returns the time of the last update that has run.
-func (p *Player) At() time.Duration { return p.recorder.elapsed }
+func (p *Playback) At() time.Duration { return p.recorder.elapsed }
 
 // Now returns that time as the world was given it, for drawing.
-func (p *Player) Now() time.Time { return p.recorder.origin.Add(p.At()) }
+func (p *Playback) Now() time.Time { return origin.Add(p.At()) }
 
 // Cut reports whether the recording stops short, as it does after a crash.
-func (p *Player) Cut() bool { return p.cut }
+func (p *Playback) Cut() bool { return p.cut }
 
 // World returns the world, to be drawn and inspected but not changed. Seeking
 // backwards replaces it.
-func (p *Player) World() *peer.World { return p.recorder.World }
+func (p *Playback) World() *peer.World { return p.recorder.world }
 
-// Scenery returns the static bodies that [Recorder.AddBody] has added so far.
-func (p *Player) Scenery() []physics.BodyDef { return p.recorder.scenery }
+// Scenery returns the static bodies that [peer.World.AddBody] has added so far.
+func (p *Playback) Scenery() []physics.BodyDef { return p.scenery }
 
 // Events appends the events of the last Step, in place of the World's Events.
-func (p *Player) Events(dst []peer.Event) []peer.Event { return append(dst, p.events...) }
+func (p *Playback) Events(dst []peer.Event) []peer.Event { return append(dst, p.events...) }
 
 // Step makes the game's calls up to and including its next update, or returns
 // io.EOF. If the hash is then not the recorded one, the error wraps [ErrDiverged].
-func (p *Player) Step() error {
+func (p *Playback) Step() error {
 	for {
 		var e read
 		if err := p.tape.Next(&e); errors.Is(err, tape.ErrCut) {
@@ -118,7 +144,7 @@ func (p *Player) Step() error {
 			return err
 		}
 		p.echo.traffic = e.Traffic
-		if err := p.call(&e); err != nil {
+		if err := p.targets.call(&e); err != nil {
 			return fmt.Errorf("%w: its call of %s after %v: %w", tape.ErrFormat, e.Call, p.At(), err)
 		}
 		if e.Call != callUpdate {
@@ -136,35 +162,9 @@ func (p *Player) Step() error {
 	}
 }
 
-func (p *Player) call(e *read) error {
-	method := reflect.ValueOf(calls[e.Call])
-	if method.Type().NumIn() != 1+len(e.Args) {
-		return fmt.Errorf("it has %d arguments", len(e.Args))
-	}
-	var target any = p.recorder
-	switch n := e.Handle; {
-	case method.Type().In(0) == reflect.TypeFor[*Hand]() && n >= 1 && n <= len(p.recorder.hands):
-		target = p.recorder.hands[n-1]
-	case method.Type().In(0) == reflect.TypeFor[*Inbox]() && n >= 1 && n <= len(p.recorder.inboxes):
-		target = p.recorder.inboxes[n-1]
-	case method.Type().In(0) != reflect.TypeOf(target):
-		return fmt.Errorf("there is no hand or inbox %d", n)
-	}
-	args := []reflect.Value{reflect.ValueOf(target)}
-	for i, raw := range e.Args {
-		arg := reflect.New(method.Type().In(1 + i))
-		if err := tape.Decoder.Unmarshal(raw, arg.Interface()); err != nil {
-			return err
-		}
-		args = append(args, arg.Elem())
-	}
-	method.Call(args) // if it fails, so did the game's
-	return nil
-}
-
 // Seek runs to the first update at or after a time, or to the end. To go back it
 // starts again, since a session cannot be saved. It stops at Step's first error.
-func (p *Player) Seek(to time.Duration) error {
+func (p *Playback) Seek(to time.Duration) error {
 	if to < p.At() {
 		if err := p.rewind(); err != nil {
 			return err

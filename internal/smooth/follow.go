@@ -1,9 +1,10 @@
-package interp
+package smooth
 
 import (
 	"time"
 
 	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/interp"
 )
 
 const (
@@ -18,13 +19,15 @@ const (
 	maxHeadStart = 450 * time.Millisecond
 	// underWay is the least speed at which an object has a direction to keep.
 	underWay = 0.15
+	// wakeLead is how far back a waking object's rest is put: as far as a track
+	// draws it moving before its first sample.
+	wakeLead = 100 * time.Millisecond
 )
 
-// Follower draws one object without jumps, through changes of owner and
-// guesses that prove wrong. Each tick, call Aim and then Show. The zero
+// Follower draws one object. Each tick, call Aim and then Show. The zero
 // Follower is ready to use.
 type Follower struct {
-	track Track
+	track interp.Track
 	// lead is how far ahead of the playhead the object is drawn, and rate how
 	// fast its time runs while it gives that back.
 	lead time.Duration
@@ -65,7 +68,7 @@ func (f *Follower) Wake(rest geom.Pose, playhead time.Duration) {
 	f.Reset()
 	state := geom.State{Pose: rest}
 	// Early enough that a sample which was overtaken still comes after it.
-	f.track.Add(Sample{Time: playhead - maxWake, State: state, Resting: true})
+	f.track.Add(interp.Sample{Time: playhead - wakeLead, State: state, Resting: true})
 	f.at, f.given, f.shown, f.open = playhead, state, state, true
 }
 
@@ -73,13 +76,13 @@ func (f *Follower) Wake(rest geom.Pose, playhead time.Duration) {
 func (f *Follower) Rebase(drawn geom.State) { f.shown, f.handoff, f.lead = drawn, true, 0 }
 
 // Add takes a sample, in any order.
-func (f *Follower) Add(s Sample) {
+func (f *Follower) Add(s interp.Sample) {
 	f.track.Add(s)
 	f.fresh = true
 }
 
 // Track returns the samples, for reading.
-func (f *Follower) Track() *Track { return &f.track }
+func (f *Follower) Track() *interp.Track { return &f.track }
 
 // Time returns the moment of the track that the last Aim chose.
 func (f *Follower) Time() time.Duration { return f.at }

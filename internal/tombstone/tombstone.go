@@ -1,32 +1,34 @@
-package authority
+package tombstone
 
 import (
 	"slices"
 	"sort"
+
+	"github.com/batonphys/baton/authority"
 )
 
 // Range is a run of one spawner's objects, from First to Last inclusive.
 type Range struct {
-	Spawner     PeerID
+	Spawner     authority.PeerID
 	First, Last uint64
 }
 
-// Tombstones is the set of despawned objects. A tombstone beats every version
+// Set is the set of despawned objects. A tombstone beats every version
 // and lasts as long as the room, so neighbours are kept as one range. The zero
 // value is empty.
-type Tombstones struct {
+type Set struct {
 	ranges []Range // sorted; none touch
 }
 
 // Contains reports whether the object was despawned.
-func (t *Tombstones) Contains(id ObjectID) bool {
+func (t *Set) Contains(id authority.ObjectID) bool {
 	i := t.reaching(id.Spawner, id.Counter)
 	return i < len(t.ranges) && t.ranges[i].Spawner == id.Spawner && t.ranges[i].First <= id.Counter
 }
 
 // Add buries a range, and reports whether any of it was new. It ignores a range
 // that ends before it starts.
-func (t *Tombstones) Add(r Range) bool {
+func (t *Set) Add(r Range) bool {
 	if r.First > r.Last {
 		return false
 	}
@@ -48,10 +50,10 @@ func (t *Tombstones) Add(r Range) bool {
 
 // Ranges returns the set in order; equal sets give equal slices. The result is
 // valid until the next Add, and must not be changed.
-func (t *Tombstones) Ranges() []Range { return t.ranges }
+func (t *Set) Ranges() []Range { return t.ranges }
 
 // reaching returns the index of the first range that ends at or after an id.
-func (t *Tombstones) reaching(spawner PeerID, counter uint64) int {
+func (t *Set) reaching(spawner authority.PeerID, counter uint64) int {
 	return sort.Search(len(t.ranges), func(i int) bool {
 		r := t.ranges[i]
 		return r.Spawner > spawner || r.Spawner == spawner && r.Last >= counter

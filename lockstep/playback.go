@@ -20,9 +20,9 @@ const (
 	maxMarked = 256 << 20
 )
 
-// Replay runs a game again from what [Config.Record] was written, and checks
+// Playback runs a game again from what [Config.Record] was written, and checks
 // every tick's hash. Its positions count the recorded ticks, from 0.
-type Replay struct {
+type Playback struct {
 	machine *machine
 	header  tape.Header
 	cut     bool
@@ -34,8 +34,8 @@ type Replay struct {
 	inputs []Input
 }
 
-// NewReplay reads a whole recording, and puts the game in its first state.
-func NewReplay(in io.Reader, game Game) (*Replay, error) {
+// NewPlayback reads a whole recording, and puts the game in its first state.
+func NewPlayback(in io.Reader, game Game) (*Playback, error) {
 	m, err := newMachine(game, 1)
 	if err != nil {
 		return nil, err
@@ -47,7 +47,7 @@ func NewReplay(in io.Reader, game Game) (*Replay, error) {
 	if file.Kind != tape.Lockstep {
 		return nil, fmt.Errorf("%w: it is of kind %q, not of a lockstep match", tape.ErrFormat, file.Kind)
 	}
-	r := &Replay{machine: m, header: file.Header, marks: map[int][]byte{}}
+	r := &Playback{machine: m, header: file.Header, marks: map[int][]byte{}}
 	if err := r.read(file); err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func NewReplay(in io.Reader, game Game) (*Replay, error) {
 	return r, nil
 }
 
-func (r *Replay) read(file *tape.Reader) error {
+func (r *Playback) read(file *tape.Reader) error {
 	var last entry
 	for size := 0; size < maxReplay; {
 		var e entry
@@ -98,24 +98,24 @@ func (e *entry) valid() bool {
 	return n == 0 && len(e.Inputs) == 0 || n > 0 && len(e.Inputs)%n == 0 && len(e.Inputs) >= n && len(e.Inputs) <= n*MaxInputSize
 }
 
-// Name returns the [Config.Name] of the recorded match.
-func (r *Replay) Name() string { return r.header.Game }
+// Game returns the [Config.Game] of the recorded match.
+func (r *Playback) Game() string { return r.header.Game }
 
 // TickRate returns the ticks a second.
-func (r *Replay) TickRate() int { return r.header.TickRate }
+func (r *Playback) TickRate() int { return r.header.TickRate }
 
 // Len returns how many ticks were recorded.
-func (r *Replay) Len() int { return len(r.ticks) }
+func (r *Playback) Len() int { return len(r.ticks) }
 
 // At returns how many of them have run.
-func (r *Replay) At() int { return r.at }
+func (r *Playback) At() int { return r.at }
 
 // Cut reports whether the recording stops short, as it does after a crash.
-func (r *Replay) Cut() bool { return r.cut }
+func (r *Playback) Cut() bool { return r.cut }
 
 // Step runs the next tick, or returns io.EOF. If the hash is not the recorded
 // one, it has run all the same, and the error wraps [ErrDiverged].
-func (r *Replay) Step() error {
+func (r *Playback) Step() error {
 	if r.at == len(r.ticks) {
 		return io.EOF
 	}
@@ -138,7 +138,7 @@ func (r *Replay) Step() error {
 }
 
 // Seek puts the game at a position, from 0 to Len. It stops at Step's first error.
-func (r *Replay) Seek(position int) error {
+func (r *Playback) Seek(position int) error {
 	if position < 0 || position > len(r.ticks) {
 		return fmt.Errorf("%w: position %d, in a recording of %d ticks", peer.ErrInvalid, position, len(r.ticks))
 	}

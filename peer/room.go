@@ -1,0 +1,69 @@
+package peer
+
+import (
+	"time"
+
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/replica"
+)
+
+// Room is one peer's place in a room: all that a [Session] and a [World] have in
+// common. Both embed it.
+type Room struct {
+	transport Transport
+	replica   *replica.Replica
+	self      ID
+	tickRate  int
+	start     time.Time // of the first tick
+	closed    bool
+	world     *World // nil if the game brings its own engine
+	watcher
+
+	members []Member
+	inbox   Inbox       // of the messages that no other takes
+	inboxes []*Inbox    // newest first
+	avatar  [3]ObjectID // the head, and then by Side
+}
+
+// Self returns our id.
+func (r *Room) Self() ID { return r.self }
+
+// TickRate returns the ticks a second.
+func (r *Room) TickRate() int { return r.tickRate }
+
+// Ready reports whether we are in step with the room, and so may act. It is
+// false while joining, and for a moment after the game's own ticks have paused
+// for over a second.
+func (r *Room) Ready() bool { return r.replica.Ready() }
+
+// Now returns the room time of the last tick. Peers agree on it to within the
+// unevenness of their links. It may step when a peer joins, or two rooms meet.
+func (r *Room) Now() time.Duration { return r.replica.Now() }
+
+// SetViewpoint tells the other peers where our player is, so that they send
+// what is near first. Objects beyond radius send only their claims and resting
+// poses; a radius of zero takes in everything.
+func (r *Room) SetViewpoint(position geom.Vec3, radius float32) error {
+	if r.watched() {
+		defer r.note("SetViewpoint", position, radius)
+	}
+	return r.replica.SetViewpoint(position, radius)
+}
+
+// Close says goodbye, so that our objects are adopted at once, and closes the
+// transport. What has not been sent yet gets one try, and is not repeated if it
+// is lost. Closing again does nothing.
+func (r *Room) Close() error {
+	if r.watched() {
+		defer r.note("Close")
+	}
+	if r.closed {
+		return nil
+	}
+	r.closed = true
+	r.replica.Close()
+	return r.transport.Close()
+}
+
+// local returns t on the session's own clock.
+func (r *Room) local(t time.Time) time.Duration { return t.Sub(r.start) }
