@@ -72,7 +72,8 @@ func (r *Replica) flush() {
 }
 
 func (r *Replica) write(o *object) {
-	o.rec.Record = o.rec.Write(r.tick)
+	o.rec.Record = r.outrankNamesake(o).Write(r.tick)
+	o.rec.Held = o.rec.Held && o.inHand
 	if !o.rec.Resting {
 		o.rec.State = r.grid.Quantise(o.shown)
 	}

@@ -90,7 +90,7 @@ func (r *Replica) runErrands() {
 }
 
 func (r *Replica) dispatch(e *errand, owner *remote) {
-	if owner == nil || !owner.live || !owner.hasRoom(link.MaxMessage) {
+	if owner == nil || !owner.live || !owner.canTake(link.MaxMessage) {
 		return
 	}
 	r.office.batches++

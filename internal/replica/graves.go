@@ -13,7 +13,7 @@ type graves struct {
 
 // bury records despawns and removes the objects.
 func (r *Replica) bury(span tombstone.Range) {
-	if span.First == 0 || !r.tombstones.Add(span) {
+	if span.First == 0 || !r.reserve(span.Spawner, span.Last) || !r.tombstones.Add(span) {
 		return
 	}
 	r.digest.gravesStale = true
@@ -45,8 +45,7 @@ func (r *Replica) reap() {
 func (r *Replica) receiveGrave(p *remote, c *cursor) {
 	span := tombstone.Range{Spawner: peerID(c.u64()), First: c.uvarint()}
 	span.Last = span.First + c.uvarint()
-	ours := span.Spawner == r.self && span.Last > r.spawned
-	if c.bad || ours || span.Last < span.First || len(r.tombstones.Ranges()) >= maxRanges || !r.refereeAllowsGrave(p, span) {
+	if c.bad || span.Last < span.First || len(r.tombstones.Ranges()) >= maxRanges || !r.refereeAllowsGrave(p, span) {
 		r.counters.Refused++
 		return
 	}

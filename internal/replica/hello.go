@@ -60,9 +60,9 @@ func (r *Replica) sendHello(p, via *remote) {
 func (r *Replica) readyFlag() byte {
 	switch {
 	case r.ready:
-		return flagReady | flagStarted
-	case r.started:
-		return flagStarted
+		return flagReady | flagHasRoom
+	case r.hasRoom():
+		return flagHasRoom
 	}
 	return 0
 }
@@ -122,7 +122,7 @@ func (r *Replica) receiveHello(from peerID, packet []byte) *remote {
 
 func (p *remote) noteStamp(tick uint64, kind byte, now time.Duration) {
 	p.advance(tick, kind&flagReady != 0, now)
-	p.started = p.started || kind&flagStarted != 0
+	p.hasRoom = p.hasRoom || kind&flagHasRoom != 0
 	if p.firstStamp == 0 {
 		p.firstStamp = tick
 	}

@@ -10,6 +10,7 @@ const joinPatience = 5 * time.Second
 type joining struct {
 	ready    bool // we may write
 	started  bool // we have been ready, so we draw
+	loaded   bool // we have a save
 	newScene bool // the game has yet to be told of it
 	// The present attempt began at joinTick, and last asked someone at joinAsked.
 	joinTick  uint64
@@ -20,6 +21,9 @@ type joining struct {
 
 // Ready reports whether we are in step with the room.
 func (r *Replica) Ready() bool { return r.ready && !r.closed && !r.kicked }
+
+// hasRoom reports whether we bring a room, as after a freeze or with a save.
+func (j *joining) hasRoom() bool { return j.started || j.loaded }
 
 // thaw begins catching up after our own ticks paused for so long that the
 // others will have given us up. It says nothing of them, so none is suspected.
@@ -69,7 +73,6 @@ func (r *Replica) becomeReady() {
 				o.rec.Record = o.rec.Adopt(r.self, 0, r.writeTick())
 			}
 			o.rec.Held, o.rec.Anchor = false, 0
-			r.activate(o)
 		}
 	}
 	r.settleAll()
@@ -91,9 +94,9 @@ func (r *Replica) awaitRoom() bool {
 				source = p
 			}
 		case p.live:
-			// One that is back from a freeze has the room, and so goes before a
-			// joiner. Among equals, the lowest id goes first.
-			first := p.started && !r.started || p.started == r.started && p.id < r.self
+			// One that has a room goes before a joiner. Among equals, the lowest id
+			// goes first.
+			first := p.hasRoom && !r.hasRoom() || p.hasRoom == r.hasRoom() && p.id < r.self
 			wait = wait || patient && (p.ready || first)
 		default:
 			wait = wait || patient && !r.started && p.listed && !p.gone && !p.incompatible

@@ -59,7 +59,7 @@ type mailbag struct {
 	mailBytes int
 }
 
-func (b *mailbag) hasRoom(size int) bool { return b.mailBytes+size+mailOverhead <= MaxMail }
+func (b *mailbag) canTake(size int) bool { return b.mailBytes+size+mailOverhead <= MaxMail }
 
 func (b *mailbag) enclose(message []byte) {
 	b.mail = append(b.mail, message)
@@ -131,7 +131,7 @@ func (r *Replica) sendToPeers(m *Message) error {
 		if m.Unreliable {
 			return p.link == nil || p.link.Room(link.Loose) >= len(message)
 		}
-		return p.hasRoom(len(message))
+		return p.canTake(len(message))
 	}
 	for _, p := range r.remotes {
 		if addressed(p) && !fits(p) && (p.live || m.To != 0) {

@@ -66,7 +66,7 @@ func (r *Replica) meet(from *remote, in *wire.Record) {
 	}
 	// Peers spawn without asking, so an honest room can pass the limit a little.
 	full := r.count >= MaxObjects+MaxObjects/4 || from.undescribed >= maxUndescribed || len(r.index) >= 4*MaxObjects
-	if full || in.ID.Counter == 0 || in.ID.Spawner == r.self && in.ID.Counter > r.spawned || !in.Plausible(authority.Version{}) {
+	if full || in.ID.Counter == 0 || !in.Plausible(authority.Version{}) || !r.reserve(in.ID.Spawner, in.ID.Counter) {
 		r.counters.Refused++
 		return
 	}
@@ -76,13 +76,15 @@ func (r *Replica) meet(from *remote, in *wire.Record) {
 		from.undescribed++
 	}
 	r.settle(o)
-	r.afterMerge(o, nil)
+	if !o.mine {
+		r.sample(o, nil)
+	}
 	r.validate(from, in, nil)
 }
 
 func (r *Replica) replace(o *object, from *remote, in *wire.Record) {
 	was := o.rec
-	o.rec = *in
+	o.rec, o.restored = *in, false
 	if from != nil {
 		r.validate(from, in, &was)
 	}
@@ -100,16 +102,12 @@ func (r *Replica) replace(o *object, from *remote, in *wire.Record) {
 	}
 	r.openHand(o, in.Owner())
 	r.settle(o)
-	r.afterMerge(o, &was)
-}
-
-func (r *Replica) afterMerge(o *object, was *wire.Record) {
 	if o.mine {
 		// We wrote no such record. A new claim replaces it, with an empty hand.
 		r.claim(o, o.rec.Touch(r.self, o.rec.Claim.At, r.writeTick()))
 		return
 	}
-	r.sample(o, was)
+	r.sample(o, &was)
 }
 
 // countContest counts a claim of ours that met one made without knowledge of it.

@@ -14,7 +14,7 @@ const (
 	kindMask    byte = 3
 
 	flagReady   byte = 1 << 2
-	flagStarted byte = 1 << 6 // it has been ready, and so has a room
+	flagHasRoom byte = 1 << 6 // it has been ready, or has loaded a save
 	flagStatus  byte = 1 << 3 // in data
 	// These are in a hello.
 	flagGoodbye   byte = 1 << 3

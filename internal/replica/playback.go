@@ -46,7 +46,8 @@ func (r *Replica) sample(o *object, was *wire.Record) {
 		return
 	}
 	clock := r.remote(o.rec.Owner())
-	if clock != nil && !clock.observed {
+	// A tick far ahead of its own is a namesake's.
+	if clock != nil && (!clock.observed || o.rec.Tick() > clock.tick+uint64(clock.rate)) {
 		clock = nil
 	}
 	teleported := was == nil || was.Teleports != o.rec.Teleports

@@ -135,8 +135,9 @@ func (r *Replica) answer(p *remote) {
 		}
 	}
 	for _, o := range r.slots {
-		// A peer wrote every record that names it as the owner, so it has those.
-		if o != nil && o.exists && o.rec.Owner() != p.id && differs(bucketOf(o.rec.ID)) {
+		// A peer wrote every record that names it as the owner, so it has those,
+		// unless they are a namesake's.
+		if o != nil && o.exists && (o.rec.Owner() != p.id || o.restored) && differs(bucketOf(o.rec.ID)) {
 			r.queue(p, o, stream.Backlog)
 		}
 	}

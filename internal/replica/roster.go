@@ -40,7 +40,7 @@ type remote struct {
 	wireBytes, carried uint64
 
 	mayReferee, spectator, kicked bool
-	live, ready, started          bool
+	live, ready, hasRoom          bool
 	heir                          bool // live and ready, when orphans were last shared out
 	gone, incompatible            bool
 

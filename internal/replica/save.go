@@ -44,6 +44,14 @@ type SavedEntry struct {
 
 func (e *SavedEntry) entry() entry { return entry{Key: e.Key, version: e.Version, value: e.Value} }
 
+func (s *Save) specHashes() []uint64 {
+	hashes := make([]uint64, len(s.Specs))
+	for i, data := range s.Specs {
+		hashes[i] = hashBytes(data)
+	}
+	return hashes
+}
+
 // renew makes the record the first of a new scene.
 func (o *SavedObject) renew(self peerID, at int64, tick uint64) {
 	resting := o.Record.Resting
@@ -138,7 +146,7 @@ func (r *Replica) checkSave(s *Save, beside bool) error {
 		return fmt.Errorf("%w: the room would have %d objects, %d MiB of definitions and %d MiB of facts and properties",
 			ErrLimit, objects, specBytes>>20, entryBytes>>20)
 	}
-	return nil
+	return r.checkNamesakes(s, beside)
 }
 
 // Load merges a checked save, as if a peer had sent it all.
@@ -158,6 +166,7 @@ func (r *Replica) Load(s *Save) error {
 		// Facts and walks are stamped with room time, so it carries on.
 		r.roomOffset = max(r.roomOffset, s.Time-r.now)
 	}
+	r.loaded = true
 	r.restore(s)
 	return nil
 }
@@ -168,13 +177,14 @@ func (r *Replica) restore(s *Save) {
 		r.post(parcel{kind: msgGrave, span: span})
 	}
 	r.reap()
-	hashes := make([]uint64, len(s.Specs))
-	for i, data := range s.Specs {
-		hashes[i] = hashBytes(data)
-	}
+	hashes := s.specHashes()
 	for i := range s.Objects {
-		saved := &s.Objects[i]
-		if r.tombstones.Contains(saved.ID) {
+		saved := s.Objects[i]
+		if saved.Shown != nil && r.ready && s.Time > r.Now()+time.Second && r.index[saved.ID] == nil {
+			// Its walk is timed by another room's clock, and would wait for ours.
+			saved.renew(r.self, r.at(), r.writeTick())
+		}
+		if r.tombstones.Contains(saved.ID) || !r.reserve(saved.ID.Spawner, saved.ID.Counter) {
 			continue
 		}
 		state, _ := r.Sound(saved.State) // checkSave has passed it
@@ -207,6 +217,7 @@ func (r *Replica) restoreObject(rec *wire.Record, data []byte) {
 		r.mergeInto(o, nil, rec)
 		r.describe(o)
 	}
+	o.restored = true
 	r.settle(o)
 	r.release(s)
 	for _, p := range r.remotes {

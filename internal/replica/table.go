@@ -54,6 +54,7 @@ type object struct {
 	asleep     bool // ours, and left out of the last Commit
 	inEngine   bool // Changes has added it
 	jumped     bool // its next change is no journey
+	restored   bool // its record is from a save
 	conflicted bool // a conflicting declaration has been reported
 
 	// Whether it is in the list of that name.
@@ -95,7 +96,7 @@ func (r *Replica) Len() int { return r.seen }
 
 // create enters a record in the table. The caller settles it.
 func (r *Replica) create(rec wire.Record) *object {
-	o := &object{rec: rec, slot: int32(len(r.slots)), shown: r.grid.Restore(rec.State)}
+	o := &object{rec: rec, slot: int32(len(r.slots)), shown: r.grid.Restore(rec.State), asleep: rec.Resting}
 	if n := len(r.free); n > 0 {
 		o.slot, r.free = r.free[n-1], r.free[:n-1]
 		r.slots[o.slot] = o
@@ -188,6 +189,7 @@ func (r *Replica) settle(o *object) {
 	}
 	if mine && !o.mine {
 		o.mine = true
+		r.activate(o)
 		r.unfollow(o)
 		r.markChanged(o)
 		r.emitFor(o, Gained, owner)
