@@ -9,4 +9,4 @@ if ! go run ./cmd/baton fuzz --seeds 300 --max-failures 1 --shrink 1 --out "$out
   exit 1
 fi
 go test -count=1 -v -run TestEachShortcutIsCaught ./internal/fuzz -mutate
-go test -count=1 -v -run TestAMillionObjects ./internal/replica -objects 150000
+go test -count=1 -v -run TestAMillionObjects ./internal/replica -objects 200000

@@ -63,14 +63,6 @@ func (r *Replica) Sound(s geom.State) (geom.State, error) {
 	return s, nil
 }
 
-// admit checks that there is room for a new object, and stores its spec.
-func (r *Replica) admit(data []byte) (*spec, error) {
-	if r.count >= MaxObjects {
-		return nil, fmt.Errorf("%w: the room has %d objects; despawn some first", ErrLimit, MaxObjects)
-	}
-	return r.intern(data)
-}
-
 // Declare enters a scene object at the zero version, unless the room knows it.
 func (r *Replica) Declare(id objectID, policy Policy, data []byte, pose geom.Pose) error {
 	if r.closed {
@@ -87,16 +79,16 @@ func (r *Replica) Declare(id objectID, policy Policy, data []byte, pose geom.Pos
 		if o.rec.Spec != rec.Spec || o.rec.Claim == (authority.Claim{}) && o.rec.State != rec.State {
 			return fmt.Errorf("%w: the room has another definition of it", ErrConflict)
 		}
-		if o.spec != nil {
-			return nil
-		}
 	}
-	if _, err := r.admit(data); err != nil {
-		return err
+	if o == nil || o.spec == nil {
+		if _, err := r.admit(&r.accounts.declared, data); err != nil {
+			return err
+		}
 	}
 	if o == nil {
 		o = r.create(rec)
 	}
+	o.declared = true
 	r.describe(o)
 	r.settle(o)
 	return nil
@@ -114,7 +106,7 @@ func (r *Replica) Spawn(policy Policy, data []byte, state geom.State, asleep boo
 	if policy&Pinned != 0 && r.referee != r.self {
 		return objectID{}, fmt.Errorf("%w: only the referee spawns Pinned objects", ErrNotOwner)
 	}
-	s, err := r.admit(specData(policy, data))
+	s, err := r.admit(&r.accounts.ours, specData(policy, data))
 	if err != nil {
 		return objectID{}, err
 	}

@@ -17,6 +17,9 @@ const (
 
 	maxEntryBytes = 128 << 20
 	entryOverhead = 256
+	// entryReserve lies beyond maxEntryBytes, so that a room whose entries have
+	// been flooded can still kick, elect a referee and change scene.
+	entryReserve = 1 << 20
 )
 
 // Kinds of entry. Saved rooms hold these numbers.
@@ -91,7 +94,11 @@ func (r *Replica) mergeEntry(in entry) (bool, error) {
 	} else if r.tombstones.Contains(in.Scope) {
 		return false, nil
 	}
-	if store.bytes+grows > maxEntryBytes {
+	limit := maxEntryBytes
+	if in.Kind == kindKick || in.Kind == kindTerm || in.Kind == kindScene {
+		limit += entryReserve
+	}
+	if grows > 0 && store.bytes+grows > limit {
 		return false, fmt.Errorf("%w: the room's facts and properties take over %d MiB", ErrLimit, maxEntryBytes>>20)
 	}
 	if e == nil {

@@ -4,8 +4,8 @@ import (
 	"encoding/binary"
 
 	"github.com/batonphys/baton/authority"
-	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/internal/link"
+	"github.com/batonphys/baton/internal/wire"
 )
 
 // What follows lets a test play a peer that breaks the rules from inside, so
@@ -45,23 +45,30 @@ func (r *Replica) ForgeMessage(message []byte) {
 }
 
 // Name makes objects past every limit, and forgets those that it made before.
-// Without a spec, they name a definition that never comes.
-func (r *Replica) Name(objects int, spec []byte) error {
+// Without a spec, they name a definition that never comes. With forged ids, half
+// are scene objects and the rest have a spawner each.
+func (r *Replica) Name(objects int, spec []byte, forged bool) error {
 	for _, o := range r.slots {
-		if o != nil && o.rec.ID.Spawner == r.self {
+		if o != nil && o.rec.Claim.Peer == r.self {
 			r.remove(o)
 		}
 	}
+	s, err := r.intern(specData(0, spec))
+	if err != nil {
+		return err
+	}
 	for range objects {
-		count := r.count
-		r.count = 0
-		id, err := r.Spawn(0, spec, geom.State{Pose: geom.At(0, 0, 0)}, true)
-		if r.count += count; err != nil {
-			return err
+		r.spawned++
+		id := objectID{Spawner: r.self, Counter: r.spawned}
+		if forged {
+			id.Spawner = peerID(r.spawned % 2 * r.spawned)
 		}
-		if o := r.index[id]; spec == nil {
+		o := r.create(wire.Record{ID: id, Spec: s.hash})
+		r.claim(o, o.rec.Touch(r.self, r.at(), r.writeTick()))
+		if spec == nil {
 			o.rec.Spec++
 		}
+		o.asleep = true
 	}
 	return nil
 }

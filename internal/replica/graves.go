@@ -4,6 +4,7 @@ import "github.com/batonphys/baton/internal/tombstone"
 
 // maxRanges bounds the tombstones. Ranges are split only by living objects and
 // by spawners, so it allows for some hundred thousand players who spawned.
+// As many again are set aside for the objects that we know.
 const maxRanges = 1 << 18
 
 type graves struct {
@@ -45,9 +46,16 @@ func (r *Replica) reap() {
 func (r *Replica) receiveGrave(p *remote, c *cursor) {
 	span := tombstone.Range{Spawner: peerID(c.u64()), First: c.uvarint()}
 	span.Last = span.First + c.uvarint()
-	if c.bad || span.Last < span.First || len(r.tombstones.Ranges()) >= maxRanges || !r.refereeAllowsGrave(p, span) {
+	if c.bad || span.Last < span.First || !r.hasRoomForGrave(span) || !r.refereeAllowsGrave(p, span) {
 		r.counters.Refused++
 		return
 	}
 	r.bury(span)
+}
+
+// hasRoomForGrave lets the room go on despawning after a flood of tombstones for
+// objects that never were.
+func (r *Replica) hasRoomForGrave(span authority.Range) bool {
+	first, n := objectID{Spawner: span.Spawner, Counter: span.First}, len(r.tombstones.Ranges())
+	return n < maxRanges || r.tombstones.Contains(first) || n < 2*maxRanges && r.index[first] != nil
 }

@@ -2,6 +2,7 @@ package replica_test
 
 import (
 	"flag"
+	"maps"
 	"math/rand/v2"
 	"testing"
 	"time"
@@ -18,7 +19,7 @@ import (
 	"github.com/batonphys/baton/physics"
 )
 
-var objects = flag.Uint64("objects", 0, "how many objects a hostile peer names; 150000 passes every limit")
+var objects = flag.Uint64("objects", 0, "how many objects a hostile peer names; 200000 passes every limit")
 
 // hostileRoom is two honest players with a cube, and a third that misbehaves.
 type hostileRoom struct {
@@ -88,6 +89,30 @@ func (r *hostileRoom) playsOn(cube peer.ObjectID, misbehave func()) {
 	}
 }
 
+// spawnsAndAgrees has the honest players add objects, and compares their rooms.
+func (r *hostileRoom) spawnsAndAgrees() {
+	var added []peer.Object
+	for _, w := range r.honest {
+		spawned, err := w.Spawn(peer.Def{})
+		require.NoError(r.t, err)
+		declared, err := w.Declare("late", peer.Def{})
+		require.NoError(r.t, err)
+		added = append(added, spawned, declared)
+	}
+	r.play(time.Second, func() {})
+	var owners [2]map[peer.Object]peer.ID
+	for i, w := range r.honest {
+		owners[i] = map[peer.Object]peer.ID{}
+		for _, v := range w.Draw(r.Now(), nil) {
+			owners[i][v.Object] = v.Owner
+		}
+	}
+	assert.True(r.t, maps.Equal(owners[0], owners[1]), "the honest players disagree")
+	for _, o := range added {
+		assert.NotZero(r.t, owners[0][o])
+	}
+}
+
 func (r *hostileRoom) memory() int { return footprint.Of(r.honest[0], r.socket) }
 
 func rubbish(random *rand.ChaCha8, most uint64) []byte {
@@ -133,13 +158,21 @@ func TestBentPacketsDoNotStopTheRoom(t *testing.T) {
 			}
 			return true
 		})
-		r.playsOn(r.cube, func() { _ = r.rogue.Name(3, []byte{0xa0}) })
+		r.playsOn(r.cube, func() { _ = r.rogue.Name(3, []byte{0xa0}, false) })
 		assert.Less(t, r.memory(), 8<<20)
 	}
 }
 
 func TestAMillionObjectsCostBoundedMemory(t *testing.T) {
-	for name, spec := range map[string][]byte{"defined": {0xa0}, "never defined": nil} {
+	for name, flood := range map[string]struct {
+		spec   []byte
+		forged bool
+		most   int
+	}{
+		"defined":       {[]byte{0xa0}, false, peer.MaxObjects + 1},
+		"never defined": {nil, false, 1},
+		"forged ids":    {[]byte{0xa0}, true, 2 * peer.MaxObjects},
+	} {
 		t.Run(name, func(t *testing.T) {
 			if *objects == 0 {
 				t.Skip("it is slow, so .ci/steps/fuzz.sh runs it, with -objects")
@@ -148,7 +181,7 @@ func TestAMillionObjectsCostBoundedMemory(t *testing.T) {
 			ticks := 0
 			name := func() {
 				if ticks++; ticks%4 == 0 && r.rogue.Named() < goal {
-					require.NoError(t, r.rogue.Name(4000, spec))
+					require.NoError(t, r.rogue.Name(4000, flood.spec, flood.forged))
 				}
 			}
 			for r.rogue.Named() < goal {
@@ -158,8 +191,9 @@ func TestAMillionObjectsCostBoundedMemory(t *testing.T) {
 			stats, memory := r.honest[0].Stats(), r.memory()
 			t.Logf("%d objects named, %d kept, %d refused, %d MiB", goal, stats.Objects, stats.Refused, memory>>20)
 			assert.Greater(t, stats.Refused, goal/4)
-			assert.LessOrEqual(t, stats.Objects, peer.MaxObjects*5/4)
+			assert.LessOrEqual(t, stats.Objects, flood.most)
 			assert.Less(t, memory, 128<<20)
+			r.spawnsAndAgrees()
 		})
 	}
 }

@@ -64,13 +64,14 @@ func (r *Replica) meet(from *remote, in *wire.Record) {
 	if r.tombstones.Contains(in.ID) {
 		return
 	}
-	// Peers spawn without asking, so an honest room can pass the limit a little.
-	full := r.count >= MaxObjects+MaxObjects/4 || from.undescribed >= maxUndescribed || len(r.index) >= 4*MaxObjects
-	if full || in.ID.Counter == 0 || !in.Plausible(authority.Version{}) || !r.reserve(in.ID.Spawner, in.ID.Counter) {
+	if from.undescribed >= maxUndescribed || in.ID.Counter == 0 || !in.Plausible(authority.Version{}) || !r.reserve(in.ID.Spawner, in.ID.Counter) {
 		r.counters.Refused++
 		return
 	}
 	o := r.create(*in)
+	if r.shed(); o.dead {
+		return
+	}
 	if o.spec == nil {
 		o.sponsor = from
 		from.undescribed++

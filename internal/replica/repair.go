@@ -134,10 +134,11 @@ func (r *Replica) answer(p *remote) {
 			p.outbox.add(parcel{kind: msgGrave, span: span})
 		}
 	}
+	// A peer wrote every record that names it as the owner, so it has those, unless
+	// they are a namesake's or it shed them in a flood. A quiet room can afford to doubt it.
+	doubt := q.thorough && r.digest.changed < r.settledBy(p)
 	for _, o := range r.slots {
-		// A peer wrote every record that names it as the owner, so it has those,
-		// unless they are a namesake's.
-		if o != nil && o.exists && (o.rec.Owner() != p.id || o.restored) && differs(bucketOf(o.rec.ID)) {
+		if o != nil && o.exists && (o.rec.Owner() != p.id || o.restored || doubt) && differs(bucketOf(o.rec.ID)) {
 			r.queue(p, o, stream.Backlog)
 		}
 	}

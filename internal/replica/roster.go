@@ -26,7 +26,10 @@ const (
 	// It leaves room beside a full room for those who have lately gone.
 	maxRemotes        = 63
 	selfBit    uint64 = 1 << maxRemotes
-	never             = -time.Hour
+	// maxHeardOf is how many remotes we may have and still take on one that the
+	// transport does not list, so that invented peers cannot keep out real ones.
+	maxHeardOf = maxRemotes - 16
+	never      = -time.Hour
 )
 
 // remote is all that we know of another peer.
@@ -55,6 +58,7 @@ type remote struct {
 	clockSamples
 	mailbag
 	conduct
+	account                 account
 	avatar                  avatar
 	viewpoint               stream.Viewpoint
 	spareBytes, undescribed int
@@ -116,11 +120,13 @@ func (r *Replica) isLive(id peerID) bool {
 }
 
 // know returns the remote with this id, making it if there is room.
-func (r *Replica) know(id peerID) *remote {
+func (r *Replica) know(id peerID) *remote { return r.knowWithin(id, maxHeardOf) }
+
+func (r *Replica) knowWithin(id peerID, limit int) *remote {
 	if p := r.remote(id); p != nil || id == 0 || id == r.self {
 		return p
 	}
-	if len(r.remotes) == maxRemotes {
+	for len(r.remotes) >= limit {
 		var oldest *remote
 		for _, p := range r.remotes {
 			if !p.live && !p.listed && (oldest == nil || p.advanced < oldest.advanced) {
@@ -189,7 +195,7 @@ func (r *Replica) enrol(members []Member) {
 		p.listed, p.backlogged, p.packets = false, false, 0
 	}
 	for _, m := range members {
-		if p := r.know(m.ID); p != nil {
+		if p := r.knowWithin(m.ID, maxRemotes); p != nil {
 			p.listed, p.mayReferee, p.backlogged, p.wireBytes = true, m.Referee, m.Backlogged, m.WireBytes
 		}
 	}

@@ -64,6 +64,7 @@ func (o *SavedObject) renew(self peerID, at int64, tick uint64) {
 
 // Save returns the room. It shares bytes that nothing changes, so it stays good.
 func (r *Replica) Save() *Save {
+	r.shed() // a share may have been spent since the last tick
 	s := &Save{Scene: r.scene, Time: r.Now(), Tombstones: slices.Clone(r.tombstones.Ranges())}
 	specs := map[*spec]int{}
 	for _, o := range r.slots {
@@ -95,7 +96,7 @@ func (r *Replica) Save() *Save {
 
 // Check reports what, if anything, makes a save impossible in any room.
 func (s *Save) Check() error {
-	if !s.Scene.plausible() || s.Time.Abs() > 1<<61 || len(s.Objects) > 2*MaxObjects || len(s.Tombstones) > maxRanges {
+	if !s.Scene.plausible() || s.Time.Abs() > 1<<61 || len(s.Objects) > maxKept || len(s.Tombstones) > 2*maxRanges {
 		return fmt.Errorf("%w: its scene, time or size is out of range", ErrInvalid)
 	}
 	for i, data := range s.Specs {
@@ -142,7 +143,7 @@ func (r *Replica) checkSave(s *Save, beside bool) error {
 		e := s.Entries[i].entry()
 		entryBytes += e.size()
 	}
-	if objects > MaxObjects+MaxObjects/4 || specBytes > maxSpecBytes || entryBytes > maxEntryBytes {
+	if objects > maxKept || specBytes > maxSpecBytes || entryBytes > maxEntryBytes {
 		return fmt.Errorf("%w: the room would have %d objects, %d MiB of definitions and %d MiB of facts and properties",
 			ErrLimit, objects, specBytes>>20, entryBytes>>20)
 	}

@@ -9,9 +9,6 @@ import (
 	"github.com/batonphys/baton/internal/wire"
 )
 
-// MaxObjects is the most objects in a room.
-const MaxObjects = 1 << 16
-
 // Policy is fixed when an object is made. Package peer documents the flags.
 type Policy uint16
 
@@ -33,9 +30,11 @@ const (
 
 // object is a record with what this peer derives from it.
 type object struct {
-	rec  wire.Record
-	spec *spec // nil until it arrives
-	slot int32
+	rec     wire.Record
+	spec    *spec // nil until it arrives
+	slot    int32
+	place   int32 // in its account
+	account *account
 	// shown is what is drawn at this tick: ours as simulated, others' as played.
 	shown  geom.State
 	follow *follow // nil unless another peer's motion is being played
@@ -54,6 +53,7 @@ type object struct {
 	asleep     bool // ours, and left out of the last Commit
 	inEngine   bool // Changes has added it
 	jumped     bool // its next change is no journey
+	declared   bool // by our game
 	restored   bool // its record is from a save
 	conflicted bool // a conflicting declaration has been reported
 
@@ -71,17 +71,18 @@ func (o *object) is(p Policy) bool { return o.spec != nil && o.spec.policy()&p !
 
 // table holds the objects. Its lists drop dead objects when next walked.
 type table struct {
-	slots   []*object // nil where free
-	free    []int32
-	index   map[objectID]*object
-	count   int       // of those that exist
-	seen    int       // of those that the game sees
-	spawned uint64    // our last counter
-	active  []*object // ours, and to be written at the next Commit
-	changed []*object // for Changes
-	hidden  []*object // those that do not exist yet, or for now
-	walking []*object
-	walked  bool // in this tick
+	slots    []*object // nil where free
+	free     []int32
+	index    map[objectID]*object
+	count    int       // of those that exist
+	seen     int       // of those that the game sees
+	spawned  uint64    // our last counter
+	active   []*object // ours, and to be written at the next Commit
+	changed  []*object // for Changes
+	hidden   []*object // those that do not exist yet, or for now
+	walking  []*object
+	walked   bool // in this tick
+	accounts accounts
 	graves
 }
 
@@ -105,6 +106,7 @@ func (r *Replica) create(rec wire.Record) *object {
 	}
 	r.index[rec.ID] = o
 	r.describe(o)
+	r.charge(o)
 	return o
 }
 
@@ -140,6 +142,7 @@ func (r *Replica) settle(o *object) {
 	mine := visible && r.ready && live && owner == r.self
 	appearing := visible && !o.visible
 
+	r.charge(o)
 	if exists != o.exists {
 		o.exists = exists
 		if exists {
@@ -232,6 +235,7 @@ func (r *Replica) openHand(o *object, taker peerID) {
 // tidy lets go, about once a second, of what has been waited for too long.
 func (r *Replica) tidy() {
 	r.reap()
+	r.shed()
 	if r.now/time.Second == (r.now-r.elapsed)/time.Second {
 		return
 	}
