@@ -17,7 +17,7 @@ import (
 
 // oldRoom returns a save in which each player has made an object that rests, one
 // that falls, one that walks, and last one that is despawned.
-func oldRoom(t *testing.T) (save *peer.Save, made []peer.Object) {
+func oldRoom(t *testing.T) (save *peer.Save, made []peer.ObjectID) {
 	r, _, _, _ := three(t, clean)
 	r.run(20 * time.Second) // so that its ticks are ahead of the next room's
 	for i, p := range r.players {
@@ -55,7 +55,7 @@ func TestASaveServesARoomWhosePlayersHaveTheSameIDs(t *testing.T) {
 				if how != "before the first tick" {
 					r.run(time.Second / 2)
 				}
-				fresh := map[*simPlayer]peer.Object{}
+				fresh := map[*simPlayer]peer.ObjectID{}
 				r.until("each has spawned, as soon as it could", func() bool {
 					for i, p := range r.players {
 						if _, has := fresh[p]; !has && p.Ready() {
@@ -73,7 +73,7 @@ func TestASaveServesARoomWhosePlayersHaveTheSameIDs(t *testing.T) {
 					for _, p := range r.players {
 						ours, _ := p.Inspect(o)
 						theirs, _ := r.players[0].Inspect(o)
-						assert.Equal(t, theirs.Record, ours.Record)
+						assert.Equal(t, theirs.Owner, ours.Owner)
 						assert.Empty(t, p.eventsOf(peer.Problem))
 					}
 				}

@@ -40,7 +40,7 @@ var mutations = []mutation{
 		"	if r.Adoption.Gen == 0 {\n", "	if silent > 0 && !r.Resting {\nreturn r.Touch(heir, r.Claim.At, tick)\n}\nif r.Adoption.Gen == 0 {\n"}}},
 	// Joiners are still told everything, so that only the subtle fault is left.
 	{"only owners send records", []edit{{"internal/replica/repair.go",
-		"o.rec.Owner() != p.id", "(o.mine || !p.ready) && o.rec.Owner() != p.id"}}},
+		"o != nil && o.exists &&", "o != nil && o.exists && (o.mine || !p.ready) &&"}}},
 	{"liveness from direct links only", []edit{{"internal/replica/roster.go",
 		"r.now-p.advanced <= missingAfter", "r.now-p.direct <= missingAfter"}}},
 	{"the same id after a restart", []edit{{"netsim/endpoint.go", "h.joins++", ""}}},

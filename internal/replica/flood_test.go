@@ -12,6 +12,7 @@ import (
 
 	"github.com/batonphys/baton/authority"
 	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/tombstone"
 	"github.com/batonphys/baton/internal/wire"
 )
 
@@ -70,7 +71,7 @@ func TestAFloodLeavesTheSameObjectsInAnyOrderAndAShareForEach(t *testing.T) {
 func TestDespawnsAreTakenAfterAFloodOfTombstones(t *testing.T) {
 	p := newPair(t)
 	for n := range uint64(maxRanges + 10) {
-		grave := p.a.pack(parcel{kind: msgGrave, span: authority.Range{Spawner: 9, First: 2*n + 1, Last: 2*n + 1}})
+		grave := p.a.pack(parcel{kind: msgGrave, span: tombstone.Range{Spawner: 9, First: 2*n + 1, Last: 2*n + 1}})
 		p.b.readMessage(p.b.remotes[0], &cursor{data: grave})
 	}
 	require.Len(t, p.b.tombstones.Ranges(), maxRanges)

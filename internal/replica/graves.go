@@ -55,7 +55,7 @@ func (r *Replica) receiveGrave(p *remote, c *cursor) {
 
 // hasRoomForGrave lets the room go on despawning after a flood of tombstones for
 // objects that never were.
-func (r *Replica) hasRoomForGrave(span authority.Range) bool {
+func (r *Replica) hasRoomForGrave(span tombstone.Range) bool {
 	first, n := objectID{Spawner: span.Spawner, Counter: span.First}, len(r.tombstones.Ranges())
 	return n < maxRanges || r.tombstones.Contains(first) || n < 2*maxRanges && r.index[first] != nil
 }

@@ -91,7 +91,7 @@ func (r *hostileRoom) playsOn(cube peer.ObjectID, misbehave func()) {
 
 // spawnsAndAgrees has the honest players add objects, and compares their rooms.
 func (r *hostileRoom) spawnsAndAgrees() {
-	var added []peer.Object
+	var added []peer.ObjectID
 	for _, w := range r.honest {
 		spawned, err := w.Spawn(peer.Def{})
 		require.NoError(r.t, err)
@@ -100,9 +100,9 @@ func (r *hostileRoom) spawnsAndAgrees() {
 		added = append(added, spawned, declared)
 	}
 	r.play(time.Second, func() {})
-	var owners [2]map[peer.Object]peer.ID
+	var owners [2]map[peer.ObjectID]peer.ID
 	for i, w := range r.honest {
-		owners[i] = map[peer.Object]peer.ID{}
+		owners[i] = map[peer.ObjectID]peer.ID{}
 		for _, v := range w.Draw(r.Now(), nil) {
 			owners[i][v.Object] = v.Owner
 		}
