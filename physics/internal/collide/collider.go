@@ -9,8 +9,8 @@ import (
 // Collider holds the working memory of collision tests. The zero value works;
 // it must not be copied after use.
 type Collider struct {
-	verts, normals []vec
-	slopes, gaps   []float32
+	verts          []vec
+	surveys        [2]survey
 	polygon, spare []Point
 	found          []int32
 	patches        []Patch
@@ -54,7 +54,7 @@ func (c *Collider) convexes(out *Patch, a *Convex, fa *lin.Frame, b *Convex, fb 
 		if a.extent.X > 0 && b.extent.X > 0 {
 			boxes(out, a.extent, b.extent, &rel, margin)
 		} else {
-			c.hulls(out, a.hull, b.hull, &rel, margin)
+			c.hulls(out, a, b, &rel, margin)
 		}
 	}
 	out.out(fa)

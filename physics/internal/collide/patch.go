@@ -32,8 +32,12 @@ func (p *Patch) begin(normal vec, gap float32) {
 	p.side, p.sideGap = vec{}, -graze
 }
 
+func (p *Patch) takesSide(normal vec, gap float32) bool {
+	return gap > p.sideGap && normal.Dot(p.Normal) < 0.3
+}
+
 func (p *Patch) offerSide(normal vec, gap float32) {
-	if gap > p.sideGap && normal.Dot(p.Normal) < 0.3 {
+	if p.takesSide(normal, gap) {
 		p.side, p.sideGap = normal, gap
 	}
 }

@@ -14,33 +14,19 @@ const (
 )
 
 // hulls collides two hulls by separating axes, in a's frame, where b is at fb.
-func (c *Collider) hulls(out *Patch, a, b *hull, fb *lin.Frame, margin float32) {
+func (c *Collider) hulls(out *Patch, partA, partB *Convex, fb *lin.Frame, margin float32) {
+	a, b := partA.hull, partB.hull
 	c.placeHull(b, fb)
-	faceA, gapA := 0, float32(-lin.Huge)
-	c.gaps = c.gaps[:0]
-	for i := range a.faces {
-		_, low := lowest(c.verts, a.faces[i].normal)
-		gap := low - a.faces[i].offset
-		if c.gaps = append(c.gaps, gap); gap > gapA {
-			faceA, gapA = i, gap
-		}
-	}
+	sa, sb := &c.surveys[0], &c.surveys[1]
+	sa.begin(a, &identity, c.verts)
+	faceA, gapA := sa.widest(fb.Out(partB.center).Sub(partA.center), -lin.Huge)
 	if out.begin(a.faces[faceA].normal, gapA); gapA > margin {
 		return
 	}
-	faceB, gapB := 0, float32(-lin.Huge)
-	c.normals = c.normals[:0]
-	for i := range b.faces {
-		normal := fb.Mul(b.faces[i].normal)
-		c.normals = append(c.normals, normal)
-		_, low := lowest(a.verts, normal)
-		gap := low - normal.Dot(fb.Origin) - b.faces[i].offset
-		if c.gaps = append(c.gaps, gap); gap > gapB {
-			faceB, gapB = i, gap
-		}
-	}
+	sb.begin(b, fb, a.verts)
+	faceB, gapB := sb.widest(out.Normal.Neg(), gapA+faceBias)
 	if gapB > gapA+faceBias {
-		if out.begin(c.normals[faceB], gapB); gapB <= margin {
+		if out.begin(sb.planes[faceB].normal, gapB); gapB <= margin {
 			c.clipFace(out, c.verts, b.loop(&b.faces[faceB]), a.verts, a.loop(a.facing(out.Normal.Neg())), margin)
 		}
 		if out.flip(); gapB > margin {
@@ -50,17 +36,13 @@ func (c *Collider) hulls(out *Patch, a, b *hull, fb *lin.Frame, margin float32) 
 		c.onFace(out, a, &a.faces[faceA], b, fb, margin)
 	}
 	// If the deepest vertex lies over the face and is not far in, no pair of
-	// edges can do much better, and those are most of the work.
+	// edges can do much better.
 	over := func(p Point) bool { return p.Gap < out.Gap+faceBias }
 	if out.Gap < -0.005 || !slices.ContainsFunc(out.Points[:out.Count], over) {
-		c.edges(out, a, b, margin)
+		c.edges(out, margin)
 	}
-	for i := range a.faces {
-		out.offerSide(a.faces[i].normal, c.gaps[i])
-	}
-	for i, normal := range c.normals {
-		out.offerSide(normal.Neg(), c.gaps[len(a.faces)+i])
-	}
+	sa.offerSides(out, 1)
+	sb.offerSides(out, -1)
 }
 
 // placeHull puts a hull's vertices in c.verts.
@@ -95,29 +77,25 @@ func (c *Collider) clipFace(out *Patch, base []vec, baseLoop []uint16, top []vec
 	out.keep(polygon, margin)
 }
 
-// edges replaces out if a pair of edges parts the hulls better. An edge of b
-// can matter to one of a only if it is on b's outline as seen along that edge.
-func (c *Collider) edges(out *Patch, a, b *hull, margin float32) {
+// edges replaces out if a pair of edges parts the surveyed hulls better. An edge
+// of b can matter to one of a only if it is on b's outline as seen along that edge.
+func (c *Collider) edges(out *Patch, margin float32) {
 	var edgeA, edgeB *edge
 	var normal vec
 	gap := out.Gap + edgeBias
 	if out.Count == 0 {
 		gap = out.Gap - edgeBias
 	}
-	for i := range a.edges {
-		ea := &a.edges[i]
-		slopes := c.slopes[:0]
-		for _, n := range c.normals {
-			slopes = append(slopes, n.Dot(ea.along))
-		}
-		c.slopes = slopes
-		for j := range b.edges {
-			eb := &b.edges[j]
-			left, right := slopes[eb.left], slopes[eb.right]
+	sa, sb := &c.surveys[0], &c.surveys[1]
+	a, edgesB := sa.hull, sb.sift(gap-outermost)
+	for _, ea := range sa.sift(gap - outermost) {
+		for _, eb := range edgesB {
+			nl, nr := sb.planes[eb.left].normal, sb.planes[eb.right].normal
+			left, right := nl.Dot(ea.along), nr.Dot(ea.along)
 			if left*right >= 0 || lin.Abs(left-right) < 1e-4 {
 				continue
 			}
-			axis := lin.MulAdd(c.normals[eb.left].Scale(-lin.Abs(right)), c.normals[eb.right], -lin.Abs(left))
+			axis := lin.MulAdd(nl.Scale(-lin.Abs(right)), nr, -lin.Abs(left))
 			if axis.Dot(ea.wings[0]) > 0 || axis.Dot(ea.wings[1]) > 0 {
 				continue
 			}
