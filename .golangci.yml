@@ -29,7 +29,7 @@ linters:
         leaves:
           files: ["**/geom/*.go", "**/authority/*.go", "!$test"]
           list-mode: strict
-          allow: [$gostd]
+          allow: [$gostd, github.com/batonphys/baton/internal/splitmix]
         over-geom:
           files: ["**/interp/*.go", "**/internal/smooth/*.go", "**/physics/**", "!**/bench/**", "!$test"]
           list-mode: lax
@@ -56,6 +56,7 @@ linters:
             - github.com/batonphys/baton/authority
             - github.com/batonphys/baton/interp
             - github.com/batonphys/baton/internal/smooth
+            - github.com/batonphys/baton/internal/splitmix
             - github.com/batonphys/baton/internal/tombstone
             - github.com/batonphys/baton/internal/wire
             - github.com/batonphys/baton/internal/stream
@@ -88,7 +89,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path-except: ^(authority|geom|interp|physics|peer|netsim|predict|lockstep|replay|internal/(wire|stream|link|replica|smooth|tombstone|savefile|tape))/
+        path-except: ^(authority|geom|interp|physics|peer|netsim|predict|lockstep|replay|internal/(wire|stream|link|replica|smooth|splitmix|tombstone|savefile|tape))/
       - linters: [forbidigo]
         path: _test\.go$
 formatters:

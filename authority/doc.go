@@ -8,5 +8,5 @@
 //
 // Games use package peer, which applies these rules for them.
 //
-// It imports only the standard library.
+// It imports only the standard library and a hash.
 package authority

@@ -92,3 +92,11 @@ func (r *Replica) steerClock() {
 		r.roomOffset += min(max(behind, -r.elapsed/slewShare), r.elapsed/slewShare)
 	}
 }
+
+func ticksIn(d time.Duration, rate int) uint64 { return uint64(d.Seconds()*float64(rate) + 0.5) }
+
+// tickTime returns the time of a tick on its peer's own clock.
+func tickTime(tick uint64, rate int) time.Duration {
+	n := uint64(rate)
+	return time.Duration(tick/n)*time.Second + time.Duration(tick%n)*time.Second/time.Duration(n)
+}

@@ -1,9 +1,12 @@
 package replica
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"time"
 
 	"github.com/batonphys/baton/authority"
+	"github.com/batonphys/baton/internal/splitmix"
 	"github.com/batonphys/baton/internal/tombstone"
 )
 
@@ -29,7 +32,7 @@ func (d *digest) toggle(bucket int, hash uint64, now time.Duration) {
 	}
 }
 
-func bucketOf(id objectID) int { return int(hashOf(uint64(id.Spawner), id.Counter) % buckets) }
+func bucketOf(id objectID) int { return int(splitmix.Hash(uint64(id.Spawner), id.Counter) % buckets) }
 
 func rangeBucket(span tombstone.Range) int {
 	return bucketOf(objectID{Spawner: span.Spawner, Counter: span.First})
@@ -47,7 +50,7 @@ func (r *Replica) rehash(o *object) {
 		if !rec.Resting {
 			rec, flags = rec.Write(0), flags|2
 		}
-		hash = hashOf(uint64(o.rec.ID.Spawner), o.rec.ID.Counter, hashVersion(rec.Version), flags)
+		hash = splitmix.Hash(uint64(o.rec.ID.Spawner), o.rec.ID.Counter, hashVersion(rec.Version), flags)
 	}
 	if hash != o.hash {
 		r.digest.toggle(bucketOf(o.rec.ID), hash^o.hash, r.now)
@@ -57,7 +60,7 @@ func (r *Replica) rehash(o *object) {
 
 func hashVersion(v authority.Version) uint64 {
 	c, a := v.Claim, v.Adoption
-	return hashOf(c.Hold, c.Touch, uint64(c.At), uint64(c.Peer), v.Seq, a.Gen, uint64(a.Heir), a.Seq)
+	return splitmix.Hash(c.Hold, c.Touch, uint64(c.At), uint64(c.Peer), v.Seq, a.Gen, uint64(a.Heir), a.Seq)
 }
 
 // rootDigest returns the hash of the whole room.
@@ -65,7 +68,7 @@ func (r *Replica) rootDigest() uint32 {
 	if d := &r.digest; d.gravesStale {
 		var graves [buckets]uint64
 		for _, span := range r.tombstones.Ranges() {
-			graves[rangeBucket(span)] ^= hashOf(uint64(span.Spawner), span.First, span.Last)
+			graves[rangeBucket(span)] ^= splitmix.Hash(uint64(span.Spawner), span.First, span.Last)
 		}
 		for i, sum := range graves {
 			d.toggle(i, sum^d.graves[i], r.now)
@@ -90,4 +93,9 @@ func (r *Replica) summary(dst []uint32, settledBy time.Duration) {
 			dst[i%len(dst)] = unsettled
 		}
 	}
+}
+
+func hashBytes(data []byte) uint64 {
+	sum := sha256.Sum256(data)
+	return binary.LittleEndian.Uint64(sum[:])
 }

@@ -5,5 +5,6 @@
 // It takes time and packets as arguments, starts no goroutine and never depends
 // on map order, so the same inputs give the same bytes.
 //
-// It may import authority, geom, interp, link, stream and wire.
+// It may import authority, geom, interp, link, smooth, splitmix, stream,
+// tombstone and wire.
 package replica

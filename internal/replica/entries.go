@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/batonphys/baton/authority"
+	"github.com/batonphys/baton/internal/splitmix"
 )
 
 // The limits on entries.
@@ -107,8 +108,8 @@ func (r *Replica) mergeEntry(in entry) (bool, error) {
 		store.list = append(store.list, e)
 		e.scope.entries = append(e.scope.entries, e)
 	}
-	name := hashOf(uint64(in.Kind), uint64(in.Scope.Spawner), in.Scope.Counter, hashBytes([]byte(in.Name)))
-	in.bucket, in.hash = int(name%buckets), hashOf(name, hashVersion(in.version), hashBytes(in.value))
+	name := splitmix.Hash(uint64(in.Kind), uint64(in.Scope.Spawner), in.Scope.Counter, hashBytes([]byte(in.Name)))
+	in.bucket, in.hash = int(name%buckets), splitmix.Hash(name, hashVersion(in.version), hashBytes(in.value))
 	in.scope, in.index = e.scope, e.index
 	if e.scope.present {
 		r.digest.toggle(in.bucket, e.hash^in.hash, r.now)

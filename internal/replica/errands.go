@@ -44,7 +44,7 @@ func (r *Replica) sendToOwner(m Message) error {
 		message := r.appendLetter(appendOwnerHeader(nil, mailToOwner, m.Object, 0), &m)
 		if p := r.remote(o.rec.Owner()); p != nil && p.link != nil {
 			if p.link.Room(link.Loose) < len(message) {
-				return fmt.Errorf("%w: peer %v is not taking messages as fast as they are sent", ErrQueueFull, p.id)
+				return p.errBehind()
 			}
 			p.sendLoose(message)
 		}

@@ -57,16 +57,6 @@ func (r *Replica) sendHello(p, via *remote) {
 	r.transmit(via, seal(packet, start, 0))
 }
 
-func (r *Replica) readyFlag() byte {
-	switch {
-	case r.ready:
-		return flagReady | flagHasRoom
-	case r.hasRoom():
-		return flagHasRoom
-	}
-	return 0
-}
-
 // receiveHello returns the sender, or nil if the hello was of no use.
 func (r *Replica) receiveHello(from peerID, packet []byte) *remote {
 	body, ok := unseal(packet, 0)
@@ -96,7 +86,7 @@ func (r *Replica) receiveHello(from peerID, packet []byte) *remote {
 		p.owedHello = p.kicked && kind&flagKicked == 0
 		return nil
 	}
-	if kind&flagKicked != 0 && (r.term == 0 || r.speaksForReferee(p)) {
+	if kind&flagKicked != 0 && r.speaksForReferee(p) {
 		r.kickedOut()
 		return nil
 	}
@@ -108,7 +98,7 @@ func (r *Replica) receiveHello(from peerID, packet []byte) *remote {
 		r.connect(p, birth, int(rate))
 		p.owedHello = true
 	}
-	if scene.compare(r.scene) > 0 && (r.term == 0 || r.speaksForReferee(p)) {
+	if scene.compare(r.scene) > 0 && r.speaksForReferee(p) {
 		r.enterScene(scene)
 	}
 	if scene != r.scene {
@@ -118,17 +108,6 @@ func (r *Replica) receiveHello(from peerID, packet []byte) *remote {
 	p.confirmed = echo == p.birth && scene == r.scene || p.confirmed && tick <= p.stamp
 	p.noteStamp(tick, kind, r.now)
 	return p
-}
-
-func (p *remote) noteStamp(tick uint64, kind byte, now time.Duration) {
-	p.advance(tick, kind&flagReady != 0, now)
-	p.hasRoom = p.hasRoom || kind&flagHasRoom != 0
-	if p.firstStamp == 0 {
-		p.firstStamp = tick
-	}
-	if tick > p.stamp {
-		p.stamp, p.stampAt = tick, now
-	}
 }
 
 // refuse shuts out a peer that we cannot play with, and says why, once.

@@ -54,8 +54,8 @@ func (in *intent) append(dst []byte) []byte {
 
 func (r *Replica) readIntent(value []byte) (in intent, ok bool) {
 	c := cursor{data: value}
-	start, lasts := c.varint(), c.uvarint()
-	in.start, in.lasts = time.Duration(start)*time.Microsecond, time.Duration(lasts)*time.Microsecond
+	start, lasts := c.microseconds(), c.uvarint()
+	in.start, in.lasts = start, time.Duration(lasts)*time.Microsecond
 	for _, v := range [...]*geom.Vec3{&in.from, &in.to, &in.velocity} {
 		*v = geom.V(c.f32(), c.f32(), c.f32())
 	}
@@ -63,7 +63,7 @@ func (r *Replica) readIntent(value []byte) (in intent, ok bool) {
 	_, errFrom := r.Sound(geom.State{Pose: geom.Pose{Position: in.from, Rotation: in.facing}, Velocity: in.velocity})
 	_, errTo := r.Sound(geom.State{Pose: geom.Pose{Position: in.to}})
 	in.facing = in.facing.Unit()
-	return in, !c.bad && errFrom == nil && errTo == nil && lasts <= uint64(maxWalk.Microseconds()) && max(start, -start) < 1<<51
+	return in, !c.bad && errFrom == nil && errTo == nil && lasts <= uint64(maxWalk.Microseconds())
 }
 
 // at returns the true state at a room time.

@@ -90,9 +90,7 @@ func (r *Replica) replace(o *object, from *remote, in *wire.Record) {
 		r.validate(from, in, &was)
 	}
 	// Most updates only carry the motion on, and change nothing that is derived.
-	if in.Claim == was.Claim && in.Adoption.Gen == was.Adoption.Gen && in.Adoption.Heir == was.Adoption.Heir &&
-		(in.Adoption.Gen == 0 || in.Seq == was.Seq) &&
-		!in.Resting && !was.Resting && in.Held == was.Held && in.Spec == was.Spec && !o.mine {
+	if in.SameStanding(&was) && !in.Resting && !o.mine {
 		r.sample(o, &was)
 		return
 	}

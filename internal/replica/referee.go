@@ -53,7 +53,8 @@ func (r *Replica) counts(v authority.Version) bool {
 func (r *Replica) refereedByAnother() bool { return r.referee != r.self && r.isLive(r.referee) }
 
 // speaksForReferee reports whether to take a peer's word for what the referee
-// did. Records are not signed, so we do so only when we cannot ask the referee.
+// did. Records are not signed, so we do so only when we cannot ask the referee,
+// or there is none.
 func (r *Replica) speaksForReferee(p *remote) bool {
 	return p.id == r.referee || !r.ready || !r.isLive(r.referee)
 }
@@ -74,7 +75,7 @@ func (r *Replica) refereeAllows(p *remote, e *entry) bool {
 		claimer := r.remote(e.version.Claim.Peer)
 		return e.Key == termKey && e.version.Claim.Peer != 0 && (claimer == nil || !claimer.listed || claimer.mayReferee)
 	case kindKick:
-		return r.term == 0 || r.speaksForReferee(p)
+		return r.speaksForReferee(p)
 	}
 	o := r.index[e.Scope]
 	return o == nil || !o.is(Pinned) || p.mayReferee || r.speaksForReferee(p)
@@ -83,7 +84,7 @@ func (r *Replica) refereeAllows(p *remote, e *entry) bool {
 // refereeAllowsGrave reports whether p may despawn a range. A tombstone is for
 // good, so what a deposed referee despawned while cut off must go everywhere.
 func (r *Replica) refereeAllowsGrave(p *remote, span tombstone.Range) bool {
-	if r.term == 0 || p.mayReferee || r.speaksForReferee(p) {
+	if p.mayReferee || r.speaksForReferee(p) {
 		return true
 	}
 	if span.First == span.Last {

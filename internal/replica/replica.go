@@ -141,14 +141,6 @@ func (r *Replica) advance(now time.Duration) {
 	r.counters.Ticks++
 }
 
-func ticksIn(d time.Duration, rate int) uint64 { return uint64(d.Seconds()*float64(rate) + 0.5) }
-
-// tickTime returns the time of a tick on its peer's own clock.
-func tickTime(tick uint64, rate int) time.Duration {
-	n := uint64(rate)
-	return time.Duration(tick/n)*time.Second + time.Duration(tick%n)*time.Second/time.Duration(n)
-}
-
 // Close sends what is unsent, once, and says goodbye.
 func (r *Replica) Close() {
 	if r.closed {
@@ -168,16 +160,8 @@ func (r *Replica) Close() {
 // Counters returns the counters.
 func (r *Replica) Counters() Counters { return r.counters }
 
-// SetViewpoint tells the other peers what we care about most.
-func (r *Replica) SetViewpoint(position geom.Vec3, radius float32) error {
-	v := stream.Viewpoint{Position: position, Radius: radius, Known: true}
-	if !soundViewpoint(v) {
-		return fmt.Errorf("%w: viewpoint %v with radius %v; both must be finite, and the radius not negative", ErrInvalid, position, radius)
-	}
-	r.viewpoint = v
-	return nil
-}
-
-func soundViewpoint(v stream.Viewpoint) bool {
-	return v.Position.Finite() && v.Radius >= 0 && geom.V(v.Radius, 0, 0).Finite()
+// Intercept replaces the network, and returns the configuration.
+func (r *Replica) Intercept(net Network) Config {
+	r.net = net
+	return r.cfg
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/batonphys/baton/authority"
+	"github.com/batonphys/baton/internal/splitmix"
 )
 
 var sceneKey = Key{Kind: kindScene, Name: "scene"}
@@ -27,7 +28,7 @@ func (s SceneID) tag() uint64 {
 	if s == (SceneID{}) {
 		return 0
 	}
-	return hashOf(s.Count, uint64(s.By))>>36 | 1
+	return splitmix.Hash(s.Count, uint64(s.By))>>36 | 1
 }
 
 func (s SceneID) plausible() bool { return s.Count < 1<<48 && (s.Count == 0) == (s.By == 0) }

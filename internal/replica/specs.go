@@ -1,7 +1,6 @@
 package replica
 
 import (
-	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -43,11 +42,6 @@ type specStore struct {
 	bytes   int
 	spare   []*spec // those that came before any object of theirs
 	arrived bool    // some hidden object may have its spec now
-}
-
-func hashBytes(data []byte) uint64 {
-	sum := sha256.Sum256(data)
-	return binary.LittleEndian.Uint64(sum[:])
 }
 
 func specData(policy Policy, data []byte) []byte {

@@ -2,6 +2,7 @@ package replica
 
 import (
 	"encoding/binary"
+	"fmt"
 	"time"
 
 	"github.com/batonphys/baton/geom"
@@ -126,13 +127,6 @@ func (r *Replica) appendReports(dst []byte) []byte {
 	return dst
 }
 
-// microseconds reads a time that is small enough to add to others.
-func (c *cursor) microseconds() time.Duration {
-	n := c.varint()
-	c.bad = c.bad || n > 1<<51 || n < -1<<51
-	return time.Duration(n) * time.Microsecond
-}
-
 // readStatus keeps the reports in room.
 func readStatus(c *cursor, room *[maxReports]report) (s status) {
 	flags := c.u8()
@@ -215,4 +209,18 @@ func (g *gossip) setHears(set, tick uint64, at time.Duration) {
 	if tick > g.hearsTick {
 		g.hears, g.hearsTick, g.hearsAt = set, tick, max(g.hearsAt, at)
 	}
+}
+
+// SetViewpoint tells the other peers what we care about most.
+func (r *Replica) SetViewpoint(position geom.Vec3, radius float32) error {
+	v := stream.Viewpoint{Position: position, Radius: radius, Known: true}
+	if !soundViewpoint(v) {
+		return fmt.Errorf("%w: viewpoint %v with radius %v; both must be finite, and the radius not negative", ErrInvalid, position, radius)
+	}
+	r.viewpoint = v
+	return nil
+}
+
+func soundViewpoint(v stream.Viewpoint) bool {
+	return v.Position.Finite() && v.Radius >= 0 && geom.V(v.Radius, 0, 0).Finite()
 }

@@ -222,7 +222,7 @@ func (r *rig) receive(p packet) {
 
 func (r *rig) check(u Update, truth object) {
 	if u.Predicted {
-		s, p := r.grid.Restore(u.Record.State), r.grid.Precision()
+		s, p := r.grid.Restore(u.Record.State), wire.DefaultPrecision
 		if s.Position.Distance(truth.state.Position) > p.Position || s.Rotation.Angle(truth.state.Rotation) > p.Rotation {
 			r.tb.Fatalf("predicted %v, but it was %v", s, truth.state)
 		}

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/batonphys/baton/authority"
-	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/internal/wire"
 )
 
@@ -142,14 +141,6 @@ func (s *Sender) remove(slot int32) {
 	}
 }
 
-// SetViewpoint says where the receiver looks from.
-func (s *Sender) SetViewpoint(v Viewpoint) {
-	if !v.Known || !v.Position.Finite() {
-		v = Viewpoint{}
-	}
-	s.view = v
-}
-
 // Need says how soon a packet is wanted. It reads the Source that Append was
 // last given.
 func (s *Sender) Need() Need {
@@ -189,51 +180,6 @@ func restsFrom(r *wire.Record, b *wire.Baseline) bool {
 	moving := *r
 	moving.Resting = false
 	return moving.SameStanding(&b.Record)
-}
-
-// dormant reports whether a body moves outside the area of interest, and the
-// receiver knows all but where. One that the receiver would draw inside is not
-// dormant; nor is one in a hand, whose position may be relative to that.
-func (s *Sender) dormant(it *item, r *wire.Record) bool {
-	if !(s.view.Radius > 0) || !it.settled || s.slots[it.slot].owed || r.Anchor != 0 || !movesAt(r, s.self) {
-		return false
-	}
-	reach := s.view.Radius * s.view.Radius
-	return s.remoteness(s.model.Position(&it.state)) > reach && s.remoteness(s.model.Position(&r.State)) > reach
-}
-
-// remoteness returns the square of p's distance from the viewpoint.
-func (s *Sender) remoteness(p geom.Vec3) float32 {
-	if !s.view.Known {
-		return 0
-	}
-	d := p.Sub(s.view.Position)
-	return d.Dot(d)
-}
-
-// cached is how many handles are given out before those of sleeping objects are
-// taken back. An object that wakes with a handle is far cheaper than a new one.
-const cached = maxHandles / 2
-
-// handleFor returns the slot's handle, or -1 if all are busy.
-func (s *Sender) handleFor(slot int32) int {
-	at := &s.slots[slot]
-	if at.handle != 0 {
-		return int(at.handle) - 1
-	}
-	for try := 0; try < 16 && len(s.holders) >= cached; try++ {
-		s.hand = (s.hand + 1) % len(s.holders)
-		if old := &s.slots[s.holders[s.hand]]; old.item == 0 {
-			old.handle, at.handle, s.holders[s.hand] = 0, int16(s.hand+1), slot
-			return s.hand
-		}
-	}
-	if len(s.holders) == maxHandles {
-		return -1
-	}
-	s.holders = append(s.holders, slot)
-	at.handle = int16(len(s.holders))
-	return len(s.holders) - 1
 }
 
 // tidy gives back memory that a burst left behind, at both ends.

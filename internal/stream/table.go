@@ -7,8 +7,7 @@ import (
 
 // Limits of the format.
 const (
-	handleBits = 10
-	maxHandles = 1 << handleBits
+	maxHandles = 1024
 	// window is how many packets later a packet may still be committed.
 	window = 256
 	// reorder is how far behind the newest a packet can still be decoded.

@@ -108,9 +108,6 @@ func NewGrid(p Precision, gravity geom.Vec3) (*Grid, error) {
 	return g, nil
 }
 
-// Precision returns the precision that g was made with.
-func (g *Grid) Precision() Precision { return g.precision }
-
 // Extent returns how far from the origin a position may be on each axis: 500 km
 // at the default precision.
 func (g *Grid) Extent() float32 { return float32(maxCoordinate / g.perMetre) }

@@ -1,0 +1,89 @@
+package replica
+
+import (
+	"slices"
+	"time"
+
+	"github.com/batonphys/baton/internal/link"
+)
+
+// receiveMail takes the game's messages. They wait until we are ready, so that
+// the objects that they speak of have arrived.
+func (r *Replica) receiveMail() {
+	for _, p := range r.remotes {
+		if p.link != nil {
+			r.readMail(p)
+		}
+	}
+}
+
+func (r *Replica) readMail(p *remote) {
+	for range maxMessagesPerTick {
+		message, ok := p.link.Receive(link.Loose)
+		if !ok {
+			break
+		}
+		if r.ready && r.office.unread < MaxMail {
+			r.openMail(p, message, true)
+		}
+	}
+	for n := 0; n < maxMessagesPerTick && r.ready && r.office.unread < MaxMail; n++ {
+		message, ok := p.link.Receive(link.Game)
+		if !ok {
+			break
+		}
+		r.openMail(p, message, false)
+	}
+}
+
+func (r *Replica) openMail(p *remote, message []byte, unreliable bool) {
+	c := &cursor{data: message}
+	switch kind := c.u8(); kind {
+	case mailPlain:
+		r.openLetter(p, c, Message{Unreliable: unreliable})
+	case mailToOwner, mailReceipt, mailBounced:
+		r.openOwnerMail(p, kind, c, unreliable)
+	default:
+		c.bad = true
+	}
+	if c.bad {
+		r.counters.Refused++
+	}
+}
+
+// readLetter fills in m, and returns the sender's tick.
+func (r *Replica) readLetter(c *cursor, m *Message) (tick uint64) {
+	m.Time = time.Duration(c.varint()) * time.Microsecond
+	tick, topic, size := c.uvarint(), c.uvarint(), c.uvarint()
+	if topic&1 != 0 {
+		m.To = r.self
+	}
+	if c.bad = c.bad || topic>>1 > MaxTopic || size > MaxMessage || tick > maxTick; !c.bad {
+		m.Topic, m.Data = string(c.bytes(topic>>1)), slices.Clone(c.bytes(size))
+	}
+	return tick
+}
+
+func (r *Replica) openLetter(p *remote, c *cursor, m Message) {
+	m.From = p.id
+	if tick := r.readLetter(c, &m); !c.bad && r.cooledDown(p, &m, tick) {
+		r.deliver(m)
+	}
+}
+
+func (r *Replica) deliver(m Message) {
+	r.office.unread += m.Size()
+	r.office.arrived = append(r.office.arrived, m)
+}
+
+// Messages yields what has arrived. Each counts against MaxMail until Read.
+func (r *Replica) Messages(yield func(Message)) {
+	for _, m := range r.office.arrived {
+		yield(m)
+	}
+	clear(r.office.arrived)
+	r.office.arrived = r.office.arrived[:0]
+}
+
+// Read says that the game has taken a message.
+func (r *Replica) Read(m *Message) { r.office.unread -= m.Size() }
