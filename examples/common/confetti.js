@@ -49,7 +49,8 @@ export class Confetti {
         spin: spread().multiplyScalar(12),
         linearDamping: 1.5,
         gravityScale: 0.5,
-        layers: 4, ignore: 4,
+        layers: 4,
+        ignore: 4,
       });
       this.#bodies.push(body);
       this.#ends.push(performance.now() + LIFE);
