@@ -57,14 +57,24 @@ func (n *Network) Advance(d time.Duration) {
 
 // Run lets d pass in frames of 1/90 s, and calls frame after each with the time.
 func (n *Network) Run(d time.Duration, frame func(now time.Time)) {
+	n.RunUntil(d, frame, func() bool { return false })
+}
+
+// RunUntil is [Network.Run], but stops as soon as done is true. It reports whether
+// that happened within the limit.
+func (n *Network) RunUntil(limit time.Duration, frame func(now time.Time), done func() bool) bool {
 	const rate = 90
-	for end := n.elapsed + d; n.elapsed < end; {
+	for end := n.elapsed + limit; !done(); {
+		if n.elapsed >= end {
+			return false
+		}
 		// Frames lie on one grid, rounded up, so that no call adds an error and
 		// none falls just short of a peer's tick.
 		next := n.elapsed*rate/time.Second + 1
 		n.Advance((next*time.Second+rate-1)/rate - n.elapsed)
 		frame(n.Now())
 	}
+	return true
 }
 
 // Packet is a packet as a tap sees it.

@@ -34,7 +34,7 @@ type Config struct {
 	PositionPrecision, RotationPrecision float32
 	// Gravity helps to predict falling objects, which then cost fewer bytes. The
 	// default is 9.81 downwards; NoGravity asks for none. All peers in a room must
-	// have the same.
+	// have the same. It does not set the engine's: see [physics.Config].
 	Gravity   geom.Vec3
 	NoGravity bool
 

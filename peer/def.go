@@ -10,7 +10,7 @@ import (
 )
 
 // ObjectID names a shared object. It is the same on every peer, and is never
-// reused. The zero value names none.
+// reused. The zero value names none. It is comparable, and has String and Compare.
 type ObjectID = authority.ObjectID
 
 // Policy changes the rules for one object. By default, touch takes it and a

@@ -12,6 +12,5 @@
 // blocks: the game polls once a frame. Units are metres, seconds and radians;
 // axes are right-handed, with y up.
 //
-// It may import replica, rtc, wire, physics, authority and geom, and never the
-// signaling server.
+// Later releases may add fields to structs, so write their literals with keys.
 package peer

@@ -22,7 +22,7 @@ type Fact struct {
 // 16 KiB. It does nothing if the room has that key, so it may be called every frame.
 //
 // If the fact is about an object, such as a ball that crossed a line, name it as
-// the witness. Only its owner may then announce, and the fact waits a round trip:
+// the witness, which is otherwise zero. Only its owner may then announce, and the fact waits a round trip:
 // if another player turns out to have got there first, it is dropped.
 func (r *Room) Announce(key string, value []byte, witness ObjectID) error {
 	if r.watched() {
@@ -31,7 +31,14 @@ func (r *Room) Announce(key string, value []byte, witness ObjectID) error {
 	return r.replica.Announce(key, value, witness)
 }
 
-// Facts appends the room's facts, earliest first. Do not change their values.
+// Fact returns the fact with a key, if the room has one. Do not change its value.
+func (r *Room) Fact(key string) (Fact, bool) {
+	f, ok := r.replica.Fact(key)
+	return Fact(f), ok
+}
+
+// Facts appends the room's facts, earliest first, and those of one tick in order of
+// key. Do not change their values.
 func (r *Room) Facts(dst []Fact) []Fact {
 	from := len(dst)
 	r.replica.Facts(func(f replica.Fact) { dst = append(dst, Fact(f)) })

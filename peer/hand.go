@@ -21,8 +21,8 @@ type Hand struct {
 	world  *World
 	handle int
 	glide
-	side   Side // zero unless it is an avatar's
-	placed bool
+	side   Side       // zero unless it is an avatar's
+	placed bool       // Move has been called
 	trail  []handPose // the frames of the last throwWindow, and one more
 
 	force, torque float32
@@ -54,9 +54,10 @@ func (h *Hand) Move(pose geom.Pose) error {
 	if err != nil {
 		return fmt.Errorf("moving a hand: %w", err)
 	}
-	if h.target = s.Pose; !h.placed {
-		h.at, h.placed = h.target, true
+	if h.target = s.Pose; !h.placed && h.body == nil {
+		h.at = h.target
 	}
+	h.placed = true
 	return nil
 }
 
@@ -109,7 +110,7 @@ func (h *Hand) grasp(b *body) error {
 	w := h.world
 	at := w.physics.State(b.id).Pose
 	if !h.placed {
-		h.target, h.placed = at, true
+		h.target = at
 	}
 	grip, err := w.physics.Grip(b.id, physics.GripDef{Anchor: at.Inverse().Mul(h.target), MaxForce: h.force, MaxTorque: h.torque})
 	if err != nil {

@@ -14,11 +14,13 @@ const MaxObjects = replica.MaxObjects
 // Declare enters a scene object: one that every peer makes with the same call.
 // It may be called before Ready. The object starts at rest, wherever the room
 // has since put it, and if the room has despawned it, it never appears.
+//
+// A declaration lasts as long as the scene. In a game that changes scene, declare
+// on each [SceneChanged] event, which a late joiner gets too.
 func (r *Room) Declare(name string, def Def) (ObjectID, error) {
 	if r.watched() {
 		defer r.note("Declare", name, def)
 	}
-	id := authority.Named(name)
 	data, err := encodeSpec(def)
 	switch {
 	case err != nil:
@@ -27,12 +29,12 @@ func (r *Room) Declare(name string, def Def) (ObjectID, error) {
 	case def.Policy&Personal != 0, def.Body.Velocity != geom.Vec3{}, def.Body.Spin != geom.Vec3{}:
 		err = fmt.Errorf("%w: a scene object is not Personal and has no velocity; use Spawn", ErrInvalid)
 	default:
-		err = r.replica.Declare(id, def.policy(), data, def.Body.Pose)
+		err = r.replica.Declare(name, def.policy(), data, def.Body.Pose)
 	}
 	if err != nil {
 		return ObjectID{}, fmt.Errorf("declaring %q: %w", name, err)
 	}
-	return id, nil
+	return authority.Named(name), nil
 }
 
 // Spawn makes an object, which we own at first. It outlives us unless it is Personal.

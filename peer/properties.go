@@ -11,7 +11,7 @@ import (
 // set, the room's.
 //
 // An object's properties are set by its owner, and last as long as it does. A
-// player's are set by that player, and go with it. Anyone may set the room's, and
+// player's are set by that player, even before Ready, and go with it. Anyone may set the room's, and
 // of two who do so at once, the same one wins everywhere.
 type Scope struct {
 	Object ObjectID
@@ -33,9 +33,9 @@ var valueDecoding = must(cbor.DecOptions{MaxNestedLevels: 32, MaxArrayElements: 
 func Set[T any](in interface {
 	SetProperty(Scope, string, []byte) error
 }, scope Scope, key string, value T) error {
-	data, err := encoding.Marshal(value)
+	data, err := Encode(value)
 	if err != nil {
-		return fmt.Errorf("%w: property %q: %w", ErrInvalid, key, err)
+		return fmt.Errorf("property %q: %w", key, err)
 	}
 	return in.SetProperty(scope, key, data)
 }
@@ -49,7 +49,18 @@ func Get[T any](in interface{ Property(Scope, string) []byte }, scope Scope, key
 	return value, data != nil, nil
 }
 
-// Decode returns the value in a [PropertyChanged] event's Value or Old. Nil gives the zero value.
+// Encode returns a value's CBOR, as [Set] would store it: for a fact or a message.
+// As with encoding/json, a struct's unexported fields are left out.
+func Encode[T any](value T) ([]byte, error) {
+	data, err := encoding.Marshal(value)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrInvalid, err)
+	}
+	return data, nil
+}
+
+// Decode reads what [Encode] wrote, or a [PropertyChanged] event's Value or Old.
+// Nil gives the zero value.
 func Decode[T any](data []byte) (value T, err error) {
 	if len(data) == 0 {
 		return value, nil
@@ -71,7 +82,7 @@ func (r *Room) SetProperty(scope Scope, key string, value []byte) error {
 	case scope.Object != ObjectID{} && scope.Peer != 0:
 		err = fmt.Errorf("%w: a scope is an object or a player, not both", ErrInvalid)
 	case len(value) > 0 && valueDecoding.Wellformed(value) != nil:
-		err = fmt.Errorf("%w: %w", ErrInvalid, valueDecoding.Wellformed(value))
+		err = fmt.Errorf("%w: the value is not CBOR, which Set would make of it: %w", ErrInvalid, valueDecoding.Wellformed(value))
 	default:
 		err = r.replica.SetProperty(scope.id(), key, value)
 	}

@@ -19,10 +19,12 @@ type Room struct {
 	world     *World // nil if the game brings its own engine
 	watcher
 
-	members []Member
-	inbox   Inbox       // of the messages that no other takes
-	inboxes []*Inbox    // newest first
-	avatar  [3]ObjectID // the head, and then by Side
+	members  []Member
+	departed []Member    // the newest last
+	previous []Member    // scratch
+	inbox    Inbox       // of the messages that no other takes
+	inboxes  []*Inbox    // newest first
+	avatar   [3]ObjectID // the head, and then by Side
 }
 
 // Self returns our id.
@@ -50,9 +52,15 @@ func (r *Room) SetViewpoint(position geom.Vec3, radius float32) error {
 	return r.replica.SetViewpoint(position, radius)
 }
 
+// Flushed reports whether every other player has acknowledged all that we have
+// done, other than motion and unreliable messages. To quit without losing a last
+// fact or message, stop acting and go on ticking until it is true, or for a second
+// or two.
+func (r *Room) Flushed() bool { return r.replica.Flushed() }
+
 // Close says goodbye, so that our objects are adopted at once, and closes the
 // transport. What has not been sent yet gets one try, and is not repeated if it
-// is lost. Closing again does nothing.
+// is lost: see [Room.Flushed]. Closing again does nothing.
 func (r *Room) Close() error {
 	if r.watched() {
 		defer r.note("Close")

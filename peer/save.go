@@ -17,12 +17,19 @@ import (
 type Save struct{ room *replica.Save }
 
 // Save returns the room as we know it now. Personal objects, avatars and
-// players' properties are left out.
-func (r *Room) Save() *Save { return &Save{r.replica.Save()} }
+// players' properties are left out. Until the scene's first Ready we have only
+// part of it, and Save returns [ErrNotReady].
+func (r *Room) Save() (*Save, error) {
+	if !r.replica.Whole() {
+		return nil, fmt.Errorf("%w: a save would hold only part of the room", ErrNotReady)
+	}
+	return &Save{r.replica.Save()}, nil
+}
 
 // Load merges a save into the room, whole or not at all: of each object and
 // property, the newer of the two stands, and what either has despawned is gone.
-// To start a room from a save, call it before the first tick.
+// To start a room from a save, call it before the first tick. A scene object that
+// is declared by then has the declared definition, and the saved state.
 func (r *Room) Load(save *Save) error {
 	if r.watched() {
 		defer r.note("Load", save)

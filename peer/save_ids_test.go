@@ -33,7 +33,7 @@ func oldRoom(t *testing.T) (save *peer.Save, made []peer.ObjectID) {
 		require.NoError(t, p.Despawn(ok(p.Spawn(peer.Def{}))))
 	}
 	r.run(time.Second / 3)
-	return r.players[0].Save(), made
+	return ok(r.players[0].Save()), made
 }
 
 func TestASaveServesARoomWhosePlayersHaveTheSameIDs(t *testing.T) {

@@ -82,7 +82,7 @@ func TestARoomStartsFromItsSave(t *testing.T) {
 	if *writeGolden {
 		path = goldenSave
 	}
-	require.NoError(t, a.Save().WriteFile(path))
+	require.NoError(t, ok(a.Save()).WriteFile(path))
 	assertFurnished(startFrom(t, path))
 }
 
@@ -97,7 +97,7 @@ func TestTheGoldenSaveOpensWhole(t *testing.T) {
 
 func TestAnOldSaveMergesWithoutRewindingOrReviving(t *testing.T) {
 	r, a, b := furnished(t)
-	old := a.Save()
+	old := ok(a.Save())
 	require.NoError(t, b.Teleport(crate, geom.At(7, 0.2, 7)))
 	require.NoError(t, b.Despawn(lamp))
 	before := r.agree()
@@ -110,7 +110,7 @@ func TestAnOldSaveMergesWithoutRewindingOrReviving(t *testing.T) {
 func TestARoomChangesSceneAndBackWithoutReconnecting(t *testing.T) {
 	r, a, b := furnished(t)
 	require.NoError(t, r.net.Set(lossy))
-	save := a.Save()
+	save := ok(a.Save())
 	require.NoError(t, peer.Set(b, peer.Scope{Peer: b.Self()}, "team", 2))
 	require.NoError(t, b.Send(peer.Message{Topic: "before"}))
 	require.NoError(t, a.ChangeScene("empty", nil))
@@ -145,7 +145,7 @@ func TestAPinnedObjectIsWhereItWasSavedWhoeverPresidesNext(t *testing.T) {
 	r.agree()
 
 	next := newSimRoom(t, clean)
-	require.NoError(t, next.join("keeper", peer.Config{Spectator: true}).Load(a.Save()))
+	require.NoError(t, next.join("keeper", peer.Config{Spectator: true}).Load(ok(a.Save())))
 	referee := next.join("referee", peer.Config{})
 	ok(referee.Declare("ball", def))
 	next.untilReady()
@@ -173,4 +173,64 @@ func TestABadSaveIsRefusedWithItsCause(t *testing.T) {
 	assert.ErrorContains(t, refusal(newer), "newer")
 	assert.ErrorContains(t, refusal(nil), "empty")
 	assert.ErrorContains(t, refusal([]byte("{}")), "not a saved room")
+}
+
+func TestPartOfARoomIsNotSaved(t *testing.T) {
+	r, a, _, _ := three(t, clean)
+	r.spawn(a, cubeAt(0, 0.2, 0))
+	late := r.join("late", peer.Config{})
+	r.frame()
+	_, err := late.Save()
+	assert.ErrorIs(t, err, peer.ErrNotReady)
+	r.untilReady()
+	require.NoError(t, late.Close())
+	_, err = late.Save()
+	assert.NoError(t, err, "a game may save on its way out")
+}
+
+func TestASavedSceneObjectTakesTheDefinitionThatIsDeclaredNow(t *testing.T) {
+	r, a, _, _ := three(t, clean)
+	moved, untouched := ok(a.Declare("moved", cubeAt(0, 0.2, 0))), ok(a.Declare("untouched", cubeAt(2, 0.2, 0)))
+	require.NoError(t, a.Teleport(moved, geom.At(7, 0.2, 0)))
+	r.agree()
+	save := ok(a.Save())
+
+	declare := func(p *simPlayer) {
+		heavier := cubeAt(0, 0.2, 0)
+		heavier.Body.Mass = 2
+		ok(p.Declare("moved", heavier))
+		ok(p.Declare("untouched", cubeAt(3, 0.2, 0)))
+	}
+	load := func(p *simPlayer) { require.NoError(t, p.Load(save)) }
+	for name, steps := range map[string][]func(*simPlayer){"declare first": {declare, load}, "load first": {load, declare}} {
+		next := newSimRoom(t, clean)
+		host := next.join("host", peer.Config{})
+		for _, step := range steps {
+			step(host)
+		}
+		next.untilReady()
+		declare(next.join("guest", peer.Config{}))
+		states := next.agree()
+		assert.InDelta(t, 7, states[moved].Position.X, 0.01, name)
+		assert.InDelta(t, 3, states[untouched].Position.X, 0.01, name)
+		for _, p := range next.players {
+			assert.EqualValues(t, 2, p.Physics().Mass(p.Body(moved)), name)
+			assert.Empty(t, p.eventsOf(peer.Problem), name)
+		}
+	}
+}
+
+func TestAJoinerIsToldThatItsSaveWasOfAnEarlierScene(t *testing.T) {
+	r, a, _, _ := three(t, clean)
+	r.spawn(a, cubeAt(0, 0.2, 0))
+	save := ok(a.Save())
+	require.NoError(t, a.ChangeScene("next", nil))
+	r.untilReady()
+	late := r.join("late", peer.Config{})
+	require.NoError(t, late.Load(save))
+	assert.Empty(t, r.agree())
+	problems := late.eventsOf(peer.Problem)
+	require.Len(t, problems, 1)
+	assert.ErrorIs(t, problems[0].Err, peer.ErrConflict)
+	assert.Empty(t, a.eventsOf(peer.Problem))
 }

@@ -55,7 +55,8 @@ func (s *Session) Tick(now time.Time) {
 	if !s.ticking {
 		s.start, s.ticking = now, true
 	}
-	s.members, s.roster = s.transport.Members(s.members[:0]), s.roster[:0]
+	s.readMembers()
+	s.roster = s.roster[:0]
 	for i := range s.members {
 		m := &s.members[i]
 		s.roster = append(s.roster, replica.Member{ID: m.ID, Referee: m.Referee, Backlogged: m.Backlogged, WireBytes: m.WireBytes})

@@ -30,7 +30,8 @@ func (r *Room) Stats() Stats {
 // Link describes another player, and our link to that player.
 type Link struct {
 	Peer ID
-	// Name and Referee come from the player's room token, if there is one.
+	// Name and Referee come from the player's room token, or else from its
+	// [Network]. Two players may have the same name.
 	Name    string
 	Referee bool
 	Route   Route
@@ -69,15 +70,4 @@ func (r *Room) Links(dst []Link) []Link {
 		})
 	})
 	return dst
-}
-
-// Member returns what the transport knows of a peer, which may be ourselves.
-// If it knows nothing, only the ID is set.
-func (r *Room) Member(id ID) Member {
-	for _, m := range r.members {
-		if m.ID == id {
-			return m
-		}
-	}
-	return Member{ID: id}
 }

@@ -37,7 +37,8 @@ type Transport interface {
 // Member is a peer as a Transport knows it.
 type Member struct {
 	ID ID
-	// Name and Referee come from the player's room token, if there is one.
+	// Name and Referee come from the player's room token, or else from its
+	// [Network]. Two players may have the same name.
 	Name    string
 	Referee bool
 	Route   Route

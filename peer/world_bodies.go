@@ -11,16 +11,17 @@ const jolt = 0.003
 
 // body is a shared object in the engine.
 type body struct {
-	object ObjectID
-	id     physics.BodyID
-	kind   physics.BodyKind // as defined; while it is another peer's, it is never dynamic
-	bounce float32
-	floats bool // gravity does not move it
-	ours   bool
-	calm   geom.Pose // where it last disturbed its neighbours
-	stay   stay
-	joints []*joint
-	seen   bool // by the walk of an assembly
+	object   ObjectID
+	id       physics.BodyID
+	kind     physics.BodyKind // as defined; while it is another peer's, it is never dynamic
+	bounce   float32
+	floats   bool // gravity does not move it
+	forecast bool
+	ours     bool
+	calm     geom.Pose // where it last disturbed its neighbours
+	stay     stay
+	joints   []*joint
+	seen     bool // by the walk of an assembly
 }
 
 func (w *World) shared(id physics.BodyID) *body {
@@ -71,7 +72,7 @@ func (w *World) add(c *Change) error {
 		return nil
 	}
 	b := &body{object: c.Object, kind: def.Body.Kind, bounce: def.Body.Bounce, floats: def.Body.Weightless || def.Body.GravityScale < 0}
-	def.Body.Pose = c.State.Pose
+	b.forecast, def.Body.Pose = def.Policy&Forecast != 0, c.State.Pose
 	if b.kind == physics.Dynamic {
 		def.Body.Kind = physics.Kinematic
 	}
@@ -154,37 +155,4 @@ func (w *World) checkSupport(b *body) {
 	if hit, err := w.physics.CastBody(b.id, w.physics.State(b.id).Pose, down, physics.QueryFilter{}); err == nil && hit.Body == 0 {
 		w.report(b.object, w.physics.Wake(b.id))
 	}
-}
-
-// stopSweeps keeps guessed objects out of the static world.
-func (w *World) stopSweeps() {
-	w.sweeps = w.session.Sweeps(w.sweeps[:0])
-	for i := range w.sweeps {
-		if b := w.bodies[w.sweeps[i].Object]; b != nil && b.kind == physics.Dynamic {
-			w.deflect(b, &w.sweeps[i])
-		}
-	}
-	_ = w.session.StopSweeps(w.sweeps) // a guess too far out to send is left as it is
-}
-
-// deflect slides or bounces a sweep along what it meets. Three surfaces make a corner.
-func (w *World) deflect(b *body, s *Sweep) {
-	at, way := s.From, s.To.Position.Sub(s.From.Position)
-	for turn := range 3 {
-		hit, err := w.physics.CastBody(b.id, at, way, physics.QueryFilter{StaticOnly: true})
-		if err != nil || hit.Body == 0 {
-			if turn > 0 {
-				s.To.Position = at.Position.Add(way)
-			}
-			return
-		}
-		at.Position = at.Position.Add(way.Scale(hit.Fraction))
-		way = rebound(way.Scale(1-hit.Fraction), hit.Normal, b.bounce)
-		s.To.Velocity = rebound(s.To.Velocity, hit.Normal, b.bounce)
-	}
-	s.To.Position = at.Position
-}
-
-func rebound(v, normal geom.Vec3, bounce float32) geom.Vec3 {
-	return v.Sub(normal.Scale((1 + bounce) * min(v.Dot(normal), 0)))
 }

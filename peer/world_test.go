@@ -415,3 +415,32 @@ func TestOnlyTheNewestRefereeWritesPinnedObjects(t *testing.T) {
 	assert.Equal(t, b.Self(), r.view(a, ball).Owner)
 	assert.Equal(t, 1, c.Stats().Objects, "a despawn is for good")
 }
+
+func TestAHandThatWasNeverMovedIsPutAtEachObject(t *testing.T) {
+	r, a, _, _ := three(t, clean)
+	near, far := r.spawn(a, cubeAt(0, 0.2, 0)), r.spawn(a, cubeAt(5, 0.2, 0))
+	hand := a.NewHand()
+	require.NoError(t, hand.Grab(near))
+	require.NoError(t, hand.Release())
+	require.NoError(t, hand.Grab(far))
+	require.NoError(t, hand.Move(geom.At(5, 1, 0)))
+	r.run(time.Second)
+	assert.Less(t, r.view(a, far).Position.Distance(geom.V(5, 1, 0)), float32(0.02))
+}
+
+func TestOnlyLocalBodiesCanBeRemoved(t *testing.T) {
+	r, a, _, _ := three(t, clean)
+	cube, prop := r.spawn(a, cubeAt(0, 0.2, 0)), ok(a.AddProp(cubeAt(3, 1, 0).Body))
+	assert.ErrorIs(t, a.RemoveBody(a.Body(cube)), peer.ErrInvalid)
+	assert.NoError(t, a.RemoveBody(prop))
+	assert.ErrorIs(t, a.RemoveBody(prop), peer.ErrNotFound)
+}
+
+func TestAnErrorNamesASceneObjectAsItWasDeclared(t *testing.T) {
+	r, a, b, _ := three(t, clean)
+	pin := ok(a.Declare("head pin", cubeAt(0, 0.2, 0)))
+	ok(b.Declare("head pin", cubeAt(0, 0.2, 0)))
+	require.NoError(t, a.NewHand().Grab(pin))
+	r.run(time.Second)
+	assert.ErrorContains(t, b.NewHand().Grab(pin), `holds "head pin"`)
+}

@@ -109,7 +109,7 @@ func (s *session) play(t testing.TB) {
 		func() error { return w.Send(peer.Message{Topic: "hello", Data: []byte("there")}) },
 		func() error { return s.other.Send(peer.Message{Topic: "x"}) },
 		func() error {
-			save = w.Save()
+			save = must(w.Save())
 			inbox.Messages(nil)
 			w.Messages(nil)
 			inbox.Close()
@@ -201,7 +201,7 @@ func TestACrashLosesHalfASecondAtMost(t *testing.T) {
 // A new method of peer's must be recorded and played here, or be listed as changing nothing.
 func TestEveryCallThatChangesAWorldIsRecorded(t *testing.T) {
 	harmless := []string{
-		"Avatars", "Close", "ContactEvents", "Describe", "Draw", "Events", "Facts", "Holds", "Inspect", "Links", "Member", "Now", "Object",
+		"Avatars", "Close", "ContactEvents", "Describe", "Draw", "Events", "Fact", "Facts", "Flushed", "Holds", "Inspect", "Links", "Member", "Members", "Now", "Object",
 		"Physics", "Properties", "Property", "Ready", "Referee", "Save", "Scene", "Self", "Stats", "TickRate", "View",
 	}
 	s := newSession(t)

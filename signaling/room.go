@@ -78,7 +78,7 @@ func (r *room) place(id uint64) int64 {
 func (r *room) objection(c *client) *rendezvous.Refusal {
 	others := slices.DeleteFunc(r.seats(), func(s seat) bool { return s.ID == c.seat.ID })
 	if len(others) > 0 && others[0].Protocol != c.seat.Protocol && compareSeats(others[0], c.seat) < 0 {
-		return refusal(rendezvous.CodeVersion, "the room's peers speak %q and this one %q", others[0].Protocol, c.seat.Protocol)
+		return refusal(rendezvous.CodeVersion, "the room's peers have the protocol and Network.Game %q, and this one %q", others[0].Protocol, c.seat.Protocol)
 	}
 	ahead, _ := slices.BinarySearchFunc(others, c.seat, compareSeats)
 	if size := r.server.cfg.Limits.RoomSize; ahead >= size {

@@ -44,8 +44,12 @@ func gameTable(s *peer.Room) table {
 		},
 		"scene": s.Scene,
 		"save": func() ([]byte, error) {
+			save, err := s.Save()
+			if err != nil {
+				return nil, err
+			}
 			var file bytes.Buffer
-			_, err := s.Save().WriteTo(&file)
+			_, err = save.WriteTo(&file)
 			return file.Bytes(), err
 		},
 		"load": func(file []byte) error {

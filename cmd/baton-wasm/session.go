@@ -29,10 +29,10 @@ func roomTable(s *peer.Room) table {
 	var views []peer.View
 	return merged(gameTable(s), table{
 		"self": s.Self, "tickRate": s.TickRate, "ready": s.Ready, "now": s.Now,
-		"member": s.Member, "links": all(s.Links), "stats": s.Stats, "events": all(s.Events),
+		"member": s.Member, "members": all(s.Members), "flushed": s.Flushed, "links": all(s.Links), "stats": s.Stats, "events": all(s.Events),
 		"spawn": s.Spawn, "declare": s.Declare, "describe": s.Describe, "despawn": s.Despawn,
 		"push": s.Push, "teleport": s.Teleport, "holds": s.Holds, "view": s.View, "setViewpoint": s.SetViewpoint,
-		"announce": s.Announce, "facts": all(s.Facts),
+		"announce": s.Announce, "fact": s.Fact, "facts": all(s.Facts),
 		"inspect": s.Inspect,
 		"draw": func(to js.Value, displayTime time.Time) int {
 			views = s.Draw(displayTime, views[:0])

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/internal/keeper"
 	"github.com/batonphys/baton/peer"
 )
@@ -17,11 +18,18 @@ import (
 type keepFlags struct {
 	path  string
 	every time.Duration
+	// position, rotation and gravity are the game's Config.
+	position, rotation float32
+	gravity            []float32
 }
 
 func (f *keepFlags) define(set *pflag.FlagSet) {
 	set.StringVar(&f.path, "keep", "", "do not play: keep the room alive, and saved in this `file`")
 	set.DurationVar(&f.every, "keep-every", 2*time.Second, "time between saves, with --keep")
+	set.Float32Var(&f.position, "position-precision", 0, "the game's Config.PositionPrecision in `metres`, with --keep")
+	set.Float32Var(&f.rotation, "rotation-precision", 0, "the game's Config.RotationPrecision in `radians`, with --keep")
+	set.Float32SliceVar(&f.gravity, "gravity", []float32{0, -9.81, 0}, "the game's Config.Gravity as `x,y,z`, with --keep")
+	set.Lookup("gravity").DefValue = "0,-9.81,0"
 }
 
 func (f *keepFlags) run(cmd *cobra.Command, url string, session peer.Config, duration time.Duration) error {
@@ -33,6 +41,12 @@ func (f *keepFlags) run(cmd *cobra.Command, url string, session peer.Config, dur
 			return inputError{fmt.Errorf("--%s is for a peer that plays, and a keeper does not", name)}
 		}
 	}
+	if len(f.gravity) != 3 {
+		return inputError{fmt.Errorf("--gravity needs three numbers, like 0,-9.81,0, not %d", len(f.gravity))}
+	}
+	session.PositionPrecision, session.RotationPrecision = f.position, f.rotation
+	session.Gravity = geom.V(f.gravity[0], f.gravity[1], f.gravity[2])
+	session.NoGravity = session.Gravity == geom.Vec3{}
 	save, err := keeper.Open(f.path)
 	if err != nil {
 		return inputError{err}

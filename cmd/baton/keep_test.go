@@ -18,7 +18,7 @@ import (
 // visit joins a room, ticks until done says so, and leaves.
 func visit(t *testing.T, url string, done func(s *peer.Session) bool) {
 	t.Helper()
-	s, err := peer.Join(t.Context(), url, peer.Config{})
+	s, err := peer.Join(t.Context(), url, peer.Config{PositionPrecision: 0.001, NoGravity: true, Network: peer.Network{Game: "statues/2"}})
 	require.NoError(t, err)
 	defer s.Close()
 	for limit := time.Now().Add(2 * time.Minute); !s.Ready() || !done(s); time.Sleep(10 * time.Millisecond) {
@@ -48,7 +48,8 @@ func TestAKilledKeeperComesBackWithTheRoom(t *testing.T) {
 	t.Parallel()
 	binary, url := startServerProcess(t)
 	path := filepath.Join(t.TempDir(), "lobby.baton")
-	keeper := startChild(t, binary, "peer", "--url", url, "--keep", path, "--keep-every", "1ms")
+	args := []string{"peer", "--url", url, "--keep", path, "--game", "statues/2", "--position-precision", "0.001", "--gravity", "0,0,0"}
+	keeper := startChild(t, binary, append(args, "--keep-every", "1ms")...)
 	keeper.await(t, "keeping 0 objects")
 
 	var statue peer.ObjectID
@@ -63,7 +64,7 @@ func TestAKilledKeeperComesBackWithTheRoom(t *testing.T) {
 	})
 	require.NoError(t, keeper.Process.Kill())
 
-	startChild(t, binary, "peer", "--url", url, "--keep", path).await(t, "keeping 1 objects")
+	startChild(t, binary, args...).await(t, "keeping 1 objects")
 	visit(t, url, func(s *peer.Session) bool {
 		v, _ := s.View(statue, time.Now())
 		if v.Owner != s.Self() {

@@ -44,6 +44,7 @@ and prints the world once it has settled. Peers that agree print one digest.`,
 	set.DurationVar(&f.Duration, "duration", 0, "how long to play (default: until Ctrl-C)")
 	set.StringVar(&f.Session.Network.Name, "name", "", "`name` that the other players see, if the server asks for no token")
 	set.StringVar(&f.Session.Network.Token, "token", "", "room `token`, if the server asks for one (default: $BATON_TOKEN)")
+	set.StringVar(&f.Session.Network.Game, "game", "", "`name` of the game and its version, if the room's players set Network.Game")
 	f.define(set)
 	f.keep.define(set)
 	set.BoolVar(&f.Headless, "referee", false, "stand as a referee with no player, by default of football")
@@ -59,6 +60,11 @@ func (f *peerFlags) run(cmd *cobra.Command) (err error) {
 	f.Session.Network.Token = cmp.Or(f.Session.Network.Token, os.Getenv("BATON_TOKEN"))
 	if cmd.Flags().Changed("keep") {
 		return f.keep.run(cmd, f.URL, f.Session, f.Duration)
+	}
+	for _, name := range []string{"keep-every", "position-precision", "rotation-precision", "gravity"} {
+		if cmd.Flags().Changed(name) {
+			return inputError{fmt.Errorf("--%s needs --keep", name)}
+		}
 	}
 	if f.Headless && !cmd.Flags().Changed("scene") {
 		f.scene = "football"

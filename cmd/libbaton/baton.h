@@ -204,6 +204,9 @@ typedef struct BatonStatus {
   double now; /* The room time of the last tick. */
   int32_t tick_rate;
   bool ready; /* We are in step with the room, and may act. */
+  /* The others have acknowledged all that we did, but for motion and unreliable
+   * messages. Wait a second or two for this before closing. */
+  bool flushed;
   uint32_t reserved[14];
 } BatonStatus;
 
@@ -216,7 +219,9 @@ typedef struct BatonStats {
 BatonResult baton_status(BatonRoom room, BatonStatus *status);
 BatonResult baton_stats(BatonRoom room, BatonStats *stats);
 BatonResult baton_links(BatonRoom room, BatonLink *out, size_t capacity, size_t *count);
-/* Describes a peer, which may be ourselves. Of a stranger only the id is set. */
+/* Lists the peers who are here, ourselves included, in order of id. */
+BatonResult baton_members(BatonRoom room, BatonMember *out, size_t capacity, size_t *count);
+/* Describes a peer, who may be ourselves or have lately left. Of a stranger only the id is set. */
 BatonResult baton_member(BatonRoom room, BatonPeerId peer, BatonMember *member);
 /* Asks for what is near to be sent first. Objects beyond the radius, unless that
  * is zero, send only their claims and resting poses. */
@@ -442,6 +447,8 @@ typedef struct BatonFact { BatonBytes key, value; BatonPeerId peer; double at; u
 /* Does nothing if the room has the key. If a witness is named, only its owner may
  * announce, and the fact is dropped if another player had got to it first. */
 BatonResult baton_announce(BatonRoom room, const char *key, BatonBytes value, BatonObjectId witness);
+/* It is BATON_ERR_NOT_FOUND if the room has no such fact. */
+BatonResult baton_fact(BatonRoom room, const char *key, BatonFact *fact);
 /* Lists the facts, earliest first. */
 BatonResult baton_facts(BatonRoom room, BatonFact *out, size_t capacity, size_t *count);
 
@@ -502,7 +509,8 @@ BatonResult baton_preside(BatonRoom room, uint64_t term);
 /* ---- Saves and scenes ---- */
 
 /* Saves the room without its players. A save never changes and outlives the
- * session, so another thread may write it out. Free each with baton_save_free. */
+ * session, so another thread may write it out. Free each with baton_save_free.
+ * Until the scene's first BATON_EVENT_READY it is BATON_ERR_NOT_READY. */
 BatonResult baton_save(BatonRoom room, BatonSave *save);
 /* One that is cut off, damaged or from a newer release is BATON_ERR_INVALID. */
 BatonResult baton_save_read(BatonBytes data, BatonSave *save);

@@ -27,13 +27,26 @@ func baton_announce(h C.BatonRoom, key *C.InChar, value C.BatonBytes, witness C.
 	return withSession(h, func(s *session) error { return s.Announce(text(key, "key"), copyIn(value, "value"), goObject(witness)) })
 }
 
+func cFact(a *arena, f *peer.Fact) C.BatonFact {
+	return C.BatonFact{key: lend(a, f.Key), value: lend(a, f.Value), peer: C.BatonPeerId(f.Peer), at: cSeconds(f.At)}
+}
+
+//export baton_fact
+func baton_fact(h C.BatonRoom, key *C.InChar, out *C.BatonFact) C.BatonResult {
+	return withSession(h, func(s *session) error {
+		f, ok := s.Fact(text(key, "key"))
+		if put(need(out, "fact"), cFact(s.lent[forFact].reset(), &f)); !ok {
+			refuse(peer.ErrNotFound, "the room has no such fact")
+		}
+		return nil
+	})
+}
+
 //export baton_facts
 func baton_facts(h C.BatonRoom, out *C.BatonFact, capacity C.size_t, count *C.size_t) C.BatonResult {
 	return withSession(h, func(s *session) error {
 		a := s.lent[forFacts].reset()
-		return give(listOf(out, capacity, count), s.Facts(nil), func(f *peer.Fact) C.BatonFact {
-			return C.BatonFact{key: lend(a, f.Key), value: lend(a, f.Value), peer: C.BatonPeerId(f.Peer), at: cSeconds(f.At)}
-		})
+		return give(listOf(out, capacity, count), s.Facts(nil), func(f *peer.Fact) C.BatonFact { return cFact(a, f) })
 	})
 }
 

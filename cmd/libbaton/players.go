@@ -17,6 +17,15 @@ func baton_member(h C.BatonRoom, id C.BatonPeerId, out *C.BatonMember) C.BatonRe
 	})
 }
 
+//export baton_members
+func baton_members(h C.BatonRoom, out *C.BatonMember, capacity C.size_t, count *C.size_t) C.BatonResult {
+	return withSession(h, func(s *session) error {
+		a := s.lent[forMembers].reset()
+		s.members = s.Members(s.members[:0])
+		return give(listOf(out, capacity, count), s.members, func(m *peer.Member) C.BatonMember { return cMember(a, *m) })
+	})
+}
+
 //export baton_links
 func baton_links(h C.BatonRoom, out *C.BatonLink, capacity C.size_t, count *C.size_t) C.BatonResult {
 	return withSession(h, func(s *session) error {

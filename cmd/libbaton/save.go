@@ -22,7 +22,7 @@ func giveSave(out *C.BatonSave, get func() (*peer.Save, error)) error {
 //export baton_save
 func baton_save(h C.BatonRoom, out *C.BatonSave) C.BatonResult {
 	return withSession(h, func(s *session) error {
-		return giveSave(out, func() (*peer.Save, error) { return s.Save(), nil })
+		return giveSave(out, s.Save)
 	})
 }
 

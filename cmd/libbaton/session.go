@@ -17,11 +17,13 @@ import (
 const (
 	forLinks = iota
 	forMember
+	forMembers
 	forOutgoing
 	forDescribe
 	forEvents
 	forGet
 	forProperties
+	forFact
 	forFacts
 	forMessages
 	forScene
@@ -56,6 +58,7 @@ type session struct {
 	views   []peer.View
 	avatars []peer.Avatar
 	links   []peer.Link
+	members []peer.Member
 	sweeps  []peer.Sweep
 	pairs   []peer.Pair
 	motions []peer.Motion
@@ -135,7 +138,7 @@ func baton_status(h C.BatonRoom, out *C.BatonStatus) C.BatonResult {
 		referee, term := s.Referee()
 		*need(out, "status") = C.BatonStatus{
 			self: C.BatonPeerId(s.Self()), referee: C.BatonPeerId(referee), term: C.uint64_t(term), now: cSeconds(s.Now()),
-			tick_rate: C.int32_t(s.TickRate()), ready: C.bool(s.Ready()),
+			tick_rate: C.int32_t(s.TickRate()), ready: C.bool(s.Ready()), flushed: C.bool(s.Flushed()),
 		}
 		return nil
 	})

@@ -68,8 +68,8 @@ func Run(ctx context.Context, cfg Config, save *peer.Save) error {
 	err = keep(ctx, s, cfg, saves)
 	close(saves)
 	<-written
-	if s.Ready() {
-		err = errors.Join(err, s.Save().WriteFile(cfg.Path))
+	if last, partial := s.Save(); partial == nil {
+		err = errors.Join(err, last.WriteFile(cfg.Path))
 	}
 	return err
 }
@@ -93,17 +93,26 @@ func keep(ctx context.Context, s *peer.Session, cfg Config, saves chan<- *peer.S
 		for _, e := range events {
 			tell(s, e, cfg.Tell)
 		}
-		// While it catches up, as after a change of scene, it has only part of the room.
-		if s.Ready() && now.Sub(saved) >= cfg.Every {
+		if now.Sub(saved) >= cfg.Every && offer(s, saves) {
 			saved = now
-			select {
-			case saves <- s.Save():
-			default: // the last is still being written
-			}
 		}
 		<-ticker.C
 	}
 	return nil
+}
+
+// offer hands a save to the writer, unless that is still busy with the last. It
+// reports false while we have only part of the room, as after a change of scene.
+func offer(s *peer.Session, saves chan<- *peer.Save) bool {
+	save, err := s.Save()
+	if err != nil {
+		return false
+	}
+	select {
+	case saves <- save:
+	default:
+	}
+	return true
 }
 
 func tell(s *peer.Session, e peer.Event, line func(string)) {

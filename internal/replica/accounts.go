@@ -62,7 +62,7 @@ func (r *Replica) accountFor(o *object) *account {
 	switch {
 	case o.dead:
 		return nil
-	case o.declared:
+	case o.name != "":
 		return &r.accounts.declared
 	case o.rec.ID.Spawner == r.self:
 		return &r.accounts.ours

@@ -37,7 +37,7 @@ func (r *Replica) reach(id objectID) (*object, error) {
 	r.show()
 	o, err := r.find(id)
 	if err == nil && o.is(Personal|Pinned) && !o.mine {
-		return nil, fmt.Errorf("%w: %v is another player's Personal object, or is Pinned to the referee", ErrNotOwner, id)
+		return nil, fmt.Errorf("%w: %v is another player's Personal object, or is Pinned to the referee", ErrNotOwner, o)
 	}
 	return o, err
 }
@@ -46,7 +46,7 @@ func (r *Replica) reach(id objectID) (*object, error) {
 func (r *Replica) reachFree(id objectID) (*object, error) {
 	o, err := r.reach(id)
 	if err == nil && o.rec.Held && !o.mine {
-		return nil, fmt.Errorf("%w: %v holds %v", ErrHeld, o.rec.Owner(), id)
+		return nil, fmt.Errorf("%w: %v holds %v", ErrHeld, o.rec.Owner(), o)
 	}
 	return o, err
 }
@@ -64,10 +64,11 @@ func (r *Replica) Sound(s geom.State) (geom.State, error) {
 }
 
 // Declare enters a scene object at the zero version, unless the room knows it.
-func (r *Replica) Declare(id objectID, policy Policy, data []byte, pose geom.Pose) error {
+func (r *Replica) Declare(name string, policy Policy, data []byte, pose geom.Pose) error {
 	if r.closed {
 		return ErrClosed
 	}
+	id := authority.Named(name)
 	state, err := r.Sound(geom.State{Pose: pose})
 	if err != nil || r.tombstones.Contains(id) {
 		return err
@@ -76,8 +77,16 @@ func (r *Replica) Declare(id objectID, policy Policy, data []byte, pose geom.Pos
 	rec := wire.Record{ID: id, Record: authority.Record{Resting: true}, Spec: hashBytes(data), State: r.grid.Rest(state.Pose)}
 	o := r.index[id]
 	if o != nil {
-		if o.rec.Spec != rec.Spec || o.rec.Claim == (authority.Claim{}) && o.rec.State != rec.State {
-			return fmt.Errorf("%w: the room has another definition of it", ErrConflict)
+		differs := o.rec.Spec != rec.Spec || o.rec.Claim == (authority.Claim{}) && o.rec.State != rec.State
+		switch {
+		case differs && o.restored && !o.visible && o.name == "":
+			if _, err := r.intern(data); err != nil {
+				return err
+			}
+			o.rec = redefined(o.rec, rec)
+			o.shown = r.grid.Restore(o.rec.State)
+		case differs:
+			return fmt.Errorf("%w: the room has another definition of it, from another build or from a save", ErrConflict)
 		}
 	}
 	if o == nil || o.spec == nil {
@@ -88,7 +97,7 @@ func (r *Replica) Declare(id objectID, policy Policy, data []byte, pose geom.Pos
 	if o == nil {
 		o = r.create(rec)
 	}
-	o.declared = true
+	o.name = name
 	r.describe(o)
 	r.settle(o)
 	return nil
@@ -141,7 +150,7 @@ func (r *Replica) Grab(id objectID, anchor uint64) error {
 	case err != nil:
 		return err
 	case o.rec.Held && !o.mine && !o.is(Stealable):
-		return fmt.Errorf("%w: %v holds %v", ErrHeld, o.rec.Owner(), id)
+		return fmt.Errorf("%w: %v holds %v", ErrHeld, o.rec.Owner(), o)
 	case !o.inHand:
 		r.claim(o, o.rec.Grab(r.self, r.at(), r.writeTick()))
 		o.inHand = true
@@ -158,7 +167,7 @@ func (r *Replica) Release(id objectID, velocity, spin geom.Vec3) error {
 		return err
 	}
 	if !o.inHand {
-		return fmt.Errorf("%w: %v", ErrNotHeld, id)
+		return fmt.Errorf("%w: %v", ErrNotHeld, o)
 	}
 	state := geom.State{Pose: o.shown.Pose, Velocity: velocity, Spin: spin}
 	if _, err := r.Sound(state); err != nil {
@@ -193,7 +202,7 @@ func (r *Replica) Push(id objectID, velocity, spin geom.Vec3) error {
 		if o.rec.Yields(r.self, at) {
 			r.claim(o, o.rec.Touch(r.self, at, r.writeTick()))
 		} else if !o.mine {
-			return fmt.Errorf("%w: %v began pushing %v after we did", ErrNotOwner, o.rec.Owner(), id)
+			return fmt.Errorf("%w: %v began pushing %v after we did", ErrNotOwner, o.rec.Owner(), o)
 		}
 	}
 	r.set(o, state)

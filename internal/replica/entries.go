@@ -144,9 +144,9 @@ func (r *Replica) tell(e *entry, old []byte) {
 	case e.Kind == kindFact:
 		r.Emit(Event{Kind: Announced, Peer: e.version.Claim.Peer, Key: e.Name, Value: slices.Clone(e.value)})
 	case e.Kind == kindTerm:
-		r.Emit(Event{Kind: Presided, Peer: e.version.Claim.Peer})
+		r.Emit(Event{Kind: RefereeChanged, Peer: e.version.Claim.Peer})
 	case e.Kind == kindProperty && !bytes.Equal(old, e.value):
-		event := Event{Kind: Changed, Object: e.Scope, Key: e.Name, Value: cloneValue(e.value), Old: cloneValue(old)}
+		event := Event{Kind: PropertyChanged, Object: e.Scope, Key: e.Name, Value: cloneValue(e.value), Old: cloneValue(old)}
 		if e.Scope.Counter == 0 {
 			event.Peer, event.Object = e.Scope.Spawner, objectID{}
 		}

@@ -21,8 +21,8 @@ const (
 	Dropped
 	Announced
 	Problem
-	Changed
-	Presided
+	PropertyChanged
+	RefereeChanged
 	Violated
 	Kicked
 	SceneChanged

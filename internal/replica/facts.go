@@ -48,7 +48,7 @@ func (r *Replica) Announce(key string, value []byte, witness objectID) error {
 	case err != nil:
 		return err
 	case !f.witness.mine:
-		return fmt.Errorf("%w: only %v may announce what %v did", ErrNotOwner, f.witness.rec.Owner(), witness)
+		return fmt.Errorf("%w: only %v may announce what %v did", ErrNotOwner, f.witness.rec.Owner(), f.witness)
 	case len(r.facts) >= maxPendingFacts:
 		return fmt.Errorf("%w: %d facts are waiting to be announced", ErrLimit, maxPendingFacts)
 	}
@@ -81,8 +81,21 @@ func (r *Replica) announceFacts() {
 // Facts yields the room's facts, in no set order. Values must not be changed.
 func (r *Replica) Facts(yield func(Fact)) {
 	for _, e := range r.entries.list {
-		if c := e.version.Claim; e.Kind == kindFact && e.scope.visible {
-			yield(Fact{Key: e.Name, Value: e.value, Peer: c.Peer, At: time.Duration(c.At) * time.Millisecond})
+		if e.Kind == kindFact && e.scope.visible {
+			yield(e.fact())
 		}
 	}
+}
+
+// Fact returns one fact, if the room has it. Its value must not be changed.
+func (r *Replica) Fact(key string) (Fact, bool) {
+	if e := r.entries.byKey[Key{Kind: kindFact, Name: key}]; e != nil && e.scope.visible {
+		return e.fact(), true
+	}
+	return Fact{}, false
+}
+
+func (e *entry) fact() Fact {
+	c := e.version.Claim
+	return Fact{Key: e.Name, Value: e.value, Peer: c.Peer, At: time.Duration(c.At) * time.Millisecond}
 }

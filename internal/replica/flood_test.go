@@ -43,7 +43,7 @@ func TestAFloodLeavesTheSameObjectsInAnyOrderAndAShareForEach(t *testing.T) {
 		var kept [2]map[objectID]*object
 		for i := range kept {
 			p := newPair(t)
-			require.NoError(t, p.b.Declare(authority.Named("before"), 0, nil, geom.Pose{}))
+			require.NoError(t, p.b.Declare("before", 0, nil, geom.Pose{}))
 			ours, err := p.b.Spawn(0, nil, geom.State{}, true)
 			require.NoError(t, err)
 			p.flood(ids)
@@ -54,7 +54,7 @@ func TestAFloodLeavesTheSameObjectsInAnyOrderAndAShareForEach(t *testing.T) {
 			for n := range share - 1 {
 				_, err = p.b.Spawn(0, nil, geom.State{}, true)
 				require.NoError(t, err, name)
-				require.NoError(t, p.b.Declare(authority.Named(strconv.Itoa(n)), 0, nil, geom.Pose{}), name)
+				require.NoError(t, p.b.Declare(strconv.Itoa(n), 0, nil, geom.Pose{}), name)
 			}
 			_, err = p.b.Spawn(0, nil, geom.State{}, true)
 			assert.ErrorIs(t, err, ErrLimit, name)

@@ -105,7 +105,7 @@ func play(t *testing.T, tick int, a, b, c *Replica) {
 		spawn(a, Driven, "npc", 2)
 		spawn(b, Part(1)|Driven, "hand", 3)
 		do(a.Despawn(spawn(a, 0, "gone", 0)), a.Despawn(spawn(a, 0, "gone", 0)), a.Announce("start", []byte("now"), objectID{}))
-		do(a.Declare(crate, 0, []byte("crate"), geom.At(4, 1, 0)), a.SetViewpoint(geom.V(1, 2, 3), 40))
+		do(a.Declare("crate", 0, []byte("crate"), geom.At(4, 1, 0)), a.SetViewpoint(geom.V(1, 2, 3), 40))
 		for i := range 6 {
 			spawn(c, 0, "brick", float32(10+i))
 		}

@@ -8,10 +8,11 @@ const joinPatience = 5 * time.Second
 
 // joining is the state of catching up with the room, at the start or after a freeze.
 type joining struct {
-	ready    bool // we may write
-	started  bool // we have been ready, so we draw
-	loaded   bool // we have a save
-	newScene bool // the game has yet to be told of it
+	ready       bool // we may write
+	started     bool // we have been ready, so we draw
+	loaded      bool // we have a save
+	newScene    bool // the game has yet to be told of it
+	loadedEarly bool // before we had heard from the room
 	// The present attempt began at joinTick, and last asked someone at joinAsked.
 	joinTick  uint64
 	joinBegan time.Duration
@@ -56,7 +57,7 @@ func (r *Replica) join() {
 }
 
 func (r *Replica) becomeReady() {
-	r.ready, r.started = true, true
+	r.ready, r.started, r.loadedEarly = true, true, false
 	if r.newScene {
 		r.newScene = false
 		r.Emit(Event{Kind: SceneChanged, Peer: r.scene.By, Key: r.Scene()})

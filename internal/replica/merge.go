@@ -134,5 +134,5 @@ func (r *Replica) checkDeclaration(o *object, from *remote, in *wire.Record) {
 	}
 	o.conflicted = true
 	r.Emit(Event{Kind: Problem, Peer: from.id, Object: in.ID,
-		Err: fmt.Errorf("%w: peer %v has another definition of %v; run the same build on every peer", ErrConflict, from.id, in.ID)})
+		Err: fmt.Errorf("%w: peer %v has another definition of %v; run the same build on every peer", ErrConflict, from.id, o)})
 }

@@ -2,6 +2,7 @@ package replica
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 
 	"github.com/batonphys/baton/authority"
@@ -10,7 +11,8 @@ import (
 // SetProperty sets a property of an object of ours, of our player or of the
 // room. An empty value deletes it.
 func (r *Replica) SetProperty(id objectID, name string, value []byte) error {
-	if err := r.mayWrite(); err != nil {
+	// Nobody else writes our player's, so there is nothing to catch up on first.
+	if err := r.mayWrite(); err != nil && (id != playerScope(r.self) || !errors.Is(err, ErrNotReady)) {
 		return err
 	}
 	key := Key{Kind: kindProperty, Scope: id, Name: name}
@@ -25,7 +27,7 @@ func (r *Replica) SetProperty(id objectID, name string, value []byte) error {
 			return err
 		}
 		if !o.mine {
-			return fmt.Errorf("%w: send %v a message about %v instead", ErrNotOwner, o.rec.Owner(), id)
+			return fmt.Errorf("%w: send %v a message about %v instead", ErrNotOwner, o.rec.Owner(), o)
 		}
 		// Ranked as the object is, so the write of the claim that wins stands.
 		version = o.rec.Write(r.writeTick()).Version

@@ -62,6 +62,9 @@ func (o *SavedObject) renew(self peerID, at int64, tick uint64) {
 	}
 }
 
+// Whole reports whether we have had all of the present scene, and so may save it.
+func (r *Replica) Whole() bool { return r.started }
+
 // Save returns the room. It shares bytes that nothing changes, so it stays good.
 func (r *Replica) Save() *Save {
 	r.shed() // a share may have been spent since the last tick
@@ -169,6 +172,7 @@ func (r *Replica) Load(s *Save) error {
 	}
 	r.loaded = true
 	r.restore(s)
+	r.loadedEarly = !r.started
 	return nil
 }
 
@@ -200,8 +204,22 @@ func (r *Replica) restore(s *Save) {
 	}
 }
 
+// redefined returns a saved scene object with the definition that the game now
+// declares, so that a save outlives a change of mass or shape. It keeps its saved
+// state, at a version of its own, unless nothing had ever touched it.
+func redefined(saved, declared wire.Record) wire.Record {
+	if saved.Claim == (authority.Claim{}) {
+		return declared
+	}
+	saved.Spec, saved.Record = declared.Spec, saved.Write(saved.Tick()+1)
+	return saved
+}
+
 func (r *Replica) restoreObject(rec *wire.Record, data []byte) {
 	o := r.index[rec.ID]
+	if o != nil && o.name != "" && o.spec != nil && (rec.Spec != o.rec.Spec || rec.Claim == authority.Claim{}) {
+		*rec, data = redefined(*rec, o.rec), o.spec.data
+	}
 	if o != nil && o.spec != nil && rec.Compare(o.rec.Version) <= 0 {
 		return
 	}

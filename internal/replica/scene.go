@@ -72,7 +72,10 @@ func (r *Replica) ChangeScene(name string, save *Save) error {
 // enterScene forgets all that belongs to the scene, and begins catching up. The
 // players stay, with their properties, their links and their messages.
 func (r *Replica) enterScene(id SceneID) {
-	r.scene, r.newScene = id, true
+	if r.loadedEarly {
+		r.Emit(Event{Kind: Problem, Err: fmt.Errorf("%w: the room has changed scene since the save that was loaded, which is dropped; use ChangeScene", ErrConflict)})
+	}
+	r.scene, r.newScene, r.loadedEarly = id, true, false
 	for _, o := range r.slots {
 		if o != nil && (!o.is(Personal) || o.rec.Owner() != r.self) {
 			r.remove(o)

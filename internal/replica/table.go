@@ -3,6 +3,7 @@ package replica
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/batonphys/baton/geom"
@@ -35,6 +36,7 @@ type object struct {
 	slot    int32
 	place   int32 // in its account
 	account *account
+	name    string // if our game declared it
 	// shown is what is drawn at this tick: ours as simulated, others' as played.
 	shown  geom.State
 	follow *follow // nil unless another peer's motion is being played
@@ -53,7 +55,6 @@ type object struct {
 	asleep     bool // ours, and left out of the last Commit
 	inEngine   bool // Changes has added it
 	jumped     bool // its next change is no journey
-	declared   bool // by our game
 	restored   bool // its record is from a save
 	conflicted bool // a conflicting declaration has been reported
 
@@ -65,6 +66,14 @@ type object struct {
 	rival                     push // the newest by another peer that we have heard of
 	hiddenAt                  time.Duration
 	sponsor                   *remote // who named it, until its spec arrives
+}
+
+// String names the object for an error.
+func (o *object) String() string {
+	if o.name != "" {
+		return strconv.Quote(o.name)
+	}
+	return o.rec.ID.String()
 }
 
 func (o *object) is(p Policy) bool { return o.spec != nil && o.spec.policy()&p != 0 }

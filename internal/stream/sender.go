@@ -84,6 +84,17 @@ func (it *item) news(r *wire.Record) bool {
 	return !it.checked
 }
 
+// Settled reports whether the receiver has acknowledged every record that is
+// queued, but for its motion.
+func (s *Sender) Settled() bool {
+	for i := range s.items {
+		if it := &s.items[i]; !it.done && (!it.settled || it.news(s.src.Record(it.slot))) {
+			return false
+		}
+	}
+	return s.owed == 0
+}
+
 // NewSender returns self's end of the link to another peer. Self ticks tickRate
 // times a second.
 func NewSender(g *wire.Grid, self, to authority.PeerID, tickRate float64) *Sender {

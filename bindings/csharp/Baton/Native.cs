@@ -21,6 +21,7 @@ namespace Baton
         [DllImport(Library)] internal static extern Result baton_status(ulong room, void* status);
         [DllImport(Library)] internal static extern Result baton_stats(ulong room, void* stats);
         [DllImport(Library)] internal static extern Result baton_links(ulong room, void* items, nint capacity, nint* count);
+        [DllImport(Library)] internal static extern Result baton_members(ulong room, void* items, nint capacity, nint* count);
         [DllImport(Library)] internal static extern Result baton_member(ulong room, PeerId peer, void* member);
         [DllImport(Library)] internal static extern Result baton_set_viewpoint(ulong room, Vec3 position, float radius);
         [DllImport(Library)] internal static extern Result baton_new(PeerId self, void* config, void* physics, void* room);
@@ -48,6 +49,7 @@ namespace Baton
         [DllImport(Library)] internal static extern Result baton_properties(ulong room, void* scope, void* items, nint capacity, nint* count);
         [DllImport(Library)] internal static extern Result baton_decode(Bytes cbor, void* value);
         [DllImport(Library)] internal static extern Result baton_announce(ulong room, void* key, Bytes value, ObjectId witness);
+        [DllImport(Library)] internal static extern Result baton_fact(ulong room, void* key, void* fact);
         [DllImport(Library)] internal static extern Result baton_facts(ulong room, void* items, nint capacity, nint* count);
         [DllImport(Library)] internal static extern Result baton_send(ulong room, void* message);
         [DllImport(Library)] internal static extern Result baton_messages(ulong room, void* items, nint capacity, nint* count);

@@ -61,6 +61,13 @@ namespace Baton
             return baton_announce(Handle, scratch.CString(key), scratch.Data(value), witness).InPlay();
         }
 
+        /// <summary>The fact with a key, if the room has one.</summary>
+        public Fact? Fact(string key)
+        {
+            Fact fact;
+            return baton_fact(Handle, Scratch.Fresh().CString(key), &fact).InPlay() == Result.Ok ? fact : (Fact?)null;
+        }
+
         /// <summary>The room's facts, earliest first.</summary>
         public ReadOnlySpan<Fact> Facts() => facts.Read(Handle);
 
@@ -78,12 +85,13 @@ namespace Baton
         /// <summary>Sets the least time between one player's messages on a topic. Set it on every peer.</summary>
         public void SetCooldown(string topic, double seconds) => baton_set_cooldown(Handle, Scratch.Fresh().CString(topic), seconds).Must();
 
-        /// <summary>Saves the room without its players.</summary>
-        public Save Save()
+        /// <summary>Saves the room without its players. Until the scene's first Ready it gives NotReady, and null.</summary>
+        public Result Save(out Save save)
         {
-            ulong save;
-            baton_save(Handle, &save).Must();
-            return new Save(save);
+            ulong handle;
+            Result result = baton_save(Handle, &handle).InPlay();
+            save = result == Result.Ok ? new Save(handle) : null;
+            return result;
         }
 
         /// <summary>Merges a save into the room. To start from one, call it before the first tick.</summary>

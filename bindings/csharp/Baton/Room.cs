@@ -14,6 +14,7 @@ namespace Baton
 
         readonly Listing<RoomEvent> events = new Listing<RoomEvent>((s, _, p, n, count) => baton_events(s, p, n, count));
         readonly Listing<Link> links = new Listing<Link>((s, _, p, n, count) => baton_links(s, p, n, count));
+        readonly Listing<Member> members = new Listing<Member>((s, _, p, n, count) => baton_members(s, p, n, count));
         readonly Listing<Avatar> avatars = new Listing<Avatar>(baton_avatars);
         readonly Listing<StateUpdate> updates = new Listing<StateUpdate>((s, _, p, n, count) => baton_state_updates(s, p, n, count));
         readonly Listing<Packet> outgoing = new Listing<Packet>((s, _, p, n, count) => baton_outgoing(s, p, n, count));
@@ -68,6 +69,9 @@ namespace Baton
         /// <summary>Whether we are in step with the room, and so may act.</summary>
         public bool Ready => Status.Ready;
 
+        /// <summary>Whether the others have all that we did, but for motion. Wait a second or two for it before Dispose.</summary>
+        public bool Flushed => Status.Flushed;
+
         /// <summary>Says goodbye, so that our objects are adopted at once. It waits for that to leave.</summary>
         public void Dispose()
         {
@@ -79,6 +83,9 @@ namespace Baton
         public ReadOnlySpan<RoomEvent> Events() => events.Read(Handle);
 
         public ReadOnlySpan<Link> Links() => links.Read(Handle);
+
+        /// <summary>The peers who are here, ourselves included, in order of id.</summary>
+        public ReadOnlySpan<Member> Members() => members.Read(Handle);
 
         public Member Member(PeerId peer)
         {

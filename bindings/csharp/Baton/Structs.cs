@@ -52,7 +52,7 @@ namespace Baton
         public ulong Term;
         public double Now;
         public int TickRate;
-        public bool Ready;
+        public bool Ready, Flushed;
         fixed uint reserved[14];
     }
 

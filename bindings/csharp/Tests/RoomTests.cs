@@ -50,6 +50,8 @@ static class RoomTests
         Check(rig.Own.Get(cube, "größe").Bytes.ToString() == "groß" && rig.Own.Get(cube, "lit").Bool && rig.Own.Get(cube, "health").Number == 0.5);
         Check(rig.Own.Set(cube, "lit", false) == Result.NotOwner && rig.Own.Facts()[0].Value.Span[0] == 7);
         Check(rig.Own.Links()[0].Name.Is("Zoë"));
+        Check(rig.Own.Fact("goal/1").Value.Value.Span[0] == 7 && rig.Own.Fact("goal/2") == null);
+        Check(rig.Unity.Flushed && rig.Own.Members().Length == 3);
         rig.Own.SetCooldown("hit", 1);
         rig.Own.Send("hit", new byte[5000], cube).Must();
         Check(rig.Own.Send("hit") == Result.Cooldown);
@@ -62,7 +64,8 @@ static class RoomTests
         using var rig = new Rig();
         ObjectId cube = Rig.Spawn(rig.Unity, Rig.Cube, Pose.At(1, 2, 3));
         rig.Play(90);
-        using Save made = rig.Own.Save();
+        rig.Own.Save(out Save saved).Must();
+        using Save made = saved;
         byte[] bytes = made.ToArray();
         Throws(Result.Invalid, () => Save.Read(bytes.AsSpan(0, bytes.Length - 1)));
         rig.Unity.Despawn(cube).Must();

@@ -87,6 +87,15 @@ export class Room {
   }
 
   /**
+   * Whether the others have acknowledged all that we did, but for motion and unreliable messages. To lose nothing, go on
+   * updating until it is true, or for a second or two, before closing.
+   * @returns {boolean}
+   */
+  get flushed() {
+    return this.call("flushed");
+  }
+
+  /**
    * The room time of the last tick.
    * @returns {number}
    */
@@ -217,6 +226,14 @@ export class Room {
    */
   announce(key, value, witness) {
     this.call("announce", key, value, witness);
+  }
+
+  /**
+   * @param {string} key
+   * @returns {Fact | null}
+   */
+  fact(key) {
+    return this.call("fact", key);
   }
 
   /**
@@ -366,7 +383,8 @@ export class Room {
   }
 
   /**
-   * Returns the room as a file's bytes, in the format that every other language reads.
+   * Returns the room as a file's bytes, in the format that every other language reads. It throws "not-ready" until the
+   * scene's first "ready".
    * @returns {Uint8Array<ArrayBuffer>}
    */
   save() {
@@ -399,7 +417,15 @@ export class Room {
   }
 
   /**
-   * @param {PeerId} peer
+   * Returns the peers who are here, ourselves included, in order of id.
+   * @returns {Member[]}
+   */
+  members() {
+    return this.call("members");
+  }
+
+  /**
+   * @param {PeerId} peer It may be ourselves, or have lately left.
    * @returns {Member}
    */
   member(peer) {

@@ -73,7 +73,7 @@ test("a limit or a rule names the culprit, who can be kicked", async (t) => {
   rig.until(() => rig.events(judge, "violated").length >= 2);
   const violations = rig.events(judge, "violated");
   assert.ok(violations.every(({ peer }) => peer === cheat.self));
-  assert.ok(violations.some(({ err }) => /offside/.test(err.message)));
+  assert.ok(violations.some(({ error }) => /offside/.test(error.message)));
   judge.kick(cheat.self);
   rig.until(() => rig.events(judge, "kicked").length && judge.links().length === 0);
   assert.deepEqual(judge.referee, { peer: null, term: 0 });

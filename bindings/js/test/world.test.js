@@ -108,6 +108,12 @@ test("joints, queries, local props and facts", async (t) => {
   a.announce("opened", Uint8Array.of(7));
   rig.until(() => b.facts().length);
   assert.deepEqual([b.facts()[0].value, b.facts()[0].peer], [Uint8Array.of(7), a.self]);
+  assert.deepEqual([b.fact(b.facts()[0].key), b.fact("no such")], [b.facts()[0], null]);
+  rig.until(() => a.flushed);
+  assert.deepEqual(
+    b.members().map((member) => member.name),
+    [a.self, b.self].sort().map((id) => `player ${id}`),
+  );
   assert.equal(b.links()[0].route, "direct");
 });
 

@@ -91,6 +91,15 @@ static void properties(void) {
   OK(baton_properties(ann, &(BatonScope){.peer = BOB}, &key, 1, &count));
   OK(baton_facts(ann, &fact, 1, &count));
   CHECK(says(key, "team") && says(fact.key, "goal/1") && says(fact.value, "blue") && fact.peer == BOB);
+  FAILS(NOT_FOUND, baton_fact(ann, "goal/2", &fact));
+  OK(baton_fact(ann, "goal/1", &fact));
+  CHECK(says(fact.value, "blue"));
+  BatonStatus status;
+  OK(baton_status(bob, &status));
+  CHECK(status.flushed);
+  BatonMember members[BATON_MAX_PEERS];
+  OK(baton_members(ann, members, BATON_MAX_PEERS, &count));
+  CHECK(count == 3 && members[0].id < members[1].id);
 }
 
 static void messages(void) {

@@ -48,7 +48,7 @@ export class Figure extends THREE.Group {
     return hand;
   }
 
-  /** @param {Avatar} avatar */
+  /** @param {Omit<Avatar, "peer">} avatar */
   follow({ head, left, right }) {
     place(this.#head, head);
     place(this.#left, left);

@@ -1,0 +1,67 @@
+package peer
+
+import (
+	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/physics"
+)
+
+// staleForecast is how many seconds' travel make a Forecast object's guess more
+// than its usual lead: its owner has probably gone.
+const staleForecast = 0.3
+
+// stopSweeps keeps guessed objects out of the static world, and out of what is at rest.
+func (w *World) stopSweeps() {
+	w.sweeps = w.session.Sweeps(w.sweeps[:0])
+	for i := range w.sweeps {
+		if b := w.bodies[w.sweeps[i].Object]; b != nil && b.kind == physics.Dynamic {
+			w.deflect(b, &w.sweeps[i])
+		}
+	}
+	_ = w.session.StopSweeps(w.sweeps) // a guess too far out to send is left as it is
+}
+
+// deflect slides or bounces a sweep along what it meets. Three surfaces make a corner.
+func (w *World) deflect(b *body, s *Sweep) {
+	at, way := s.From, s.To.Position.Sub(s.From.Position)
+	wary := !b.forecast || way.Len() > staleForecast*s.To.Velocity.Len()
+	for turn := range 3 {
+		hit, resting := w.obstacle(b, at, way, wary)
+		if hit.Body == 0 {
+			if turn > 0 {
+				s.To.Position = at.Position.Add(way)
+			}
+			return
+		}
+		at.Position = at.Position.Add(way.Scale(hit.Fraction))
+		if resting && hit.Normal.Dot(w.physics.Gravity().Unit()) > -0.7 {
+			// It would have knocked that aside. It waits here, so that an heir does.
+			s.To.Velocity = geom.Vec3{}
+			break
+		}
+		way = rebound(way.Scale(1-hit.Fraction), hit.Normal, b.bounce)
+		s.To.Velocity = rebound(s.To.Velocity, hit.Normal, b.bounce)
+	}
+	s.To.Position = at.Position
+}
+
+// obstacle returns the first static body in b's way or, if it is wary, the first
+// object at rest. Where a moving one was at that moment is not known.
+func (w *World) obstacle(b *body, at geom.Pose, way geom.Vec3, wary bool) (hit physics.Hit, resting bool) {
+	if wary {
+		hit, _ = w.physics.CastBody(b.id, at, way, physics.QueryFilter{}) // an error hits nothing
+		if hit.Body == 0 || w.physics.Kind(hit.Body) == physics.Static {
+			return hit, false
+		}
+		if other := w.shared(hit.Body); other != nil {
+			if is, _ := w.inspect(other.object); is.Record.Resting && !is.Record.Held {
+				return hit, true
+			}
+		}
+	}
+	hit, _ = w.physics.CastBody(b.id, at, way, physics.QueryFilter{StaticOnly: true})
+	return hit, false
+}
+
+func rebound(v, normal geom.Vec3, bounce float32) geom.Vec3 {
+	return v.Sub(normal.Scale((1 + bounce) * min(v.Dot(normal), 0)))
+}
