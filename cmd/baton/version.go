@@ -23,7 +23,13 @@ func newVersion() *cobra.Command {
 	}
 }
 
+// release is set by scripts/release, through the linker.
+var release string
+
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		return info.Main.Version
 	}

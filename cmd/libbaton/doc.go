@@ -1,5 +1,5 @@
 // Libbaton is package peer as a C library. baton.h is its interface and its
-// reference, and scripts/build-native builds it.
+// reference, and scripts/release builds it.
 //
 // Every exported function runs inside guard, which turns errors and panics into
 // result codes. No Go pointer is ever given to C.

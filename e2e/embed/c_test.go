@@ -16,7 +16,7 @@ import (
 // native holds the library, and the programs that the tests build against it.
 var native = checkout.Path("dist/linux-" + runtime.GOARCH)
 
-var buildLibrary = sync.OnceValues(exec.Command(checkout.Path("scripts/build-native"), "linux").CombinedOutput)
+var buildLibrary = sync.OnceValues(exec.Command(checkout.Path("scripts/release"), "library").CombinedOutput)
 
 func mustRun(t *testing.T, args ...string) {
 	t.Helper()
