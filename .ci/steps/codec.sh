@@ -4,7 +4,7 @@
 set -euo pipefail
 
 .ci/apt qemu-user
-command -v node >/dev/null || .ci/apt nodejs
+. .ci/node
 
 tests=(-count=1 -run 'Golden' ./internal/stream)
 GOARCH=arm64 go test -exec qemu-aarch64 "${tests[@]}"

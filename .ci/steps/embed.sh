@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The npm package, and the example games in Chromium.
 set -euo pipefail
-command -v npm >/dev/null || .ci/apt nodejs npm
+. .ci/node
 command -v chromium >/dev/null || .ci/apt chromium
 .ci/apt iproute2
 npm ci --no-audit --no-fund

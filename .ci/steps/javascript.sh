@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Lints and type-checks all JavaScript, and drives the viewer in Chromium.
 set -euo pipefail
-command -v npm >/dev/null || .ci/apt nodejs npm
+. .ci/node
 command -v chromium >/dev/null || .ci/apt chromium
 npm ci --no-audit --no-fund
 npm run check

@@ -4,7 +4,7 @@
 set -euo pipefail
 
 .ci/apt qemu-user
-command -v node >/dev/null || .ci/apt nodejs
+. .ci/node
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
