@@ -94,9 +94,12 @@ func (p *Process) Await(pattern string) string {
 	return match[len(match)-1]
 }
 
+// Signal sends a signal, unless the program has ended.
+func (p *Process) Signal(signal syscall.Signal) { _ = p.cmd.Process.Signal(signal) }
+
 // Stop sends a signal, waits for the end, and returns the exit status.
 func (p *Process) Stop(signal syscall.Signal) int {
-	_ = p.cmd.Process.Signal(signal)
+	p.Signal(signal)
 	<-p.exited
 	return p.cmd.ProcessState.ExitCode()
 }
