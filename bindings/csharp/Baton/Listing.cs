@@ -19,7 +19,7 @@ namespace Baton
             {
                 nint count = 0;
                 Result result;
-                fixed (T* first = items) result = call(session, time, first, items.Length, &count);
+                fixed (T* first = items) result = call(room, time, first, items.Length, &count);
                 if (result != Result.ShortBuffer) return items.AsSpan(0, result.InPlay() == Result.Ok ? (int)count : 0);
                 items = new T[2 * count];
             }
