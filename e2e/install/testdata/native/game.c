@@ -20,12 +20,12 @@ static double next_frame(void) {
 
 int main(int argc, char **argv) {
   setvbuf(stdout, NULL, _IOLBF, 0);
-  BatonSession world;
+  BatonRoom world;
   must(baton_join(argc > 1 ? argv[1] : "", NULL, &(BatonPhysicsConfig){0}, &world));
   while (baton_join_status(world) == BATON_ERR_JOINING) next_frame();
 
-  BatonBody ground;
-  BatonObject cube;
+  BatonBodyId ground;
+  BatonObjectId cube;
   BatonHand hand;
   BatonStatus status;
   BatonBodyDef slab = {.kind = BATON_BODY_STATIC, .shape = {BATON_SHAPE_BOX, {100, 1, 100}}, .state.pose.position.y = -0.5f};
