@@ -193,6 +193,16 @@ func (w *World) anyJoint(a, b int32, test func(int32) bool) bool {
 	return false
 }
 
+// tied reports whether a joint can move a body. One to debris cannot.
+func (w *World) tied(i int32) bool {
+	for j := w.bodies[i].joints; j != 0; j = w.nextJoint(j, i) {
+		if w.bodies[i].feels(&w.bodies[w.joints[j].other(i)]) {
+			return true
+		}
+	}
+	return false
+}
+
 func (w *World) jointed(a, b int32) bool { return w.anyJoint(a, b, func(int32) bool { return true }) }
 
 // mutes reports whether a joint keeps two bodies from colliding.

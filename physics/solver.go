@@ -41,8 +41,8 @@ func (w *World) solve(dt float32) {
 	w.loadBodies(dt)
 	solid := len(w.touches)
 	w.touches = append(w.touches, w.debris...)
-	w.loadContacts()
 	w.loadLinks()
+	w.loadContacts()
 	w.loadDrives(&t)
 	w.loadImpacts()
 	if h != w.substep {
@@ -54,6 +54,7 @@ func (w *World) solve(dt float32) {
 		s.Advance(s.Velocities, w.forces, h)
 		w.warmExtras()
 		s.Warm()
+		w.leadWithJoints(&t)
 		w.solveExtras(&t, float32(float32(n)*h), true)
 		s.Push()
 		s.Advance(s.Moves, s.Velocities, h)
@@ -125,8 +126,10 @@ func (w *World) loadContacts() {
 	w.contacts = w.contacts[:0]
 	for i := range w.touches {
 		t := &w.touches[i]
-		e := endsOf(&w.bodies[t.bodies[0]], &w.bodies[t.bodies[1]])
-		w.contacts = append(w.contacts, wide.Contact{Manifold: t.manifold, Read: e.read, Write: e.write})
+		a, b := &w.bodies[t.bodies[0]], &w.bodies[t.bodies[1]]
+		e := endsOf(a, b)
+		jointed := len(w.links) > 0 && (e.write[0] != wide.Discard && w.tied(t.bodies[0]) || e.write[1] != wide.Discard && w.tied(t.bodies[1]))
+		w.contacts = append(w.contacts, wide.Contact{Manifold: t.manifold, Read: e.read, Write: e.write, Jointed: jointed})
 	}
 }
 
@@ -167,6 +170,17 @@ func (w *World) warmExtras() {
 	for i := range w.rollers {
 		w.rollers[i].warm(s)
 	}
+}
+
+// leadWithJoints gives the joints, and the contacts of their bodies, a pass of
+// their own. A joint is a stiffer spring than a contact, and a single pass is
+// too slow to carry its load through a light body into the ground. The force
+// then lags behind the motion, and keeps the pair trembling for good.
+func (w *World) leadWithJoints(t *timing) {
+	for i := range w.links {
+		w.links[i].solve(&w.solver, t, true)
+	}
+	w.solver.PushJointed()
 }
 
 func (w *World) solveExtras(t *timing, elapsed float32, spring bool) {

@@ -20,6 +20,8 @@ type Contact struct {
 	Manifold int32
 	// Write is Read, or Discard for a body that the contact cannot move.
 	Read, Write [2]int32
+	// Jointed contacts can move a body that has a joint.
+	Jointed bool
 	// place is the contact's colour, and later its block and lane.
 	place int32
 }
@@ -35,7 +37,9 @@ type Solver struct {
 	Manifolds         []Manifold
 
 	blocks []Block
-	used   []uint64
+	// jointed holds the spans of blocks that have the Jointed contacts.
+	jointed [][2]int32
+	used    []uint64
 }
 
 type kernel func(blocks []Block, velocities, moves []Motion, inertias []Inertia, manifolds []Manifold, t *Tuning)
@@ -62,7 +66,7 @@ func (s *Solver) run(k kernel) {
 // before, and must not read a body that it writes unless it does both in every
 // contact.
 func (s *Solver) Prepare(groups ...[]Contact) {
-	s.blocks = s.blocks[:0]
+	s.blocks, s.jointed = s.blocks[:0], s.jointed[:0]
 	for _, contacts := range groups {
 		if len(contacts) > 0 {
 			s.arrange(contacts)
@@ -75,6 +79,10 @@ func (s *Solver) Prepare(groups ...[]Contact) {
 // deals each colour into blocks.
 func (s *Solver) arrange(contacts []Contact) {
 	const overflow = 64
+	// Jointed contacts keep to the middle colours, so that their blocks are together.
+	const firstJointed, endJointed = 24, 48
+	const middle = 1<<endJointed - 1<<firstJointed
+	jointed := false
 	s.used = slices.Grow(s.used[:0], len(s.Velocities))[:len(s.Velocities)]
 	clear(s.used)
 	var next [overflow + 1]int32
@@ -82,6 +90,9 @@ func (s *Solver) arrange(contacts []Contact) {
 		c := &contacts[i]
 		s.used[Discard] = 0
 		free := ^(s.used[c.Write[0]] | s.used[c.Write[1]])
+		if c.Jointed && free&middle != 0 {
+			free, jointed = free&middle, true
+		}
 		colour := bits.TrailingZeros64(free)
 		// What cannot move takes the last colours and so has the last word:
 		// nothing is pressed through a wall.
@@ -99,6 +110,9 @@ func (s *Solver) arrange(contacts []Contact) {
 	next[overflow] = int32(8 * first)
 	for colour, count := range next[:overflow] {
 		next[colour], end = end, end+(count+7)&^7
+	}
+	if jointed {
+		s.jointed = append(s.jointed, [2]int32{next[firstJointed] / 8, next[endJointed] / 8})
 	}
 	s.blocks = slices.Grow(s.blocks, int(end/8)-first)[:end/8]
 	discard := [8]int32{Discard, Discard, Discard, Discard, Discard, Discard, Discard, Discard}
@@ -125,6 +139,13 @@ func (s *Solver) Warm() { s.run(s.kernels().warm) }
 
 // Push stops bodies from closing further than their gaps, and eases them apart.
 func (s *Solver) Push() { s.run(s.kernels().push) }
+
+// PushJointed is Push for the Jointed contacts.
+func (s *Solver) PushJointed() {
+	for _, span := range s.jointed {
+		s.kernels().push(s.blocks[span[0]:span[1]], s.Velocities, s.Moves, s.Inertias, s.Manifolds, &s.Tuning)
+	}
+}
 
 // Relax follows a change to Moves. It takes back the speed of easing apart, and
 // applies friction. In the last substep it leaves alone the points that are still
