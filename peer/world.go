@@ -51,6 +51,7 @@ type World struct {
 	ids     []physics.BodyID
 	motions []Motion
 	parts   []*body
+	group   []*body
 }
 
 // NewWorld takes over a new session, whose own methods, from Tick to Commit, are

@@ -15,11 +15,12 @@ type body struct {
 	id       physics.BodyID
 	kind     physics.BodyKind // as defined; while it is another peer's, it is never dynamic
 	bounce   float32
+	reach    float32
 	floats   bool // gravity does not move it
 	forecast bool
 	ours     bool
 	calm     geom.Pose // where it last disturbed its neighbours
-	stay     stay
+	gait     gait
 	joints   []*joint
 	seen     bool // by the walk of an assembly
 }
@@ -74,7 +75,7 @@ func (w *World) add(c *Change) error {
 	b := &body{object: c.Object, kind: def.Body.Kind, bounce: def.Body.Bounce, floats: def.Body.Weightless || def.Body.GravityScale < 0}
 	b.forecast, def.Body.Pose = def.Policy&Forecast != 0, c.State.Pose
 	if b.kind == physics.Dynamic {
-		def.Body.Kind = physics.Kinematic
+		b.reach, def.Body.Kind = def.Body.Shape.BoundingRadius(), physics.Kinematic
 	}
 	if b.id, err = w.physics.AddBody(def.Body); err != nil {
 		return err

@@ -14,6 +14,8 @@ type joint struct {
 	object ObjectID
 	id     physics.JointID
 	ends   [2]*body // the second is nil for the world
+	// lengths are a distance joint's least and greatest, which Def may leave to the engine.
+	lengths [2]float32
 }
 
 // Joint returns a joint object's joint in the engine, or zero while one of its
@@ -50,7 +52,10 @@ func (w *World) connectJoints() {
 			w.report(j.object, err)
 			return true
 		}
-		j.ends = [2]*body{a, b}
+		if j.ends, j.lengths = [2]*body{a, b}, [2]float32{j.Def.Min, j.Def.Max}; j.Def.Max == 0 {
+			length := w.physics.JointPosition(j.id)
+			j.lengths = [2]float32{length, length}
+		}
 		for _, end := range j.ends {
 			if end != nil {
 				end.joints = append(end.joints, j)
