@@ -79,6 +79,15 @@ func TestShrinkingKeepsOnlyWhatTheFailureNeeds(t *testing.T) {
 	assert.Equal(t, 4, failure.Line)
 }
 
+func TestShrinkingKeepsWhatLetsAnObjectRest(t *testing.T) {
+	story, err := scenario.Parse("story", []byte("peers a\nobject ball sphere=0.2 at=3,0.2,0 rolling=0.1 mass=2 damping=0.5\n0s expect gone ball"))
+	require.NoError(t, err)
+	result, err := story.Play(t.Context(), scenario.Options{})
+	require.NoError(t, err)
+	text, _ := fuzz.Shrink(t.Context(), story, result.Failures[0])
+	assert.Contains(t, text, "at=3,0.2,0 rolling=0.1 damping=0.5\n")
+}
+
 func BenchmarkSeeds(b *testing.B) {
 	var played time.Duration
 	for b.Loop() {

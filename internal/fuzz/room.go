@@ -46,7 +46,7 @@ func (s *story) pile(x, z float64) {
 }
 
 // jointed damps its cubes: one that hangs from a ball joint with a corner on the
-// ground is a top with no friction, and would spin for ever.
+// ground is a pendulum with no friction, and would swing for ever.
 func (s *story) jointed(x, z float64) {
 	a, b := s.name(), s.name()
 	s.setup("object %s box=0.4 damping=0.2 at=%s %s", a, triple(x-0.3, 0.2, z), s.traits())

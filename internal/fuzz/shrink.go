@@ -112,9 +112,20 @@ func dropEmptySides(words []string) []string {
 func (s *shrinker) dropWords() {
 	for i := range s.lines {
 		for at := len(s.lines[i].Words) - 1; at > 0; at-- {
+			if stops(s.lines[i].Words[at]) {
+				continue
+			}
 			lines := slices.Clone(s.lines)
 			lines[i].Words = slices.Delete(slices.Clone(lines[i].Words), at, at+1)
 			s.try(lines)
 		}
 	}
+}
+
+// stops reports whether an option may be all that lets its object come to rest.
+// Without it, a room that never rests for a fault would become one in which
+// something rightly rolls for ever.
+func stops(option string) bool {
+	name, _, _ := strings.Cut(option, "=")
+	return slices.Contains([]string{"rolling", "damping", "kinematic"}, strings.ToLower(name))
 }
