@@ -149,10 +149,10 @@ func checkClaims(r *run) checker {
 			}
 			// An heir that wakes what it found at rest does touch it.
 			orphan := !slices.ContainsFunc(p.world.Links(nil), func(l peer.Link) bool { return l.Peer == was.Owner() })
-			if was.Owner() == 0 || orphan && (was.Resting || now.State.Velocity.Len() < 0.3) {
+			if was.Owner() == 0 || orphan && was.Resting {
 				continue
 			}
-			if !slices.ContainsFunc(r.objects, func(by *object) bool { return r.couldTouch(p, by, o, last[by.index] > r.tick) }) {
+			if !slices.ContainsFunc(r.objects, func(by *object) bool { return r.couldTouch(p, by, o, last) }) {
 				return fmt.Errorf("claims %s at %s without touching it", o.name, place(now.State.Position))
 			}
 		}
@@ -160,14 +160,18 @@ func checkClaims(r *run) checker {
 	}}
 }
 
-// couldTouch reports whether an object of p's was close to another in this tick.
-func (r *run) couldTouch(p *player, by, o *object, acted bool) bool {
-	if j := by.def.Joint; j != nil {
-		return j.A == o.id || j.B == o.id
+// couldTouch reports whether, in this tick, an object of p's was close to another,
+// or a joint led to that from one of p's. deeds is as in checkClaims.
+func (r *run) couldTouch(p *player, by, o *object, deeds []int) bool {
+	owns := func(o *object) bool {
+		was, _ := p.before.view(o)
+		is, _ := p.picture.view(o)
+		return deeds[o.index] > r.tick || was != nil && was.Owner == p.id() || is != nil && is.Owner == p.id()
 	}
-	was, _ := p.before.view(by)
-	is, _ := p.picture.view(by)
-	if !acted && (was == nil || was.Owner != p.id()) && (is == nil || is.Owner != p.id()) {
+	if j := by.def.Joint; j != nil {
+		return j.A == o.id && owns(r.byID[j.B]) || j.B == o.id && owns(r.byID[j.A])
+	}
+	if !owns(by) {
 		return false
 	}
 	const margin, ticks = 0.25, 3

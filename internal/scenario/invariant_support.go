@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,7 +11,7 @@ import (
 	"github.com/batonphys/baton/physics"
 )
 
-// checkSupport holds that nothing sleeps in mid-air, or under the ground. It
+// checkSupport holds that nothing sleeps in mid-air, or in the ground. It
 // wakes a copy of the resting room, in which nothing may then fall freely.
 func checkSupport(r *run) checker {
 	const (
@@ -25,18 +26,21 @@ func checkSupport(r *run) checker {
 		}
 		wedges := make([]bool, len(r.objects))
 		for _, o := range r.objects {
-			wedges[o.index] = wedged(world, bodies[o.id])
+			id := bodies[o.id]
+			if id == 0 || o.walks() {
+				continue
+			}
+			if sunk, err := sunk(world, id, o.def.Body.Shape); err != nil || sunk {
+				return cmp.Or(err, fmt.Errorf("%s rests in the ground, at %s", o.name, place(world.State(id).Position)))
+			}
+			wedges[o.index] = wedged(world, id)
 		}
 		for range ticks {
 			world.Step(1.0 / tickRate)
 		}
 		for _, o := range r.objects {
 			v, drawn := p.picture.view(o)
-			switch {
-			case !drawn || o.def.Joint != nil || o.walks():
-			case v.Position.Y < 0:
-				return fmt.Errorf("%s rests under the ground, at %s", o.name, place(v.Position))
-			case !wedges[o.index] && v.Position.Y-world.State(bodies[o.id]).Position.Y > 0.9*freeFall:
+			if drawn && o.def.Joint == nil && !o.walks() && !wedges[o.index] && v.Position.Y-world.State(bodies[o.id]).Position.Y > 0.9*freeFall {
 				return fmt.Errorf("%s sleeps in mid-air at %s, owned by %s", o.name, place(v.Position), r.ownerName(v))
 			}
 		}
@@ -44,10 +48,23 @@ func checkSupport(r *run) checker {
 	}}
 }
 
+// sunk reports whether any of a body is further under the ground than a load presses it.
+func sunk(world *physics.World, body physics.BodyID, shape physics.Shape) (bool, error) {
+	const deepest = 0.05
+	at := world.State(body).Pose
+	at.Position.Y += deepest
+	if at.Position.Y < 0 {
+		return true, nil
+	}
+	touched, err := world.Overlap(shape, at, physics.QueryFilter{StaticOnly: true}, nil)
+	return slices.Contains(touched, world.Bodies(nil)[0]), err // copyRoom adds the ground first
+}
+
 // wedged reports whether a body is pinched from opposite sides. Friction can hold
 // it there by a pressure that a copy of the poses does not have.
 func wedged(world *physics.World, body physics.BodyID) bool {
-	const play = 0.003
+	// The pose that is sent is rounded by less than this, for each of two bodies.
+	const play = 0.002
 	var normals []geom.Vec3
 	for _, way := range []geom.Vec3{{X: play}, {X: -play}, {Z: play}, {Z: -play}} {
 		hit, err := world.CastBody(body, world.State(body).Pose, way, physics.QueryFilter{})

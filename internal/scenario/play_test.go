@@ -109,6 +109,12 @@ func TestEachExpectationCanFail(t *testing.T) {
 	}
 }
 
+func TestABodyThatRestsInTheGroundIsNotSupported(t *testing.T) {
+	failures := play(t, parse(t, "invariants\npeers a\nobject cube box=0.4 at=0,0.1,0"), scenario.Options{}).Failures
+	require.Len(t, failures, 1)
+	assert.Contains(t, failures[0].Detail, "cube rests in the ground")
+}
+
 func TestLinesRunInTimeOrderThenFileOrder(t *testing.T) {
 	result := play(t, parse(t, room+`
 		1s          expect holder cube none on=a
