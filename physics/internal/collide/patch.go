@@ -88,10 +88,18 @@ func (p *Patch) keep(points []Point, margin float32) {
 		p.Count = copy(p.Points[:], points[:n])
 		return
 	}
-	p.spread(points[:n])
+	// A face of many corners, tilted, rolls on its rim. Unless the corners that
+	// land next are kept, each sinks in and is pushed out, which feeds the wobble.
+	discount := float32(200)
+	if len(points) > 2*len(p.Points) {
+		discount = 1000
+	}
+	p.spread(points[:n], discount)
 }
 
-func (p *Patch) spread(points []Point) {
+// spread picks four points. One that is 1/discount clear of the deepest is less
+// likely to carry a load, and counts for half.
+func (p *Patch) spread(points []Point, discount float32) {
 	// Among points equally deep but for noise, a corner is the best start.
 	side := lin.MulAdd(lin.Perpendicular(p.Normal), p.Normal.Cross(lin.Perpendicular(p.Normal)), 0.3).Scale(1e-3)
 	first, least := points[0], float32(lin.Huge)
@@ -101,12 +109,10 @@ func (p *Patch) spread(points []Point) {
 		}
 	}
 	p.Points[0], p.Count = first, 1
-	// pick adds the point with the best score. One that is well clear of the
-	// surface carries no load, and counts for less.
 	pick := func(score func(at vec) float32) bool {
 		best, most := -1, float32(1e-8)
 		for i, q := range points {
-			if s := score(q.At) / (1 + float32(200*lin.Max(q.Gap-first.Gap, 0))); s > most {
+			if s := score(q.At) / (1 + float32(discount*lin.Max(q.Gap-first.Gap, 0))); s > most {
 				best, most = i, s
 			}
 		}
