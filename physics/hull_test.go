@@ -67,7 +67,7 @@ func BenchmarkBowling(b *testing.B) {
 	for _, pin := range []sample{
 		{name: "capsules", shape: physics.Compound(standing(0.2, physics.Capsule(0.055, 0.36)), standing(0.02, physics.Box(v(0.05, 0.04, 0.05))))},
 		{name: "boxes", shape: physics.Compound(standing(0.19, physics.Box(v(0.1, 0.38, 0.1))))},
-		{name: "cylinders", shape: physics.Compound(standing(0.19, physics.Hull(prism(32, 0.055, 0.38))))},
+		{name: "cylinders", shape: physics.Compound(standing(0.19, physics.Cylinder(0.055, 0.38)))},
 		{name: "hulls", shape: hullPin()},
 	} {
 		b.Run(pin.name, func(b *testing.B) {

@@ -67,6 +67,24 @@ func Capsule(radius, height float32) Shape {
 	return Shape{Kind: ShapeCapsule, Radius: radius, Height: height}
 }
 
+// Cylinder returns an upright cylinder round the origin: a hull of 32 sides, with
+// its corners at radius and a side facing each way along x and z. Its points are
+// the same to the bit on every processor and in every binding.
+func Cylinder(radius, height float32) Shape {
+	// These are of 1/64, 3/64 ... 15/64 of a turn. math.Cos differs between processors.
+	cosines := [8]float32{0.99518473, 0.95694034, 0.88192126, 0.77301045, 0.63439328, 0.47139674, 0.29028468, 0.09801714}
+	// A negative size must be refused as flat, not taken for its opposite.
+	radius, height = max(radius, 0), max(height, 0)
+	points := make([]geom.Vec3, 0, 64)
+	for i, cos := range cosines {
+		x, y, z := float32(radius*cos), float32(height*0.5), float32(radius*cosines[7-i])
+		for _, x := range [2]float32{x, -x} {
+			points = append(points, geom.V(x, y, z), geom.V(x, y, -z), geom.V(x, -y, z), geom.V(x, -y, -z))
+		}
+	}
+	return Hull(points)
+}
+
 // Hull returns the least convex shape that holds the points.
 func Hull(points []geom.Vec3) Shape { return Shape{Kind: ShapeHull, Points: points} }
 
@@ -185,7 +203,7 @@ func (s *Shape) convex() (collide.Convex, error) {
 	case ShapeMesh:
 		return collide.Convex{}, invalid("a mesh cannot be part of a compound, or be cast or overlapped")
 	}
-	return collide.Convex{}, invalid("the shape's kind is %d; make it with Box, Sphere, Capsule, Hull, Compound or Mesh", s.Kind)
+	return collide.Convex{}, invalid("the shape's kind is %d; make it with Box, Sphere, Capsule, Cylinder, Hull, Compound or Mesh", s.Kind)
 }
 
 func (s *Shape) hull() (collide.Convex, error) {
