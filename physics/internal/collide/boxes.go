@@ -70,6 +70,13 @@ func boxes(out *Patch, a, b vec, fb *lin.Frame, margin float32) {
 	}
 }
 
+func sign(x float32) float32 {
+	if x < 0 {
+		return -1
+	}
+	return 1
+}
+
 func greatest(t *triple) uint8 {
 	var k uint8
 	if t[1] > t[0] {

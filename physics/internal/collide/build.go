@@ -169,12 +169,12 @@ func merge(points []vec, cells []cell, facets []facet) *hull {
 			}
 		}
 		normal = area.vec().Unit()
-		_, low := lowest(h.verts, normal.Neg())
+		_, offset := highest(h.verts, normal)
 		start := len(h.loops)
 		for _, p := range outline(cells, corners, first.normal) {
 			h.loops = append(h.loops, vertex[p])
 		}
-		h.faces = append(h.faces, face{normal, -low, uint16(start), uint16(len(h.loops))})
+		h.faces = append(h.faces, face{normal, offset, uint16(start), uint16(len(h.loops))})
 	}
 	for i, f := range facets {
 		for k, p := range f.corners {

@@ -37,9 +37,7 @@ func bruteGap(a, b *hull, fb *lin.Frame) float32 {
 	best := float32(-lin.Huge)
 	try := func(axis vec) {
 		if axis.Len() > 0.005 {
-			_, low := lowest(c.verts, axis.Unit())
-			_, high := lowest(a.verts, axis.Unit().Neg())
-			best = max(best, low+high)
+			best = max(best, gapAlong(axis.Unit(), a.verts, c.verts))
 		}
 	}
 	for _, f := range a.faces {

@@ -1,6 +1,10 @@
 package collide
 
-import "github.com/batonphys/baton/physics/internal/lin"
+import (
+	"iter"
+
+	"github.com/batonphys/baton/physics/internal/lin"
+)
 
 // hull is a convex polyhedron, or a triangle with a face on each side.
 type hull struct {
@@ -27,6 +31,14 @@ type edge struct {
 	along vec
 	wings [2]vec
 }
+
+// span returns the edge as a segment, given its hull's vertices.
+func (e *edge) span(verts []vec) (from, by vec) {
+	return verts[e.from], verts[e.to].Sub(verts[e.from])
+}
+
+// leads reports whether the edge is outermost along an axis across it.
+func (e *edge) leads(axis vec) bool { return axis.Dot(e.wings[0]) <= 0 && axis.Dot(e.wings[1]) <= 0 }
 
 func (h *hull) loop(f *face) []uint16 { return h.loops[f.start:f.end] }
 
@@ -76,50 +88,32 @@ func boxHull(extent vec) *hull {
 	return &b.hull
 }
 
-// triangle is a hull that is rebuilt in place for each triangle of a mesh.
-type triangle struct {
-	Convex
-	shape   hull
-	corners [3]vec
-	sides   [2]face
-	rims    [3]edge
-}
-
-var triangleLoops = []uint16{0, 1, 2, 2, 1, 0}
-
-func (t *triangle) set(a, b, c, normal vec) {
-	if t.hull == nil {
-		t.shape = hull{verts: t.corners[:], faces: t.sides[:], edges: t.rims[:], loops: triangleLoops, slop: lin.Huge, flat: true}
-		t.hull = &t.shape
-	}
-	t.corners = [3]vec{a, b, c}
-	offset := normal.Dot(a)
-	t.sides = [2]face{{normal, offset, 0, 3}, {normal.Neg(), -offset, 3, 6}}
-	for i := range uint16(3) {
-		t.rims[i] = t.shape.newEdge(i, (i+1)%3, 0, 1)
-	}
-}
-
 // lowest returns the vertex that is least far along axis, and how far that is.
-func lowest(verts []vec, axis vec) (index int, height float32) {
-	height = lin.Huge
+func lowest(verts []vec, axis vec) (vec, float32) {
+	index, height := 0, float32(lin.Huge)
 	for i, v := range verts {
 		if d := axis.Dot(v); d < height {
 			index, height = i, d
 		}
 	}
-	return index, height
+	return verts[index], height
+}
+
+// highest returns the vertex that is furthest along axis, and how far that is.
+func highest(verts []vec, axis vec) (vec, float32) {
+	v, low := lowest(verts, axis.Neg())
+	return v, -low
 }
 
 // facing returns the face that best faces axis, of those at the vertex that is
 // furthest along it.
 func (h *hull) facing(axis vec) *face {
-	top, _ := lowest(h.verts, axis.Neg())
+	top, _ := highest(h.verts, axis)
 	best, most := 0, float32(-lin.Huge)
 	for i := range h.faces {
 		f := &h.faces[i]
 		score := f.normal.Dot(axis)
-		if f.offset-f.normal.Dot(h.verts[top]) > h.slop {
+		if f.offset-f.normal.Dot(top) > h.slop {
 			score -= 2
 		}
 		if score > most {
@@ -129,16 +123,26 @@ func (h *hull) facing(axis vec) *face {
 	return &h.faces[best]
 }
 
+// walls yields the planes that stand on the sides of a polygon, each as a point
+// and an outward normal of no set length.
+func walls(verts []vec, loop []uint16, normal vec) iter.Seq2[vec, vec] {
+	return func(yield func(at, outward vec) bool) {
+		from := verts[loop[len(loop)-1]]
+		for _, i := range loop {
+			if !yield(from, verts[i].Sub(from).Cross(normal)) {
+				return
+			}
+			from = verts[i]
+		}
+	}
+}
+
 // covers reports whether p lies straight above or below the face.
 func (h *hull) covers(f *face, p vec) bool {
-	loop := h.loop(f)
-	from := h.verts[loop[len(loop)-1]]
-	for _, i := range loop {
-		to := h.verts[i]
-		if to.Sub(from).Cross(f.normal).Dot(p.Sub(from)) > 0 {
+	for at, outward := range walls(h.verts, h.loop(f), f.normal) {
+		if outward.Dot(p.Sub(at)) > 0 {
 			return false
 		}
-		from = to
 	}
 	return true
 }

@@ -31,7 +31,7 @@ func Mesh(points []vec, indices []uint32) *Geometry {
 	}
 	m.starts, m.fans = make([]int32, len(m.verts)+1), make([]int32, len(indices))
 	for i, t := range m.triangles {
-		corners := [3]vec{m.verts[t[0]], m.verts[t[1]], m.verts[t[2]]}
+		corners := m.corners(int32(i))
 		m.normals[i] = corners[1].Sub(corners[0]).Cross(corners[2].Sub(corners[0])).Unit()
 		m.tree.Insert(lin.Bound(corners[:]), int32(i))
 		for _, v := range t {
@@ -53,6 +53,35 @@ func Mesh(points []vec, indices []uint32) *Geometry {
 	return g
 }
 
+func (m *mesh) corners(index int32) [3]vec {
+	t := m.triangles[index]
+	return [3]vec{m.verts[t[0]], m.verts[t[1]], m.verts[t[2]]}
+}
+
+// triangle is a hull that is rebuilt in place for each triangle of a mesh.
+type triangle struct {
+	Convex
+	shape   hull
+	corners [3]vec
+	sides   [2]face
+	rims    [3]edge
+}
+
+var triangleLoops = []uint16{0, 1, 2, 2, 1, 0}
+
+func (t *triangle) set(corners [3]vec, normal vec) {
+	if t.hull == nil {
+		t.shape = hull{verts: t.corners[:], faces: t.sides[:], edges: t.rims[:], loops: triangleLoops, slop: lin.Huge, flat: true}
+		t.hull = &t.shape
+	}
+	t.corners = corners
+	offset := normal.Dot(corners[0])
+	t.sides = [2]face{{normal, offset, 0, 3}, {normal.Neg(), -offset, 3, 6}}
+	for i := range uint16(3) {
+		t.rims[i] = t.shape.newEdge(i, (i+1)%3, 0, 1)
+	}
+}
+
 // exposed reports whether the edge or corner of a triangle that is outermost
 // along normal is so for the whole surface there. If a neighbour stands further
 // out, nothing can touch the triangle from that direction: the contact is with
@@ -66,11 +95,10 @@ func (m *mesh) exposed(index int32, normal vec) bool {
 			top = v
 		}
 	}
-	rise := func(v int32) float32 { return normal.Dot(m.verts[v].Sub(m.verts[top]).Unit()) }
-	other := top
+	other, along := top, vec{}
 	for _, v := range t {
-		if v != top && rise(v) > -level {
-			other = v
+		if way := m.verts[v].Sub(m.verts[top]).Unit(); v != top && normal.Dot(way) > -level {
+			other, along = v, way
 		}
 	}
 	for _, i := range m.fans[m.starts[top]:m.starts[top+1]] {
@@ -80,7 +108,7 @@ func (m *mesh) exposed(index int32, normal vec) bool {
 		}
 		for _, v := range n {
 			// Across an edge, only the slope away from it counts.
-			away, along := m.verts[v].Sub(m.verts[top]), m.verts[other].Sub(m.verts[top]).Unit()
+			away := m.verts[v].Sub(m.verts[top])
 			if v != other && normal.Dot(lin.MulAdd(away, along, -away.Dot(along)).Unit()) > level {
 				return false
 			}
@@ -89,16 +117,19 @@ func (m *mesh) exposed(index int32, normal vec) bool {
 	return true
 }
 
-// smooth corrects a patch against an inner edge of the triangle in c.triangle,
-// where the part b is at fb: it becomes one against the face, or is dropped for
-// the neighbour to find. It reports whether the patch stands.
-func (c *Collider) smooth(out *Patch, m *mesh, index int32, b *Convex, fb *lin.Frame, margin float32) bool {
-	h := c.triangle.hull
+// smooth corrects a patch against an inner edge of a mesh: it becomes one against
+// the face, or is dropped for the neighbour to find. It reports whether the patch
+// stands, as any does that is not against a mesh.
+func (c *Collider) smooth(out *Patch, m *meeting, margin float32) bool {
+	if m.mesh == nil {
+		return true
+	}
+	h, b, fb := m.a.hull, m.b, &m.fb
 	f := &h.faces[0]
 	if f.normal.Dot(out.Normal) < 0 {
 		f = &h.faces[1]
 	}
-	if out.Normal == f.normal || f.normal.Dot(out.Normal) < 0.99999 && m.exposed(index, out.Normal) {
+	if out.Normal == f.normal || f.normal.Dot(out.Normal) < 0.99999 && m.mesh.exposed(m.triangle, out.Normal) {
 		return true
 	}
 	if f.normal.Dot(out.Normal) < 0.7 {

@@ -42,17 +42,16 @@ func (p *Patch) offerSide(normal vec, gap float32) {
 	}
 }
 
-// skims reports whether b, as it moves on, only brushes past a's side. So a box
-// slides from one tile of a floor onto the next, and does not trip on the hair's
-// breadth by which it has sunk.
-func (p *Patch) skims(m *meeting, left float32) bool {
-	depth := lin.Min(graze, float32(0.25*lin.Min(m.a.inner, m.b.inner)))
-	return p.side != vec{} && p.sideGap > -depth && p.sideGap+float32(p.side.Dot(m.motion)*left) > -depth-graze
-}
-
 func (p *Patch) add(at vec, gap float32) {
 	p.Points[p.Count] = Point{at, gap}
 	p.Count++
+}
+
+// cross adds the point where b's edge, from q by e, passes a's, from p by d.
+func (p *Patch) cross(from, d, q, e vec) {
+	_, t := closest(from, d, q, e)
+	p.add(lin.MulAdd(q, e, t), p.Gap)
+	p.Sharp = true
 }
 
 // flip exchanges a and b.
@@ -136,44 +135,4 @@ func (p *Patch) spread(points []Point, discount float32) {
 		ab, bc, ca = ab.Neg(), bc.Neg(), ca.Neg()
 	}
 	pick(func(at vec) float32 { return lin.Max(at.Sub(a).Dot(ab), lin.Max(at.Sub(b).Dot(bc), at.Sub(c).Dot(ca))) })
-}
-
-// clip appends the part of a polygon that lies behind the plane through origin.
-func clip(dst, polygon []Point, origin, normal vec) []Point {
-	if len(polygon) == 0 {
-		return dst
-	}
-	from := polygon[len(polygon)-1].At
-	before := normal.Dot(from.Sub(origin))
-	for _, p := range polygon {
-		after := normal.Dot(p.At.Sub(origin))
-		if before < 0 && after > 0 || before > 0 && after < 0 {
-			dst = append(dst, Point{At: from.Lerp(p.At, before/(before-after))})
-		}
-		if after <= 0 {
-			dst = append(dst, p)
-		}
-		from, before = p.At, after
-	}
-	return dst
-}
-
-// closest returns the nearest points of the segments from p by d and from q by
-// e, as shares of each.
-func closest(p, d, q, e vec) (s, t float32) {
-	const point = 1e-14
-	r := p.Sub(q)
-	dd, ee, de, dr, er := d.Dot(d), e.Dot(e), d.Dot(e), d.Dot(r), e.Dot(r)
-	if dd > point {
-		if n := d.Cross(e); n.Dot(n) > 1e-10*dd*ee {
-			s = lin.Clamp(e.Cross(r).Dot(n)/n.Dot(n), 0, 1)
-		}
-	}
-	if ee > point {
-		t = lin.Clamp((float32(de*s)+er)/ee, 0, 1)
-	}
-	if dd > point {
-		s = lin.Clamp((float32(de*t)-dr)/dd, 0, 1)
-	}
-	return s, t
 }

@@ -64,17 +64,35 @@ func (c *Collider) clipFace(out *Patch, base []vec, baseLoop []uint16, top []vec
 	for _, i := range topLoop {
 		polygon = append(polygon, Point{At: top[i]})
 	}
-	from := base[baseLoop[len(baseLoop)-1]]
-	for _, i := range baseLoop {
-		to := base[i]
-		polygon, spare = clip(spare[:0], polygon, from, to.Sub(from).Cross(out.Normal)), polygon
-		from = to
+	for at, outward := range walls(base, baseLoop, out.Normal) {
+		polygon, spare = clip(spare[:0], polygon, at, outward), polygon
 	}
+	from := base[baseLoop[len(baseLoop)-1]]
 	for i := range polygon {
 		polygon[i].Gap = out.Normal.Dot(polygon[i].At.Sub(from))
 	}
 	c.polygon, c.spare = polygon, spare
 	out.keep(polygon, margin)
+}
+
+// clip appends the part of a polygon that lies behind the plane through origin.
+func clip(dst, polygon []Point, origin, normal vec) []Point {
+	if len(polygon) == 0 {
+		return dst
+	}
+	from := polygon[len(polygon)-1].At
+	before := normal.Dot(from.Sub(origin))
+	for _, p := range polygon {
+		after := normal.Dot(p.At.Sub(origin))
+		if before < 0 && after > 0 || before > 0 && after < 0 {
+			dst = append(dst, Point{At: from.Lerp(p.At, before/(before-after))})
+		}
+		if after <= 0 {
+			dst = append(dst, p)
+		}
+		from, before = p.At, after
+	}
+	return dst
 }
 
 // edges replaces out if a pair of edges parts the surveyed hulls better. An edge
@@ -96,7 +114,7 @@ func (c *Collider) edges(out *Patch, margin float32) {
 				continue
 			}
 			axis := lin.MulAdd(nl.Scale(-lin.Abs(right)), nr, -lin.Abs(left))
-			if axis.Dot(ea.wings[0]) > 0 || axis.Dot(ea.wings[1]) > 0 {
+			if !ea.leads(axis) {
 				continue
 			}
 			axis = axis.Unit()
@@ -110,8 +128,9 @@ func (c *Collider) edges(out *Patch, margin float32) {
 	}
 	out.begin(normal, gap)
 	if gap <= margin {
-		p, q := a.verts[edgeA.from], c.verts[edgeB.from]
-		out.cross(p, a.verts[edgeA.to].Sub(p), q, c.verts[edgeB.to].Sub(q))
+		p, d := edgeA.span(a.verts)
+		q, e := edgeB.span(c.verts)
+		out.cross(p, d, q, e)
 	}
 }
 
@@ -122,13 +141,6 @@ const outermost = 2e-3
 // gapAlong returns how far all of b lies beyond all of a.
 func gapAlong(axis vec, a, b []vec) float32 {
 	_, low := lowest(b, axis)
-	_, high := lowest(a, axis.Neg())
-	return low + high
-}
-
-// cross adds the point where b's edge, from q by e, passes a's, from p by d.
-func (p *Patch) cross(from, d, q, e vec) {
-	_, t := closest(from, d, q, e)
-	p.add(lin.MulAdd(q, e, t), p.Gap)
-	p.Sharp = true
+	_, high := highest(a, axis)
+	return low - high
 }

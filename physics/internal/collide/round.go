@@ -10,6 +10,26 @@ func (c *Convex) core(f *lin.Frame) (from, along vec) {
 	return lin.MulAdd(f.Origin, f.Y, -c.half), f.Y.Scale(c.half + c.half)
 }
 
+// closest returns the nearest points of the segments from p by d and from q by
+// e, as shares of each.
+func closest(p, d, q, e vec) (s, t float32) {
+	const point = 1e-14
+	r := p.Sub(q)
+	dd, ee, de, dr, er := d.Dot(d), e.Dot(e), d.Dot(e), d.Dot(r), e.Dot(r)
+	if dd > point {
+		if n := d.Cross(e); n.Dot(n) > 1e-10*dd*ee {
+			s = lin.Clamp(e.Cross(r).Dot(n)/n.Dot(n), 0, 1)
+		}
+	}
+	if ee > point {
+		t = lin.Clamp((float32(de*s)+er)/ee, 0, 1)
+	}
+	if dd > point {
+		s = lin.Clamp((float32(de*t)-dr)/dd, 0, 1)
+	}
+	return s, t
+}
+
 // rounds collides two spheres or capsules.
 func rounds(out *Patch, a *Convex, fa *lin.Frame, b *Convex, fb *lin.Frame, margin float32) {
 	p, d := a.core(fa)
@@ -84,13 +104,6 @@ func boxBall(out *Patch, extent, center vec, radius, margin float32) {
 	}
 }
 
-func sign(x float32) float32 {
-	if x < 0 {
-		return -1
-	}
-	return 1
-}
-
 // hullRound collides a hull with the points within radius of the segment from
 // q by e, in the hull's frame.
 func hullRound(out *Patch, h *hull, q, e vec, radius, margin float32) {
@@ -123,8 +136,7 @@ func hullRound(out *Patch, h *hull, q, e vec, radius, margin float32) {
 	var at, apart vec
 	least := float32(lin.Huge)
 	for i := range h.edges {
-		p := h.verts[h.edges[i].from]
-		d := h.verts[h.edges[i].to].Sub(p)
+		p, d := h.edges[i].span(h.verts)
 		s, t := closest(p, d, q, e)
 		on := lin.MulAdd(q, e, t)
 		if v := on.Sub(lin.MulAdd(p, d, s)); v.Dot(v) < least {
@@ -150,8 +162,8 @@ func hullRound(out *Patch, h *hull, q, e vec, radius, margin float32) {
 	}
 	out.Sharp = true
 	out.add(lin.MulAdd(at, out.Normal, -radius), out.Gap)
-	p := h.verts[nearest.from]
-	out.alongside(p, h.verts[nearest.to].Sub(p), 0, q, e, radius, margin)
+	p, d := nearest.span(h.verts)
+	out.alongside(p, d, 0, q, e, radius, margin)
 }
 
 // pierced reports whether the segment, which no face parts from the hull,
@@ -175,7 +187,7 @@ func (h *hull) pierced(out *Patch, best *face, q, e vec, radius, margin float32)
 		if axis.Dot(ed.wings[0].Add(ed.wings[1])) > 0 {
 			axis = axis.Neg()
 		}
-		if axis.Dot(ed.wings[0]) > 0 || axis.Dot(ed.wings[1]) > 0 {
+		if !ed.leads(axis) {
 			continue
 		}
 		axis = axis.Unit()
@@ -191,24 +203,20 @@ func (h *hull) pierced(out *Patch, best *face, q, e vec, radius, margin float32)
 		return true
 	}
 	out.begin(normal, height-radius)
-	p := h.verts[crossed.from]
-	out.cross(p, h.verts[crossed.to].Sub(p), lin.MulAdd(q, normal, -radius), e)
+	p, d := crossed.span(h.verts)
+	out.cross(p, d, lin.MulAdd(q, normal, -radius), e)
 	return true
 }
 
 // overFace adds the ends of the part of a segment that lies over a face.
 func (p *Patch) overFace(h *hull, f *face, q, e vec, radius, margin float32) {
 	t0, t1 := float32(0), float32(1)
-	loop := h.loop(f)
-	from := h.verts[loop[len(loop)-1]]
-	for _, i := range loop {
-		side := h.verts[i].Sub(from).Cross(f.normal)
-		if rate := side.Dot(e); rate > 0 {
-			t1 = lin.Min(t1, side.Dot(from.Sub(q))/rate)
+	for at, outward := range walls(h.verts, h.loop(f), f.normal) {
+		if rate := outward.Dot(e); rate > 0 {
+			t1 = lin.Min(t1, outward.Dot(at.Sub(q))/rate)
 		} else if rate < 0 {
-			t0 = lin.Max(t0, side.Dot(from.Sub(q))/rate)
+			t0 = lin.Max(t0, outward.Dot(at.Sub(q))/rate)
 		}
-		from = h.verts[i]
 	}
 	t0, t1 = lin.Min(t0, 1), lin.Max(t1, 0)
 	for i, t := range [2]float32{t0, t1} {

@@ -48,8 +48,8 @@ func (s *survey) begin(h *hull, f *lin.Frame, other []vec) {
 
 // gap returns how far the other hull is beyond a face, and its lowest vertex.
 func (s *survey) gap(face int) (float32, vec) {
-	i, low := lowest(s.other, s.planes[face].normal)
-	return s.planes[face].height(low), s.other[i]
+	v, low := lowest(s.other, s.planes[face].normal)
+	return s.planes[face].height(low), v
 }
 
 // widest returns the first face with the greatest gap and that gap, or floor if
@@ -57,8 +57,8 @@ func (s *survey) gap(face int) (float32, vec) {
 // lowest vertex then lowers the others, until one stays on top. It is quickest if
 // the other hull lies roughly along toward.
 func (s *survey) widest(toward vec, floor float32) (int, float32) {
-	i, _ := lowest(s.other, toward)
-	top := s.witness(s.other[i])
+	first, _ := lowest(s.other, toward)
+	top := s.witness(first)
 	for s.planes[top].bound > floor {
 		face := top
 		gap, v := s.gap(face)

@@ -28,7 +28,7 @@ func lathed(t testing.TB, sides int, radii ...float32) Convex {
 
 func assortedHulls(t *testing.T, r *rand.Rand) []Convex {
 	var tri triangle
-	tri.set(geom.V(-1, 0, -1), geom.V(0, 0, 1), geom.V(1, 0, -1), vec{Y: 1})
+	tri.set([3]vec{{X: -1, Z: -1}, {Z: 1}, {X: 1, Z: -1}}, vec{Y: 1})
 	return []Convex{
 		tri.Convex, Box(geom.V(0.3, 0.6, 0.9)), Box(geom.V(50, 0.5, 50)), randomHull(t, r), randomHull(t, r), randomHull(t, r),
 		lathed(t, 12, 0.2, 0.4, 0.5, 0.4, 0.2), lathed(t, 32, 0.5, 0.5), lathed(t, 7, 0.9, 0), lathed(t, 5, 0.02, 0.02),
