@@ -37,7 +37,10 @@ namespace Baton
     /// <summary>The form of a body, in its own frame.</summary>
     public unsafe struct Shape
     {
-        const int MaxDepth = 4;
+        const int MaxDepth = 4, CylinderPoints = 64;
+
+        // These are of 1/64, 3/64 ... 15/64 of a turn, as in the core. MathF.Cos differs between systems.
+        static readonly float[] Cosines = { 0.99518473f, 0.95694034f, 0.88192126f, 0.77301045f, 0.63439328f, 0.47139674f, 0.29028468f, 0.09801714f };
 
         public ShapeKind Kind;
         public Vec3 Size;
@@ -53,6 +56,28 @@ namespace Baton
 
         /// <summary>The height is along y, and takes in both caps.</summary>
         public static Shape Capsule(float radius, float height) => new Shape { Kind = ShapeKind.Capsule, Radius = radius, Height = height };
+
+        /// <summary>An upright hull of 32 sides, whose points are Go's and JavaScript's, bit for bit, in either <see cref="Axes"/>.</summary>
+        public static Shape Cylinder(float radius, float height)
+        {
+            float r = Math.Max(radius, 0), y = Math.Max(height, 0) / 2;
+            var points = new Vec3[CylinderPoints];
+            for (int i = 0; i < points.Length; i++)
+            {
+                float x = r * Cosines[i / 8], z = r * Cosines[7 - i / 8];
+                points[i] = new Vec3((i & 4) == 0 ? x : -x, (i & 2) == 0 ? y : -y, (i & 1) == 0 ? z : -z);
+            }
+            return Hull(points);
+        }
+
+        /// <summary>A mirror would only exchange such points in pairs, and so change the hash of a declared scene.</summary>
+        readonly bool PairedLikeACylinder()
+        {
+            if (Kind != ShapeKind.Hull || Points?.Length != CylinderPoints) return false;
+            for (int i = 0; i < Points.Length; i += 2)
+                if (Points[i].X != Points[i + 1].X || Points[i].Y != Points[i + 1].Y || Points[i].Z != -Points[i + 1].Z) return false;
+            return true;
+        }
 
         public static Shape Hull(params Vec3[] points) => new Shape { Kind = ShapeKind.Hull, Points = points };
 
@@ -78,7 +103,7 @@ namespace Baton
                 Indices = scratch.Copy<int>(Indices), IndexCount = Indices?.Length ?? 0,
                 Parts = scratch.Take<NativePart>(Parts?.Length ?? 0), PartCount = Parts?.Length ?? 0,
             };
-            axes.Flip(new Span<Vec3>(s.Points, (int)s.PointCount));
+            if (!PairedLikeACylinder()) axes.Flip(new Span<Vec3>(s.Points, (int)s.PointCount));
             for (int i = 0; i < s.PartCount; i++)
                 s.Parts[i] = new NativePart { Shape = Parts[i].Shape.ToNative(scratch, axes, depth + 1), Pose = axes.Flip(Parts[i].Pose) };
             return s;
@@ -91,7 +116,7 @@ namespace Baton
                 Kind = s.Kind, Size = s.Size, Radius = s.Radius, Height = s.Height, Parts = new Part[s.PartCount],
                 Points = new Span<Vec3>(s.Points, (int)s.PointCount).ToArray(), Indices = new Span<int>(s.Indices, (int)s.IndexCount).ToArray(),
             };
-            axes.Flip(shape.Points.AsSpan());
+            if (!shape.PairedLikeACylinder()) axes.Flip(shape.Points.AsSpan());
             for (int i = 0; i < s.PartCount; i++) shape.Parts[i] = new Part { Shape = From(s.Parts[i].Shape, axes), Pose = axes.Flip(s.Parts[i].Pose) };
             return shape;
         }

@@ -1,4 +1,5 @@
 using System;
+using System.IO;
 using System.Linq;
 using Baton;
 using static Program;
@@ -62,6 +63,23 @@ static class AxesTests
         Check(rig.Unity.Object(rig.Unity.Overlap(Shape.Sphere(0.1f), Pose.At(0, 0, 2.5f))[0]) == id);
         rig.Unity.Describe(id, out def).Must();
         Near(def.Shape.Parts[0].Shape.Points[3], 0, 0, 1);
+    }
+
+    public static void ACylinderHasGosPointsInEitherAxes()
+    {
+        using var rig = new Rig();
+        string[] want = File.ReadAllLines(Library + "/../../physics/testdata/cylinder.txt");
+        foreach (World maker in new[] { rig.Unity, rig.Godot })
+        {
+            ObjectId id = Rig.Spawn(maker, new Def { Shape = Shape.Cylinder(0.49f, 1.3f) });
+            rig.Play(30);
+            foreach (World reader in new[] { rig.Unity, rig.Godot })
+            {
+                reader.Describe(id, out Def def).Must();
+                Check(def.Shape.Points.Select(p => $"{Bits(p.X):x8} {Bits(p.Y):x8} {Bits(p.Z):x8}").SequenceEqual(want));
+            }
+        }
+        static int Bits(float x) => BitConverter.SingleToInt32Bits(x);
     }
 
     public static void AvatarsWalksAndLimitsAreMirrored()

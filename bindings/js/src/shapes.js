@@ -2,6 +2,9 @@ import { call, ROOT } from "./runtime.js";
 
 /** @import { JointDef, PoseInit, Shape, Vec3 } from "./types.js" */
 
+/** These are of 1/64, 3/64 ... 15/64 of a turn, as in the core. Math.cos differs between browsers. */
+const COSINES = Float32Array.of(0.99518473, 0.95694034, 0.88192126, 0.77301045, 0.63439328, 0.47139674, 0.29028468, 0.09801714);
+
 /** Shapes are plain data. These make each kind, round the origin. */
 export const shapes = {
   /** @type {(width: number, height: number, depth: number) => Shape} */
@@ -13,6 +16,20 @@ export const shapes = {
    * @type {(radius: number, height: number) => Shape}
    */
   capsule: (radius, height) => ({ kind: "capsule", radius, height }),
+  /**
+   * It is an upright hull of 32 sides, whose points are Go's and C#'s, bit for bit.
+   * @type {(radius: number, height: number) => Shape}
+   */
+  cylinder: (radius, height) => {
+    const r = Math.fround(Math.max(radius, 0));
+    const y = Math.fround(Math.max(height, 0)) / 2;
+    const points = Array.from({ length: 64 }, (_, i) => ({
+      x: Math.fround(r * COSINES[i >> 3]) * (i & 4 ? -1 : 1),
+      y: i & 2 ? -y : y,
+      z: Math.fround(r * COSINES[7 - (i >> 3)]) * (i & 1 ? -1 : 1),
+    }));
+    return { kind: "hull", points };
+  },
   /** @type {(points: Vec3[]) => Shape} */
   hull: (points) => ({ kind: "hull", points }),
   /** @type {(parts: { pose?: PoseInit, shape: Shape }[]) => Shape} */
