@@ -101,7 +101,7 @@ func TestACylinderRollsStraightAndComesToRest(t *testing.T) {
 	assert.InEpsilon(t, s.Velocity.X, -0.3*s.Spin.Z, 0.1, "it rolls, and does not slide")
 	l.run(20)
 	assert.True(t, l.Asleep(id))
-	assert.Greater(t, l.at(id).X, float32(3))
+	assert.InDelta(t, 4.5, l.at(id).X, 0.5)
 	assert.InDelta(t, 0, l.at(id).Z, 0.1)
 }
 
