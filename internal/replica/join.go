@@ -10,9 +10,8 @@ const joinPatience = 5 * time.Second
 type joining struct {
 	ready       bool // we may write
 	started     bool // we have been ready, so we draw
-	loaded      bool // we have a save
 	newScene    bool // the game has yet to be told of it
-	loadedEarly bool // before we had heard from the room
+	loadedEarly bool // we loaded a save before we had heard from the room
 	// The present attempt began at joinTick, and last asked someone at joinAsked.
 	joinTick  uint64
 	joinBegan time.Duration
@@ -24,7 +23,7 @@ type joining struct {
 func (r *Replica) Ready() bool { return r.ready && !r.closed && !r.kicked }
 
 // hasRoom reports whether we bring a room, as after a freeze or with a save.
-func (j *joining) hasRoom() bool { return j.started || j.loaded }
+func (j *joining) hasRoom() bool { return j.started || j.loadedEarly }
 
 // thaw begins catching up after our own ticks paused for so long that the
 // others will have given us up. It says nothing of them, so none is suspected.

@@ -170,7 +170,6 @@ func (r *Replica) Load(s *Save) error {
 		// Facts and walks are stamped with room time, so it carries on.
 		r.roomOffset = max(r.roomOffset, s.Time-r.now)
 	}
-	r.loaded = true
 	r.restore(s)
 	r.loadedEarly = !r.started
 	return nil
