@@ -3,11 +3,13 @@ package main
 import (
 	"errors"
 	"fmt"
+	"go/types"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"golang.org/x/exp/apidiff"
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/txtar"
 )
@@ -22,17 +24,14 @@ func describeGo() (string, error) {
 	public := slices.DeleteFunc(strings.Fields(listed), func(path string) bool {
 		return strings.Contains(path+"/", "/internal/") || strings.HasPrefix(path, module+"/e2e/") || strings.Contains(path, "/node_modules/")
 	})
-	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes}, public...)
+	loaded, err := load(".", public...)
 	if err != nil {
 		return "", err
 	}
-	if packages.PrintErrors(loaded) > 0 {
-		return "", errors.New("the packages do not compile")
-	}
 	all := stubs{}
 	for _, p := range loaded {
-		for _, name := range p.Types.Scope().Names() {
-			if object := p.Types.Scope().Lookup(name); object.Exported() {
+		for _, name := range p.Scope().Names() {
+			if object := p.Scope().Lookup(name); object.Exported() {
 				all.declare(object)
 			}
 		}
@@ -44,9 +43,9 @@ func describeGo() (string, error) {
 	return string(txtar.Format(archive)), nil
 }
 
-// apidiff makes a module of the record, and has apidiff compare the checkout with it.
-func apidiff(recorded, _ string) (broken []string, err error) {
-	folder, exports := filepath.Join(scratch, "recorded"), filepath.Join(scratch, "exports")
+// incompatible makes a module of the record, and has apidiff compare the checkout with it.
+func incompatible(recorded, _ string) (broken []string, err error) {
+	folder := filepath.Join(scratch, "recorded")
 	archive := txtar.Parse([]byte(recorded))
 	for _, file := range archive.Files {
 		// The compiler lets a function have no body if its package has assembly.
@@ -66,15 +65,41 @@ func apidiff(recorded, _ string) (broken []string, err error) {
 	if err := os.CopyFS(folder, files); err != nil {
 		return nil, err
 	}
-	tool, err := output("go", "tool", "-modfile=tools/go.mod", "-n", "apidiff")
+	before, err := load(folder, "./...")
+	if err != nil {
+		return nil, fmt.Errorf("reading the record: %w", err)
+	}
+	// The record has an internal package only if a public declaration leads to it.
+	var paths []string
+	for _, p := range before {
+		if sources, _ := filepath.Glob(strings.TrimPrefix(p.Path(), module+"/") + "/*.go"); len(sources) > 0 {
+			paths = append(paths, p.Path())
+		}
+	}
+	now, err := load(".", paths...)
 	if err != nil {
 		return nil, err
 	}
-	tool = strings.TrimSpace(tool)
-	if _, err := output("env", "-C", folder, tool, "-m", "-w", exports, module); err != nil {
-		return nil, fmt.Errorf("reading the record: %w", err)
+	report := apidiff.ModuleChanges(&apidiff.Module{Path: module, Packages: before}, &apidiff.Module{Path: module, Packages: now})
+	for _, change := range report.Changes {
+		if !change.Compatible {
+			broken = append(broken, change.Message)
+		}
 	}
-	// The record has an internal type only if a public declaration leads to it.
-	report, err := output(tool, "-m", "-allow-internal", "-incompatible", exports, module)
-	return linesOnlyIn(report, "", ""), err
+	slices.Sort(broken)
+	return broken, nil
+}
+
+func load(folder string, patterns ...string) (all []*types.Package, err error) {
+	loaded, err := packages.Load(&packages.Config{Dir: folder, Mode: packages.NeedName | packages.NeedTypes}, patterns...)
+	if err != nil {
+		return nil, err
+	}
+	if packages.PrintErrors(loaded) > 0 || len(loaded) == 0 {
+		return nil, errors.New("the packages do not compile")
+	}
+	for _, p := range loaded {
+		all = append(all, p.Types)
+	}
+	return all, nil
 }

@@ -28,7 +28,7 @@ type surface struct {
 }
 
 var surfaces = []surface{
-	{"go", describeGo, apidiff},
+	{"go", describeGo, incompatible},
 	{"c", describeC, lost},
 	{"command", describeCommand, lost},
 	{"server", describeServer, lost},
