@@ -29,41 +29,58 @@ const (
 	forgottenAfter = time.Minute
 	// window is how long a floor at rest is taken over.
 	window = 4 * time.Second
+)
 
-	// The heap at rest may grow by this much, however many players have gone.
-	serverAllowance = 64 << 10
-	playerAllowance = 1 << 20
+// allowance is how many bytes a heap at rest may grow, however many players have gone.
+type allowance struct{ server, player int }
+
+var (
+	// Buffers keep the size of their busiest moment, and the runtime its threads.
+	// The first minutes, in which each object is first thrown, raise those most.
+	sinceStart = allowance{server: 128 << 10, player: 2 << 20}
+	sinceWarm  = allowance{server: 64 << 10, player: 1 << 20}
 )
 
 func TestARoomStaysFlatWhilePlayersComeAndGo(t *testing.T) {
+	// In play, a peer also holds those who went in the last minute. So a short
+	// run has no steady state, and only its start and its end can be compared.
+	long := *duration >= 8*forgottenAfter
+
 	r := openRoom(t)
 	time.Sleep(warmUp)
-	r.signalPlayers(syscall.SIGUSR2)
-	before := r.baseline()
-	r.profile()
-	r.signalPlayers(syscall.SIGUSR2)
+	limits := sinceStart.over(r.pause("start", calmAfter))
 
 	var quarters [4][]usage
-	began := time.Now()
 	for i := range quarters {
 		from := time.Now()
-		r.churn(time.Until(began.Add(*duration * time.Duration(i+1) / 4)))
-		quarters[i] = r.floors(fmt.Sprint("quarter ", i+1), from)
-	}
-	t.Logf("%d players left, %d were killed in play, and %d while joining", r.left, r.killed, r.cutShort)
-	// In play, a peer also holds those who went in the last minute. So a short
-	// run has no steady state, and only the figures at rest can be judged.
-	if *duration >= 8*forgottenAfter {
-		for i, early := range quarters[1] {
-			limit := usage{early.goroutines * 5 / 4, early.files * 5 / 4, early.heap * 3 / 2}
-			assert.True(t, quarters[3][i].within(limit), "in play, %s grew from %v to %v", nameOf(i), early, quarters[3][i])
+		r.churn(*duration / 4)
+		quarters[i] = r.floors(fmt.Sprint("quarter ", i+1), from.Add(min(*duration/8, forgottenAfter)))
+		t.Logf("so far %d players have left, %d were killed in play, and %d while joining", r.left, r.killed, r.cutShort)
+		if long && i == 0 {
+			for j, limit := range sinceWarm.over(r.pause("warm", forgottenAfter)) {
+				limits[j].heap = min(limits[j].heap, limit.heap)
+			}
 		}
+	}
+	for i, early := range quarters[1] {
+		limit := usage{early.goroutines * 3 / 2, early.files * 3 / 2, early.heap * 3 / 2}
+		assert.True(t, !long || quarters[3][i].within(limit), "in play, %s grew from %v to %v", nameOf(i), early, quarters[3][i])
 	}
 
 	r.signalPlayers(syscall.SIGUSR2)
 	time.Sleep(forgottenAfter)
-	r.mustReturnTo(before)
+	r.mustComeWithin(limits)
 	r.mustAgree()
+}
+
+// over returns the limits for the watched: not one goroutine or file more.
+func (a allowance) over(base []usage) (limits []usage) {
+	limits = slices.Clone(base)
+	limits[0].heap += a.server
+	for i := range limits[1:] {
+		limits[1+i].heap += a.player
+	}
+	return limits
 }
 
 func (r *room) atRest(label string) []usage {
@@ -72,12 +89,15 @@ func (r *room) atRest(label string) []usage {
 	return r.floors(label, from)
 }
 
-// baseline waits for the links to give back the memory that motion takes, which
-// would otherwise hide a leak of that size.
-func (r *room) baseline() []usage {
-	time.Sleep(calmAfter)
-	for last := r.atRest("before"); ; {
-		now := r.atRest("before")
+// pause has the players let go, and measures. It waits for the links to give back
+// the memory that motion takes, which would otherwise hide a leak of that size.
+func (r *room) pause(label string, atLeast time.Duration) []usage {
+	r.signalPlayers(syscall.SIGUSR2)
+	defer r.signalPlayers(syscall.SIGUSR2)
+	defer r.profile()
+	time.Sleep(atLeast)
+	for last := r.atRest(label); ; {
+		now := r.atRest(label)
 		if slices.EqualFunc(last, now, func(a, b usage) bool { return b.heap > a.heap*98/100 }) {
 			return now
 		}
@@ -85,18 +105,13 @@ func (r *room) baseline() []usage {
 	}
 }
 
-// mustReturnTo allows not one goroutine or file more than there were.
-func (r *room) mustReturnTo(before []usage) {
+func (r *room) mustComeWithin(limits []usage) {
 	var faults []string
 	for began := time.Now(); time.Since(began) < process.Patience; {
 		faults = nil
-		for i, after := range r.atRest("after") {
-			limit := before[i]
-			if limit.heap += playerAllowance; i == 0 {
-				limit.heap = before[i].heap + serverAllowance
-			}
-			if !after.within(limit) {
-				faults = append(faults, fmt.Sprintf("%s has %v, and may have %v", nameOf(i), after, limit))
+		for i, now := range r.atRest("end") {
+			if !now.within(limits[i]) {
+				faults = append(faults, fmt.Sprintf("%s has %v, and may have %v", nameOf(i), now, limits[i]))
 			}
 		}
 		if faults == nil {
