@@ -3,7 +3,16 @@ import { call, ROOT } from "./runtime.js";
 /** @import { JointDef, PoseInit, Shape, Vec3 } from "./types.js" */
 
 /** These are of 1/64, 3/64 ... 15/64 of a turn, as in the core. Math.cos differs between browsers. */
-const COSINES = Float32Array.of(0.99518473, 0.95694034, 0.88192126, 0.77301045, 0.63439328, 0.47139674, 0.29028468, 0.09801714);
+const COSINES = Float32Array.of(
+  0.99518473,
+  0.95694034,
+  0.88192126,
+  0.77301045,
+  0.63439328,
+  0.47139674,
+  0.29028468,
+  0.09801714,
+);
 
 /** Shapes are plain data. These make each kind, round the origin. */
 export const shapes = {
