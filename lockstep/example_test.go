@@ -38,30 +38,37 @@ func (g *tugOfWar) UnmarshalBinary(data []byte) error {
 	return err
 }
 
-func Example() {
-	network := netsim.New(1) // a game would call peer.Join
-	if err := network.Set(netsim.Conditions{Delay: 50 * time.Millisecond, Loss: 0.1}); err != nil {
+func check(err error) {
+	if err != nil {
 		log.Fatal(err)
 	}
-	var games [2]tugOfWar
-	var sessions [2]*peer.Session
-	var matches [2]*lockstep.Match
-	for i, name := range []string{"left", "right"} {
-		var err error
-		if sessions[i], err = peer.New(network.Join(name), peer.Config{}); err != nil {
-			log.Fatal(err)
-		}
-		if matches[i], err = lockstep.New(sessions[i].Room, &games[i], lockstep.Config{Delay: 2, Window: 12}); err != nil {
-			log.Fatal(err)
-		}
+}
+
+// join returns a player's frame.
+func join(t peer.Transport, game *tugOfWar) func(now time.Time, input []byte) {
+	session, err := peer.New(t, peer.Config{}) // a game would call peer.Join
+	check(err)
+	m, err := lockstep.New(session.Room, game, lockstep.Config{Game: "tug/1", Delay: 2, Window: 12})
+	check(err)
+	var events []lockstep.Event
+	return func(now time.Time, input []byte) {
+		session.Tick(now)
+		_, err := m.Update(now, input) // rolls back if it must, and steps the game
+		check(err)
+		check(session.Commit(nil))
+		events = m.Events(events[:0])
 	}
+}
+
+func Example() {
+	network := netsim.New(1)
+	check(network.Set(netsim.Conditions{Delay: 50 * time.Millisecond, Loss: 0.1}))
+	var games [2]tugOfWar
+	left, right := join(network.Join("left"), &games[0]), join(network.Join("right"), &games[1])
 	for _, pull := range []byte{1, 0} {
 		network.Run(3*time.Second, func(now time.Time) {
-			for i, s := range sessions {
-				s.Tick(now)
-				_, _ = matches[i].Update(now, []byte{pull})
-				_ = s.Commit(nil)
-			}
+			left(now, []byte{pull})
+			right(now, []byte{pull})
 		})
 	}
 	fmt.Println("moved:", games[0].rope != 0, "agreed:", games[0].rope == games[1].rope)
@@ -69,9 +76,9 @@ func Example() {
 }
 
 func ExampleSelfCheck() {
-	check, err := lockstep.NewSelfCheck(&tugOfWar{}, lockstep.Config{Window: 8})
+	self, err := lockstep.NewSelfCheck(&tugOfWar{}, lockstep.Config{Window: 8})
 	for tick := 0; err == nil && tick < 1000; tick++ {
-		err = check.Step([]byte{1}, []byte{byte(tick % 2)})
+		err = self.Step([]byte{1}, []byte{byte(tick % 2)})
 	}
 	fmt.Println(err)
 	// Output: <nil>

@@ -35,7 +35,7 @@ func (g *leaky) Load(slot int) {
 	}
 }
 
-func check(t *testing.T, game lockstep.Game, window int) error {
+func selfCheck(t *testing.T, game lockstep.Game, window int) error {
 	c, err := lockstep.NewSelfCheck(game, lockstep.Config{Window: window})
 	require.NoError(t, err)
 	for i := 0; i < 100 && err == nil; i++ {
@@ -46,13 +46,13 @@ func check(t *testing.T, game lockstep.Game, window int) error {
 
 func TestSelfCheckFindsStateThatIsLeftOut(t *testing.T) {
 	for _, window := range []int{0, 1, 8, lockstep.MaxWindow} {
-		assert.NoError(t, check(t, newBlender(), window))
+		assert.NoError(t, selfCheck(t, newBlender(), window))
 
-		err := check(t, &leaky{blender: newBlender()}, window)
+		err := selfCheck(t, &leaky{blender: newBlender()}, window)
 		assert.ErrorIs(t, err, lockstep.ErrDiverged)
 		assert.ErrorContains(t, err, "tick 5 gave")
 
-		err = check(t, &leaky{blender: newBlender(), saved: make([]uint64, window+2)}, window)
+		err = selfCheck(t, &leaky{blender: newBlender(), saved: make([]uint64, window+2)}, window)
 		assert.ErrorContains(t, err, "after UnmarshalBinary")
 	}
 }

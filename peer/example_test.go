@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"os"
 	"time"
 
 	"github.com/batonphys/baton/geom"
@@ -43,6 +44,33 @@ func Example() {
 	}
 }
 
+// The game's backend has given this player a token: see package signaling.
+func ExampleJoin() {
+	ctx, token := context.Background(), os.Getenv("BATON_TOKEN")
+	s, err := peer.Join(ctx, "wss://example.org/rooms/lobby", peer.Config{Network: peer.Network{Token: token}})
+	check(err)
+	defer s.Close()
+}
+
+func ExampleWorld_Update() {
+	network := netsim.New(1)
+	w := ok(peer.NewWorld(ok(peer.New(network.Join("ann"), peer.Config{})), physics.Config{}))
+	ok(w.Declare("cube", cubeAt(0, 0.2, 0)))
+	var (
+		events   []peer.Event
+		messages []peer.Message
+		views    []peer.View
+	)
+	network.Run(time.Second, func(now time.Time) {
+		w.Update(now) // runs the ticks that are due
+		events = w.Events(events[:0])
+		messages = w.Messages(messages[:0])
+		views = w.Draw(now, views[:0])
+	})
+	fmt.Println(w.Ready(), len(views))
+	// Output: true 1
+}
+
 // twoPlayers returns a room on a virtual network, and a function that plays it.
 func twoPlayers(cfg peer.Config) (ann, ben *peer.World, play func(time.Duration) time.Time) {
 	network := netsim.New(1)
@@ -61,7 +89,7 @@ func twoPlayers(cfg peer.Config) (ann, ben *peer.World, play func(time.Duration)
 	return ann, ben, play
 }
 
-func ExampleSession_Spawn() {
+func ExampleRoom_Spawn() {
 	ann, ben, play := twoPlayers(peer.Config{})
 	_, err := ann.Spawn(peer.Def{Prefab: "signpost", Data: []byte("To the lighthouse")}) // no body
 	check(err)
@@ -86,7 +114,7 @@ func ExampleSet() {
 	// Output: 100 true <nil>
 }
 
-func ExampleSession_Send() {
+func ExampleRoom_Send() {
 	ann, ben, play := twoPlayers(peer.Config{})
 	crate, err := ann.Spawn(cubeAt(0, 0.2, 0))
 	check(err)
@@ -104,7 +132,7 @@ func ExampleSession_Send() {
 	// ben hit 10
 }
 
-func ExampleSession_Announce() {
+func ExampleRoom_Announce() {
 	ann, ben, play := twoPlayers(peer.Config{})
 	check(ann.Announce("flag/round-1", []byte("ann"), peer.ObjectID{}))
 	play(30 * time.Millisecond)
@@ -114,7 +142,7 @@ func ExampleSession_Announce() {
 	// Output: ann ann
 }
 
-func ExampleWorld_SetAvatar() {
+func ExampleRoom_SetAvatar() {
 	ann, ben, play := twoPlayers(peer.Config{})
 	check(ann.SetCapsule(0.25, 1.7))
 	check(ann.SetAvatar(peer.Avatar{Head: geom.At(0, 1.7, 0), Left: geom.At(-0.3, 1, 0), Right: geom.At(0.3, 1, 0)}))
@@ -124,7 +152,7 @@ func ExampleWorld_SetAvatar() {
 	// Output: ann is 1.7 m tall
 }
 
-func ExampleSession_WalkTo() {
+func ExampleRoom_WalkTo() {
 	ann, ben, play := twoPlayers(peer.Config{})
 	hero, err := ann.Spawn(peer.Def{Prefab: "hero", Policy: peer.Personal, Body: physics.BodyDef{Kind: physics.Kinematic}})
 	check(err)
@@ -157,7 +185,7 @@ func ExampleLimits() {
 	// Output: kicking ben
 }
 
-func ExampleSession_Save() {
+func ExampleRoom_Save() {
 	ann, ben, play := twoPlayers(peer.Config{})
 	crate, err := ann.Spawn(cubeAt(0, 0.2, 0))
 	check(err)

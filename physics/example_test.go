@@ -15,6 +15,12 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
 func Example() {
 	w := must(physics.NewWorld(physics.Config{}))
 	must(w.AddBody(physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(100, 1, 100)), Pose: geom.At(0, -0.5, 0)}))
@@ -53,6 +59,23 @@ func ExampleHingeJoint() {
 	// Output: open by 1.50 rad
 }
 
+func ExampleWorld_Grip() {
+	w := must(physics.NewWorld(physics.Config{}))
+	cubePose, handPose := geom.At(0, 1, 0), geom.At(0, 1.1, 0)
+	cube := must(w.AddBody(physics.BodyDef{Shape: physics.Box(geom.V(0.2, 0.2, 0.2)), Pose: cubePose}))
+
+	grip := must(w.Grip(cube, physics.GripDef{Anchor: cubePose.Inverse().Mul(handPose)}))
+	for range 90 {
+		handPose.Position.X += 2.0 / 90
+		check(w.MoveGrip(grip, handPose)) // before each step
+		w.Step(1.0 / 90)
+	}
+	check(w.ReleaseGrip(grip)) // the body keeps its velocity
+
+	fmt.Printf("%.1f m/s\n", w.State(cube).Velocity.X)
+	// Output: 2.0 m/s
+}
+
 func ExampleWorld_Restore() {
 	w := must(physics.NewWorld(physics.Config{}))
 	must(w.AddBody(physics.BodyDef{Shape: physics.Capsule(0.2, 1), Spin: geom.V(1, 2, 3)}))
@@ -62,9 +85,7 @@ func ExampleWorld_Restore() {
 	w.Step(1.0 / 90)
 	first := w.Hash()
 
-	if err := w.Restore(&before); err != nil {
-		log.Fatal(err)
-	}
+	check(w.Restore(&before))
 	w.Step(1.0 / 90)
 	fmt.Println(w.Hash() == first)
 	// Output: true

@@ -10,27 +10,29 @@ import (
 	"github.com/batonphys/baton/predict"
 )
 
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
 // A player runs for a second, a long way from its referee. The race is a Game in
 // which each player has a place along x.
 func Example() {
 	network := netsim.New(1) // a game would call peer.Join
-	if err := network.Set(netsim.Conditions{Delay: 100 * time.Millisecond, Loss: 0.1}); err != nil {
-		log.Fatal(err)
-	}
+	check(network.Set(netsim.Conditions{Delay: 100 * time.Millisecond, Loss: 0.1}))
 	join := func(t peer.Transport, cfg predict.Config) (*predict.Match, func(time.Time, predict.Input)) {
-		s, err := peer.New(t, peer.Config{})
-		if err != nil {
-			log.Fatal(err)
+		session, err := peer.New(t, peer.Config{})
+		check(err)
+		m, err := predict.New(session.Room, &race{}, cfg)
+		check(err)
+		tick := func(now time.Time, input predict.Input) {
+			session.Tick(now)
+			_, err := m.Update(now, input) // moves our character at once
+			check(err)
+			check(session.Commit(nil))
 		}
-		m, err := predict.New(s.Room, &race{}, cfg)
-		if err != nil {
-			log.Fatal(err)
-		}
-		return m, func(now time.Time, in predict.Input) {
-			s.Tick(now)
-			_, _ = m.Update(now, in)
-			_ = s.Commit(nil)
-		}
+		return m, tick
 	}
 	referee, tickReferee := join(network.JoinAsReferee("referee"), predict.Config{Headless: true})
 	player, tickPlayer := join(network.Join("player"), predict.Config{})

@@ -48,3 +48,7 @@ func TestNativeCMistakesAreErrors(t *testing.T) {
 func TestNativeCSharesEverything(t *testing.T) {
 	mustRun(t, compileC(t, "sharing"), filepath.Join(t.TempDir(), "room.save"))
 }
+
+func TestNativeCClientOfTheManual(t *testing.T) {
+	mustRun(t, "timeout", "60", compileC(t, "manual"), roomAt(serve(t), "manual"))
+}
