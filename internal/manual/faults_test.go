@@ -10,16 +10,17 @@ import (
 )
 
 var fixture = map[string]string{
-	"docs/other.md":        "# Other\n## C and C++\n## Twice\n## Twice\n",
-	"scripts/release":      "",
-	"peer/room.go":         "package peer\n\nimport (\n\t\"time\"\n)\n\ntype Room struct{ hidden int }\ntype World struct{ *Room }\n\nfunc (*Room) Draw() {}\nfunc Join() {}\n",
-	"peer/room_test.go":    "package peer\n\nfunc TestDraw() {\n\tone()\n\n\ttwo()   // aligned\n\tthree()\n\t// four()\n}\n",
-	"peer/ignored.go":      "//go:build ignore\n\npackage peer\n\nvar ignored = 1\n",
-	"peer/testdata/old.go": "package old\n\nvar old = 1\n",
-	"internal/x/x.go":      "package x\n\nimport \"flag\"\n\nvar Inner = flag.Int(\"turn-rate\", 0, \"\")\n",
-	"cmd/libbaton/baton.h": "/* baton_gone */\nint baton_join(void);\n",
-	"e2e/embed/c/a.c":      "built();\n",
-	"elsewhere/b.c":        "unbuilt();\n",
+	"docs/other.md":                  "# Other\n## C and C++\n## Twice\n## Twice\n",
+	"scripts/release":                "",
+	"peer/room.go":                   "package peer\n\nimport (\n\t\"time\"\n)\n\ntype Room struct{ hidden int }\ntype World struct{ *Room }\n\nfunc (*Room) Draw() {}\nfunc Join() {}\n",
+	"peer/room_test.go":              "package peer\n\nfunc TestDraw() {\n\tone()\n\n\ttwo()   // aligned\n\tthree()\n\t// four()\n}\n",
+	"peer/ignored.go":                "//go:build ignore\n\npackage peer\n\nvar ignored = 1\n",
+	"peer/testdata/old.go":           "package old\n\nvar old = 1\n",
+	"internal/x/x.go":                "package x\n\nimport \"flag\"\n\nvar Inner = flag.Int(\"turn-rate\", 0, \"\")\n",
+	"cmd/libbaton/baton.h":           "/* baton_gone */\nint baton_join(void);\n",
+	"bindings/csharp/Baton/World.cs": "public class World\n{\n    public static World New() => Hidden();\n    void Private() {}\n}\n",
+	"e2e/embed/c/a.c":                "built();\n",
+	"elsewhere/b.c":                  "unbuilt();\n",
 }
 
 func faultsOf(t *testing.T, page string) string {
@@ -45,7 +46,7 @@ func TestWhatIsTrueIsLetPass(t *testing.T) {
 		fence("scenario", story+"0.1s expect near cube at=0,0.5,0 within=0.1"),
 		fence("json", `{"a": 1}`),
 		"[a](other.md#c-and-c) [b](other.md#twice-1) [c](#title) [d](../peer) [e](https://example.org/x#y)",
-		"'peer.Join' 'World.Draw' 'w.Draw(now)' 'time.Second' 'baton_join' 'TestDraw' 'BATON_TURN_RATE' '--turn-rate 2' 'x/x.go' 'a/b'",
+		"'peer.Join' 'World.Draw' 'World.New' 'w.Draw(now)' 'time.Second' 'baton_join' 'TestDraw' 'BATON_TURN_RATE' '--turn-rate 2' 'x/x.go' 'a/b'",
 	} {
 		assert.Empty(t, faultsOf(t, page), page)
 	}
@@ -96,6 +97,7 @@ func TestEachCheckCanFail(t *testing.T) {
 
 		"'Gone'":         "Gone is not in the public API",
 		"'w.Gone(1)'":    "Gone is not in the public API",
+		"'Private'":      "Private is not in the public API",
 		"'Inner'":        "Inner is not in the public API",
 		"'TestGone'":     "TestGone is not in the public API",
 		"'baton_gone'":   "baton_gone is not in the public API",

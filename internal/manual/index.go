@@ -13,7 +13,8 @@ type set map[string]bool
 
 // index has the names that a page may use.
 type index struct {
-	// public has every name of the API, in any language.
+	// public has every name of the API, in any language, and C#'s static
+	// methods after their type and a dot.
 	public set
 	// members has what each public Go package and type declares, and embeds the types
 	// from which a type takes more. Types of one name in two packages count as one.
@@ -27,14 +28,16 @@ type index struct {
 }
 
 var (
-	notPublic  = regexp.MustCompile(`(^|/)(internal|cmd|e2e|examples|tools)/|_test\.go$`)
-	binding    = regexp.MustCompile(`^(cmd/libbaton/baton\.h$|bindings/csharp/Baton/|bindings/js/src/)`)
-	comment    = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)`)
-	word       = regexp.MustCompile(`\w+`)
-	testFunc   = regexp.MustCompile(`(?m)^func ((?:Test|Benchmark|Fuzz|Example)\w*)\(`)
-	flagCall   = regexp.MustCompile(`\.(?:Bool|Duration|Float32|Float64|Func|Int|Int64|String|Uint|Uint64|Var)(?:Slice)?(?:Var)?\((?:[^"\n]+, )?"([a-z][a-z0-9-]*)", `)
-	metricName = regexp.MustCompile(`\("(?:baton_)?(\w+)", `)
-	importLine = regexp.MustCompile(`(?m)^\t"(?:[a-z]+/)*([a-z]+)"$`)
+	notPublic    = regexp.MustCompile(`(^|/)(internal|cmd|e2e|examples|tools)/|_test\.go$`)
+	binding      = regexp.MustCompile(`^(cmd/libbaton/baton\.h$|bindings/csharp/Baton/|bindings/js/src/)`)
+	comment      = regexp.MustCompile(`//.*|(?s:/\*.*?\*/)`)
+	word         = regexp.MustCompile(`\w+`)
+	csharpType   = regexp.MustCompile(`public .*(?:class|struct) (\w+)`)
+	csharpStatic = regexp.MustCompile(`public static \w+ (\w+)\(`)
+	testFunc     = regexp.MustCompile(`(?m)^func ((?:Test|Benchmark|Fuzz|Example)\w*)\(`)
+	flagCall     = regexp.MustCompile(`\.(?:Bool|Duration|Float32|Float64|Func|Int|Int64|String|Uint|Uint64|Var)(?:Slice)?(?:Var)?\((?:[^"\n]+, )?"([a-z][a-z0-9-]*)", `)
+	metricName   = regexp.MustCompile(`\("(?:baton_)?(\w+)", `)
+	importLine   = regexp.MustCompile(`(?m)^\t"(?:[a-z]+/)*([a-z]+)"$`)
 )
 
 func (r *Repo) index() *index {
@@ -55,7 +58,13 @@ func (r *Repo) index() *index {
 
 // addBinding takes words for names, which is looser than a parser would be.
 func (x *index) addBinding(name, text string) {
+	owner := ""
 	for line := range strings.Lines(comment.ReplaceAllString(text, "")) {
+		if match := csharpType.FindStringSubmatch(line); match != nil {
+			owner = match[1]
+		} else if match := csharpStatic.FindStringSubmatch(line); match != nil {
+			x.public[owner+"."+match[1]] = true
+		}
 		if path.Ext(name) == ".cs" && path.Base(name) != "Enums.cs" && !strings.Contains(line, "public ") {
 			continue
 		}

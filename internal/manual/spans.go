@@ -10,7 +10,7 @@ import (
 )
 
 // notOurs has the words in backticks that look like a name or a path of ours, and are not.
-var notOurs = []string{"AllowUnsafeBlocks", "Assets", "DOMPoint", "MonoBehaviour", "RTCPeerConnection", "Rand.NormFloat64"}
+var notOurs = []string{"AllowUnsafeBlocks", "Assets", "DOMPoint", "RTCPeerConnection", "Rand.NormFloat64"}
 
 var (
 	// A name may be qualified, and may have arguments or fields after it.
@@ -57,7 +57,7 @@ func (x *index) checkName(parts []string) error {
 	for i, name := range parts {
 		switch {
 		case i > 0 && x.members[parts[i-1]] != nil && token.IsExported(name):
-			if !x.declares(parts[i-1], name) {
+			if !x.declares(parts[i-1], name) && !x.public[parts[i-1]+"."+name] {
 				return fmt.Errorf("%s has no %s", parts[i-1], name)
 			}
 		case exported.MatchString(name) && !x.public[name] && !x.isTest(name) && !x.isSetting(name):
