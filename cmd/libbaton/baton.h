@@ -2,6 +2,10 @@
  * This is its whole C interface, for C99 and C++11 on 64-bit machines. It mirrors
  * the Go package peer. docs/embedding.md has the frame loops.
  *
+ * Rooms    A BatonRoom is our place in a room, and is of one of two kinds. A
+ *          *world* runs the built-in physics engine; a *session* serves the
+ *          game's own. A parameter named `world` or `session` takes only that
+ *          kind, and one named `room` takes either.
  * Units    Metres, kilograms, seconds and radians. Axes are right-handed, with y
  *          up. A `now` or `display_time` is on any steady clock of the game's.
  * Errors   Calls return a BatonResult, and baton_last_error gives the cause. A
@@ -14,9 +18,9 @@
  *          BATON_ERR_SHORT_BUFFER: call again with room for *count.
  * Memory   What you pass is read during the call and never kept. A pointer in
  *          what you get back is good until you next call that function on that
- *          session, or close it. A pointer may be NULL only where that is said,
+ *          room, or close it. A pointer may be NULL only where that is said,
  *          or where its count is zero. Text is UTF-8.
- * Threads  Nothing calls back. Any thread may call; calls on one session and its
+ * Threads  Nothing calls back. Any thread may call; calls on one room and its
  *          hands take turns. Only baton_close waits on the network. The library
  *          runs threads of its own: never unload it, and exec after a fork.
  */
@@ -48,16 +52,16 @@ enum {
   BATON_ERR_NULL = 2,         /* A pointer is NULL. */
   BATON_ERR_STALE = 3,        /* A handle is closed, or is of another kind. */
   BATON_ERR_SHORT_BUFFER = 4, /* See "Lists" above. */
-  BATON_ERR_INTERNAL = 5,     /* A bug in Baton. The session can only be closed. */
+  BATON_ERR_INTERNAL = 5,     /* A bug in Baton. The room can only be closed. */
   BATON_ERR_OTHER = 6,        /* Such as a file that cannot be opened. */
   /* What happens in play. */
-  BATON_ERR_NOT_FOUND = 16,      /* The object, peer or body has gone, or has not arrived. */
+  BATON_ERR_NOT_FOUND = 16,    /* The object, peer or body has gone, or has not arrived. */
   BATON_ERR_HELD = 17,         /* The object is in another player's hand. */
   BATON_ERR_NOT_HELD = 18,     /* Our hand is empty. */
   BATON_ERR_NOT_OWNER = 19,    /* Another peer has it, and we may not take it. */
   BATON_ERR_NOT_READY = 20,    /* We are not in step with the room yet. */
   BATON_ERR_LIMIT = 21,        /* A documented limit was reached. */
-  BATON_ERR_QUEUE_FULL = 22,         /* A queue is full. Try later. */
+  BATON_ERR_QUEUE_FULL = 22,   /* A queue is full. Try later. */
   BATON_ERR_COOLDOWN = 23,     /* The topic's cooldown has yet to pass. */
   BATON_ERR_CLOSED = 24,       /* We were kicked. */
   BATON_ERR_CONFLICT = 25,     /* One name was declared in two ways, or a save is of an earlier scene. */
@@ -157,14 +161,14 @@ typedef struct BatonPhysicsConfig {
 } BatonPhysicsConfig;
 
 /* Starts to enter a room, such as "wss://example.org/rooms/lobby", and returns at
- * once. `config` may be NULL. With `physics` the session is a *world*, which runs
- * the built-in engine. With NULL the game brings its own. */
+ * once. `config` may be NULL. With `physics` the room is a world, and with NULL
+ * it is a session. */
 BatonResult baton_join(const char *url, const BatonConfig *config, const BatonPhysicsConfig *physics,
                        BatonRoom *room);
 /* Returns BATON_ERR_JOINING for up to ten seconds, and then BATON_OK or why we
- * are not in. Until it is BATON_OK, other calls on the session return the same. */
+ * are not in. Until it is BATON_OK, other calls on the room return the same. */
 BatonResult baton_join_status(BatonRoom room);
-/* Says goodbye, so that our objects are adopted at once, and frees the session
+/* Says goodbye, so that our objects are adopted at once, and frees the room
  * and its hands. Call it after a failed join too. It waits for the goodbye to
  * leave: use another thread if the game plays on. */
 BatonResult baton_close(BatonRoom room);
@@ -205,7 +209,7 @@ typedef struct BatonStatus {
   int32_t tick_rate;
   bool ready; /* We are in step with the room, and may act. */
   /* The others have acknowledged all that we did, but for motion and unreliable
-   * messages. Wait a second or two for this before closing. */
+   * messages. Before closing, go on ticking until it is true, or for a second or two. */
   bool flushed;
   uint32_t reserved[14];
 } BatonStatus;
@@ -233,7 +237,7 @@ typedef struct BatonPacket { BatonPeerId peer; BatonBytes data; uint32_t reserve
 
 /* Is baton_join without WebRTC. `self` must be random, not zero, and never used before. */
 BatonResult baton_new(BatonPeerId self, const BatonConfig *config, const BatonPhysicsConfig *physics,
-                       BatonRoom *room);
+                      BatonRoom *room);
 /* Says who is in the room. Call it before the first tick, and when that changes. */
 BatonResult baton_set_members(BatonRoom room, const BatonMember *members, size_t count);
 /* Hands over a packet for the next tick. Up to 4,096 wait, each way. */
@@ -325,10 +329,10 @@ enum {
 
 /* It reaches every peer, and takes at most 64 KiB. */
 typedef struct BatonDef {
-  BatonBytes prefab, data;      /* They tell the game what to create. */
-  BatonBodyDef body;            /* With no shape, the object has a pose but no body. */
+  BatonBytes prefab, data;        /* They tell the game what to create. */
+  BatonBodyDef body;              /* With no shape, the object has a pose but no body. */
   BatonObjectId joint_a, joint_b; /* With no b, a is joined to the world. */
-  BatonJointDef joint;          /* With a kind, the object is a joint. */
+  BatonJointDef joint;            /* With a kind, the object is a joint. */
   uint32_t policy;
   uint32_t reserved[7];
 } BatonDef;
@@ -374,23 +378,23 @@ BatonResult baton_inspect(BatonRoom room, BatonObjectId object, BatonView *view)
 
 /* ---- Events ---- */
 
-/* Later releases may add kinds. */
+/* Later releases may add kinds: skip those that you do not know. */
 enum {
-  BATON_EVENT_READY = 1,         /* We have the whole room, and may act. */
-  BATON_EVENT_JOINED = 2,        /* peer */
-  BATON_EVENT_LEFT = 3,          /* peer */
-  BATON_EVENT_SPAWNED = 4,       /* object */
-  BATON_EVENT_DESPAWNED = 5,     /* object */
-  BATON_EVENT_GAINED = 6,        /* We own the object. */
-  BATON_EVENT_LOST = 7,          /* The peer does. */
-  BATON_EVENT_DROPPED = 8,       /* The object has left our hand, perhaps for the peer's. */
-  BATON_EVENT_ANNOUNCED = 9,     /* The peer's value stands for the fact key. */
-  BATON_EVENT_PROBLEM = 10,      /* An error that no call could return. The room goes on. */
-  BATON_EVENT_PROPERTY_CHANGED = 11,      /* The property key of the object, peer or room went from old to value. */
-  BATON_EVENT_REFEREE_CHANGED = 12,     /* The peer is the referee of a new term. */
-  BATON_EVENT_VIOLATED = 13,     /* The peer, named key, broke a limit or a cooldown, as the message says. */
-  BATON_EVENT_KICKED = 14,       /* The peer, which may be ourselves, was put out. */
-  BATON_EVENT_SCENE_CHANGED = 15 /* The peer changed the scene to key. */
+  BATON_EVENT_READY = 1,             /* We have the whole room, and may act. */
+  BATON_EVENT_JOINED = 2,            /* peer */
+  BATON_EVENT_LEFT = 3,              /* peer */
+  BATON_EVENT_SPAWNED = 4,           /* object */
+  BATON_EVENT_DESPAWNED = 5,         /* object */
+  BATON_EVENT_GAINED = 6,            /* We own the object. */
+  BATON_EVENT_LOST = 7,              /* The peer does. */
+  BATON_EVENT_DROPPED = 8,           /* The object has left our hand, perhaps for the peer's. */
+  BATON_EVENT_ANNOUNCED = 9,         /* The peer's value stands for the fact key. */
+  BATON_EVENT_PROBLEM = 10,          /* An error that no call could return. The room goes on. */
+  BATON_EVENT_PROPERTY_CHANGED = 11, /* The property key of the object, peer or room went from old to value. */
+  BATON_EVENT_REFEREE_CHANGED = 12,  /* The peer is the referee of a new term. */
+  BATON_EVENT_VIOLATED = 13,         /* The peer, named key, broke a limit or a cooldown, as the message says. */
+  BATON_EVENT_KICKED = 14,           /* The peer, which may be ourselves, was put out. */
+  BATON_EVENT_SCENE_CHANGED = 15     /* The peer changed the scene to key. */
 };
 
 typedef struct BatonEvent {
@@ -509,7 +513,7 @@ BatonResult baton_preside(BatonRoom room, uint64_t term);
 /* ---- Saves and scenes ---- */
 
 /* Saves the room without its players. A save never changes and outlives the
- * session, so another thread may write it out. Free each with baton_save_free.
+ * room, so another thread may write it out. Free each with baton_save_free.
  * Until the scene's first BATON_EVENT_READY it is BATON_ERR_NOT_READY. */
 BatonResult baton_save(BatonRoom room, BatonSave *save);
 /* One that is cut off, damaged or from a newer release is BATON_ERR_INVALID. */
@@ -525,7 +529,7 @@ BatonResult baton_load(BatonRoom room, BatonSave save);
 BatonResult baton_change_scene(BatonRoom room, const char *name, BatonSave save);
 BatonResult baton_scene(BatonRoom room, BatonBytes *name);
 
-/* ---- An engine of the game's own ----
+/* ---- A session: an engine of the game's own ----
  *
  * A world refuses these. At each tick: baton_tick; optionally baton_sweeps and
  * baton_stop_sweeps; baton_contacts; baton_changes; step the engine; baton_commit. */
@@ -583,7 +587,7 @@ enum { BATON_SIDE_NONE = 0, BATON_SIDE_LEFT = 1, BATON_SIDE_RIGHT = 2 };
 BatonResult baton_grab(BatonRoom session, BatonObjectId object, uint32_t side);
 BatonResult baton_release(BatonRoom session, BatonObjectId object, BatonVec3 velocity, BatonVec3 spin);
 
-/* ---- A world: the built-in engine. Other sessions refuse the rest of this file. ---- */
+/* ---- A world: the built-in engine. A session refuses the rest of this file. ---- */
 
 /* Runs the ticks that are due. Call it every frame, at any frame rate. After a
  * second without it, the other peers adopt our objects. */
@@ -647,7 +651,7 @@ typedef struct BatonQueryFilter {
 typedef struct BatonHit {
   BatonBodyId body;     /* Zero if the way is clear. */
   BatonObjectId object; /* The body's, if it is shared. */
-  float fraction;     /* The share of the translation that is clear. */
+  float fraction;       /* The share of the translation that is clear. */
   BatonVec3 point, normal;
   uint32_t reserved[3];
 } BatonHit;
