@@ -85,7 +85,7 @@ func (r *hostileRoom) playsOn(cube peer.ObjectID, misbehave func()) {
 		theirs, _ := other.View(cube, r.Now())
 		assert.Equal(r.t, w.Self(), theirs.Owner)
 		assert.Equal(r.t, ours.State, theirs.State)
-		assert.Greater(r.t, theirs.Position.X, before.State.Position.X+0.5)
+		assert.Greater(r.t, theirs.Position.X, before.Position.X+0.5)
 	}
 }
 
