@@ -1,4 +1,4 @@
-import { newState, Rows, refill } from "./rows.js";
+import { lengthOf, newState, Rows, refill } from "./rows.js";
 import { call } from "./runtime.js";
 
 /** @import { BodyId, Hit, JointDef, JointId, Motion } from "./types.js" */
@@ -64,7 +64,7 @@ export class Physics {
    * @param {BodyId[]} bodies
    */
   states(bodies) {
-    this.#rows.reserve(bodies.length);
+    this.#rows.reserve(lengthOf(bodies, "bodies"));
     for (let i = 0; i < bodies.length; i++) this.#rows.setOwner(i, bodies[i]);
     const count = call(this.#table, "states", this.#rows, bodies.length);
     return refill(this.#states, count, newState, (state, i) => this.#rows.state(i, state));

@@ -312,8 +312,8 @@ export class Room {
    * Says where our player's head and hands are. Call it every frame.
    * @param {{ head: PoseInit, left: PoseInit, right: PoseInit }} avatar
    */
-  setAvatar({ head, left, right }) {
-    this.call("setAvatar", { head, left, right });
+  setAvatar(avatar) {
+    this.call("setAvatar", { head: avatar?.head ?? {}, left: avatar?.left ?? {}, right: avatar?.right ?? {} });
   }
 
   /**

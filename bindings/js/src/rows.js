@@ -21,6 +21,7 @@ const MAX_PARSED = 1 << 17;
 function wordsOf(id) {
   let words = parsed.get(id);
   if (!words) {
+    if (typeof id !== "string") throw new BatonError("invalid", `an id is a string, not of type ${typeof id}`);
     const [, scene, first, counter] = /^(?:scene\/([\da-f]{16})|([\da-f]{16})(?:\/(\d{1,20}))?)$/.exec(id) ?? [];
     if (!scene && !first) throw new BatonError("invalid", `${JSON.stringify(id)} is not an id`);
     const halves = scene ? [0n, BigInt(`0x${scene}`)] : [BigInt(`0x${first}`), BigInt(counter ?? 0)];
@@ -29,6 +30,16 @@ function wordsOf(id) {
     parsed.set(id, words);
   }
   return words;
+}
+
+/**
+ * Returns the length of a list that a game has given.
+ * @param {unknown} list
+ * @param {string} name
+ */
+export function lengthOf(list, name) {
+  if (!Array.isArray(list)) throw new BatonError("invalid", `${name} must be an array`);
+  return list.length;
 }
 
 const zero = () => ({ x: 0, y: 0, z: 0 });

@@ -1,6 +1,6 @@
 import { attach, join } from "./connect.js";
 import { Room } from "./room.js";
-import { newState, Rows, refill } from "./rows.js";
+import { lengthOf, newState, Rows, refill } from "./rows.js";
 
 /** @import { Change, Config, Motion, ObjectId, Sweep, Transport, Vec3 } from "./types.js" */
 
@@ -72,10 +72,10 @@ export class Session extends Room {
    */
   contacts(pairs) {
     const rows = this.#rows;
-    rows.reserve(2 * pairs.length);
+    rows.reserve(2 * lengthOf(pairs, "pairs"));
     for (let i = 0; i < pairs.length; i++) {
-      rows.setObject(2 * i, pairs[i][0]);
-      rows.setObject(2 * i + 1, pairs[i][1]);
+      rows.setObject(2 * i, pairs[i]?.[0]);
+      rows.setObject(2 * i + 1, pairs[i]?.[1]);
     }
     return Array.from({ length: this.call("contacts", rows, 2 * pairs.length) }, (_, i) => rows.object(i));
   }
@@ -97,9 +97,9 @@ export class Session extends Room {
    * @param {Motion[]} awake
    */
   commit(awake) {
-    this.#rows.reserve(awake.length);
+    this.#rows.reserve(lengthOf(awake, "awake"));
     for (let i = 0; i < awake.length; i++) {
-      this.#rows.setObject(i, awake[i].object);
+      this.#rows.setObject(i, awake[i]?.object);
       this.#rows.setState(i, awake[i]);
     }
     this.call("commit", this.#rows, awake.length);
