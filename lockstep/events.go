@@ -1,9 +1,9 @@
 package lockstep
 
 import (
-	"fmt"
 	"time"
 
+	"github.com/batonphys/baton/internal/enum"
 	"github.com/batonphys/baton/peer"
 )
 
@@ -35,7 +35,7 @@ const (
 
 // String returns the kind's name in lower case.
 func (k EventKind) String() string {
-	return nameOf(k, "none", "seated", "unseated", "loaded", "diverged", "disputed", "stalled", "resumed", "problem")
+	return enum.Name(k, "none", "seated", "unseated", "loaded", "diverged", "disputed", "stalled", "resumed", "problem")
 }
 
 // Event is something that a game may react to. Its Kind says which fields are set.
@@ -80,14 +80,7 @@ const (
 
 // String returns the phase's name in lower case.
 func (p Phase) String() string {
-	return nameOf(p, "gathering", "joining", "playing", "waiting", "stuck")
-}
-
-func nameOf[T ~uint8](value T, names ...string) string {
-	if int(value) < len(names) {
-		return names[value]
-	}
-	return fmt.Sprint(uint8(value))
+	return enum.Name(p, "gathering", "joining", "playing", "waiting", "stuck")
 }
 
 // Status is how a match stands.

@@ -1,6 +1,9 @@
 package peer
 
-import "github.com/batonphys/baton/internal/replica"
+import (
+	"github.com/batonphys/baton/internal/enum"
+	"github.com/batonphys/baton/internal/replica"
+)
 
 // EventKind says what an [Event] reports. Later releases may add kinds.
 type EventKind uint8
@@ -49,7 +52,7 @@ const (
 
 // String returns the kind's name in lower case.
 func (k EventKind) String() string {
-	return nameOf(k, "none", "ready", "joined", "left", "spawned", "despawned", "gained", "lost", "dropped", "announced",
+	return enum.Name(k, "none", "ready", "joined", "left", "spawned", "despawned", "gained", "lost", "dropped", "announced",
 		"problem", "property changed", "referee changed", "violated", "kicked", "scene changed")
 }
 

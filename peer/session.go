@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/enum"
 	"github.com/batonphys/baton/internal/replica"
 )
 
@@ -126,7 +127,7 @@ const (
 
 // String returns the action's name in lower case.
 func (a Action) String() string {
-	return nameOf(a, "none", "add", "remove", "simulate", "rest", "follow", "place")
+	return enum.Name(a, "none", "add", "remove", "simulate", "rest", "follow", "place")
 }
 
 // Change is one instruction to a game's engine.

@@ -1,9 +1,8 @@
 package peer
 
 import (
-	"fmt"
-
 	"github.com/batonphys/baton/authority"
+	"github.com/batonphys/baton/internal/enum"
 )
 
 // ID names one run of one peer. It is random and new on every start: a player's
@@ -65,12 +64,4 @@ const (
 )
 
 // String returns the route's name in lower case.
-func (r Route) String() string { return nameOf(r, "unlinked", "direct", "relayed", "forwarded") }
-
-// nameOf returns the name of an enumerated value, counting from zero.
-func nameOf[T ~uint8](v T, names ...string) string {
-	if int(v) < len(names) {
-		return names[v]
-	}
-	return fmt.Sprintf("%T(%d)", v, uint8(v))
-}
+func (r Route) String() string { return enum.Name(r, "unlinked", "direct", "relayed", "forwarded") }

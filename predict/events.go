@@ -1,8 +1,7 @@
 package predict
 
 import (
-	"fmt"
-
+	"github.com/batonphys/baton/internal/enum"
 	"github.com/batonphys/baton/peer"
 )
 
@@ -25,10 +24,7 @@ const (
 
 // String returns the kind's name in lower case.
 func (k EventKind) String() string {
-	if names := [...]string{"none", "elected", "stalled", "refused", "problem"}; int(k) < len(names) {
-		return names[k]
-	}
-	return fmt.Sprint(uint8(k))
+	return enum.Name(k, "none", "referee changed", "stalled", "violated", "problem")
 }
 
 // Event is something that a game may react to. Its Kind says which fields are set.
@@ -86,7 +82,7 @@ type Stats struct {
 	// Rollbacks counts the states that we went back to, and Repeated the inputs that
 	// were applied again after them.
 	Rollbacks, Repeated uint64
-	// Errors counts the times that a rewind moved a predicted body by over a
+	// Errors counts the times that a rollback moved a predicted body by over a
 	// millimetre, and Corrections those that passed the threshold and were shown.
 	Errors, Corrections uint64
 	// Damaged counts messages that could not be read.

@@ -28,7 +28,7 @@ func (r *Replica) Load(s *Save) error {
 		r.roomOffset = max(r.roomOffset, s.Time-r.now)
 	}
 	r.restore(s)
-	r.loadedEarly = !r.started
+	r.loadedEarly = !r.started && len(s.Objects)+len(s.Tombstones)+len(s.Entries) > 0
 	return nil
 }
 
