@@ -95,7 +95,7 @@ func TestAMatchOutlivesItsRecording(t *testing.T) {
 	assert.ErrorIs(t, p.match.Close(), errFull)
 }
 
-func FuzzReplay(f *testing.F) {
+func FuzzPlayback(f *testing.F) {
 	file, _ := record(f, 0)
 	f.Add(file)
 	f.Fuzz(func(t *testing.T, file []byte) {

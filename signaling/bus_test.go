@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonphys/baton/internal/golden"
 	"github.com/batonphys/baton/internal/rendezvous"
 )
 
@@ -218,4 +219,13 @@ func FuzzFrame(f *testing.F) {
 		r.receive(message)
 		assert.LessOrEqual(t, len(r.shared.servers), 257)
 	})
+}
+
+// Servers of two releases share a bus while they are being replaced.
+func TestAFrameOfVersion1Stands(t *testing.T) {
+	golden.Message(t, "testdata/bus-v1.txt", "frame", rendezvous.Encode(frame{
+		Version: rendezvous.Version, Server: 2, From: 3, Signal: &rendezvous.Signal{Peer: 4, Data: []byte{5}},
+		Seats:    []seat{{Member: rendezvous.Member{ID: 6, Name: "a"}, Since: 7, Admitted: true}},
+		Question: 8, Asker: 9, Answers: 10, Knows: []uint64{11},
+	}))
 }

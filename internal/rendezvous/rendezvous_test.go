@@ -1,23 +1,12 @@
 package rendezvous
 
 import (
-	"encoding/hex"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
-
-func TestTheWireFormatStands(t *testing.T) {
-	hello := Message{Version: Version, Hello: &Hello{Key: []byte{7}, Name: "a"}}
-	const golden = "a2" + "617601" + "6568656c6c6f" + "a2" + "636b65794107" + "646e616d656161"
-	assert.Equal(t, golden, hex.EncodeToString(Encode(hello)))
-	decoded, err := Decode(Encode(hello))
-	require.NoError(t, err)
-	assert.Equal(t, hello, decoded)
-	assert.Equal(t, uint64(0x374708fff7719dd5), PeerID(make([]byte, KeySize)))
-}
 
 func TestAnotherVersionIsKnownWhateverItsShape(t *testing.T) {
 	for _, message := range []any{
