@@ -10,13 +10,18 @@ import (
 )
 
 // notOurs has the words in backticks that look like a name or a path of ours, and are not.
-var notOurs = []string{"AllowUnsafeBlocks", "Assets", "DOMPoint", "RTCPeerConnection", "Rand.NormFloat64"}
+var notOurs = []string{
+	"AllowUnsafeBlocks", "Assets", // .NET's and Unity's
+	"DOMPoint", "RTCPeerConnection", "maxRetransmits", "requestAnimationFrame", // the browser's
+	"Rand.NormFloat64",                         // Go's
+	"turnCoarse", "turnStep", "vUnit", "wUnit", // the notation of docs/protocol.md
+}
 
 var (
 	// A name may be qualified, and may have arguments or fields after it.
 	nameLike = regexp.MustCompile(`^(\w+(?:(?:\(\))?\.\w+)*)(?:[({].*)?$`)
-	// These are the forms of Go's and C#'s names, and of C's.
-	exported = regexp.MustCompile(`^([A-Z]+[a-z]\w*|baton_\w+|BATON_\w+)$`)
+	// These are the forms of Go's and C#'s names, of JavaScript's, and of C's.
+	exported = regexp.MustCompile(`^([A-Z]+[a-z]\w*|[a-z]+[A-Z]\w*|baton_\w+|BATON_\w+)$`)
 	pathLike = regexp.MustCompile(`^[\w.-]+(/[\w.-]+)+$`)
 	flagLike = regexp.MustCompile(`^--([a-z][\w-]*)`)
 )
