@@ -80,7 +80,7 @@ func TestTheLastOfTwoPlaysOnIfTheGameSaysSo(t *testing.T) {
 	old.frozen = true
 	r.run(5 * time.Second)
 	require.ErrorIs(t, rest[0].match.Status().Err, predict.ErrNoMajority)
-	rest[0].match.PlayOn()
+	require.NoError(t, rest[0].match.PlayOn())
 	r.referee(rest...)
 }
 

@@ -73,7 +73,7 @@ func (g *refereed) tend(bool) error {
 	if g.stuck++; g.Match.Status().Err == nil {
 		g.stuck = 0
 	} else if g.stuck > patience {
-		g.Match.PlayOn()
+		_ = g.Match.PlayOn() // with no candidate it may not, and waits on
 	}
 	return nil
 }
