@@ -100,8 +100,8 @@ func TestEveryErrorOfPeerHasAResult(t *testing.T) {
 	assert.ElementsMatch(t, find(t, "../../peer/*.go", `(?m)^\t(Err\w+) += `), find(t, "errors.go", `\{peer\.(Err\w+),`))
 }
 
-func TestAPanicIsAnErrorAndEndsItsSession(t *testing.T) {
-	h := register(&session{cancel: func() {}})
+func TestAPanicIsAnErrorAndEndsItsRoom(t *testing.T) {
+	h := register(&room{cancel: func() {}})
 	assert.Equal(t, codeOf(nil), baton_join_status(h))
 	assert.Equal(t, codeOf(errInternal), baton_kick(h, 1), "it has no peer.Session to call")
 	assert.Equal(t, codeOf(errInternal), baton_join_status(h))

@@ -8,18 +8,18 @@ import (
 	"github.com/batonphys/baton/physics"
 )
 
-func (s *session) goConfig(p *C.BatonConfig) peer.Config {
+func (r *room) goConfig(p *C.BatonConfig) peer.Config {
 	c := optional(p)
 	unused(c.reserved[:], "config")
 	return peer.Config{
 		TickRate: int(c.tick_rate), SendRate: int(c.send_rate), LinkBudget: int(c.link_budget), TotalBudget: int(c.total_budget),
 		PositionPrecision: float32(c.position_precision), RotationPrecision: float32(c.rotation_precision),
 		Gravity: goVec(c.gravity), NoGravity: bool(c.no_gravity),
-		Spectator: bool(c.spectator), Limits: s.goLimits(&c.limits), Network: goNetwork(&c.network),
+		Spectator: bool(c.spectator), Limits: r.goLimits(&c.limits), Network: goNetwork(&c.network),
 	}
 }
 
-func (s *session) goLimits(l *C.BatonLimits) peer.Limits {
+func (r *room) goLimits(l *C.BatonLimits) peer.Limits {
 	unused(l.reserved[:], "limits")
 	limits := peer.Limits{
 		MaxSpeed: float32(l.max_speed), Reach: float32(l.reach), SpawnRate: float32(l.spawn_rate), Min: goVec(l.min), Max: goVec(l.max),
@@ -27,7 +27,7 @@ func (s *session) goLimits(l *C.BatonLimits) peer.Limits {
 	if l.watch {
 		// Nothing may call back, so the game judges these after the tick.
 		limits.Rule = func(u peer.StateUpdate) error {
-			s.updates = append(s.updates, u)
+			r.updates = append(r.updates, u)
 			return nil
 		}
 	}

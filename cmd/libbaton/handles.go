@@ -41,38 +41,38 @@ func unregister[T any](h C.uint64_t, kind string) *T {
 	return thing
 }
 
-// use runs f in its turn on a session that has joined.
-func (s *session) use(f func(*session) error) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.unusable != nil {
-		return s.unusable
+// use runs f in its turn on a room that has joined.
+func (r *room) use(f func(*room) error) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.unusable != nil {
+		return r.unusable
 	}
-	err := attempt(func() error { return f(s) })
+	err := attempt(func() error { return f(r) })
 	if errors.Is(err, errInternal) {
-		s.unusable = err // it may have been left half changed
+		r.unusable = err // it may have been left half changed
 	}
 	return err
 }
 
-func withSession(h C.BatonRoom, f func(*session) error) C.BatonResult {
-	return guard(func() error { return lookup[session](h, "session").use(f) })
+func withRoom(h C.BatonRoom, f func(*room) error) C.BatonResult {
+	return guard(func() error { return lookup[room](h, "room").use(f) })
 }
 
-func withWorld(h C.BatonRoom, f func(*session) error) C.BatonResult {
-	return withSession(h, func(s *session) error {
-		if s.world == nil {
+func withWorld(h C.BatonRoom, f func(*room) error) C.BatonResult {
+	return withRoom(h, func(r *room) error {
+		if r.world == nil {
 			refuse(peer.ErrInvalid, "this call is for a world; join with a BatonPhysicsConfig")
 		}
-		return f(s)
+		return f(r)
 	})
 }
 
-func withEngine(h C.BatonRoom, f func(*session) error) C.BatonResult {
-	return withSession(h, func(s *session) error {
-		if s.world != nil {
+func withEngine(h C.BatonRoom, f func(*room) error) C.BatonResult {
+	return withRoom(h, func(r *room) error {
+		if r.world != nil {
 			refuse(peer.ErrInvalid, "this call is for a game's own engine; a world has baton_update and hands")
 		}
-		return f(s)
+		return f(r)
 	})
 }

@@ -12,46 +12,46 @@ import (
 // hand is what a BatonHand names.
 type hand struct {
 	*peer.Hand
-	session *session
+	room *room
 }
 
-func (s *session) addHand(h *peer.Hand) C.BatonHand {
-	handle := register(&hand{h, s})
-	s.hands[handle] = true
+func (r *room) addHand(h *peer.Hand) C.BatonHand {
+	handle := register(&hand{h, r})
+	r.hands[handle] = true
 	return handle
 }
 
 func withHand(handle C.BatonHand, f func(*hand) error) C.BatonResult {
 	return guard(func() error {
 		h := lookup[hand](handle, "hand")
-		return h.session.use(func(*session) error { return f(h) })
+		return h.room.use(func(*room) error { return f(h) })
 	})
 }
 
 //export baton_new_hand
 func baton_new_hand(h C.BatonRoom, out *C.BatonHand) C.BatonResult {
-	return withWorld(h, func(s *session) error {
+	return withWorld(h, func(r *room) error {
 		need(out, "hand")
-		*out = s.addHand(s.world.NewHand())
+		*out = r.addHand(r.world.NewHand())
 		return nil
 	})
 }
 
 //export baton_hands
 func baton_hands(h C.BatonRoom, left, right *C.BatonHand) C.BatonResult {
-	return withWorld(h, func(s *session) error {
-		if s.avatarHands[0] == 0 {
-			l, r := s.world.Hands()
-			s.avatarHands = [2]C.BatonHand{s.addHand(l), s.addHand(r)}
+	return withWorld(h, func(r *room) error {
+		if r.avatarHands[0] == 0 {
+			l, h := r.world.Hands()
+			r.avatarHands = [2]C.BatonHand{r.addHand(l), r.addHand(h)}
 		}
-		*need(left, "left"), *need(right, "right") = s.avatarHands[0], s.avatarHands[1]
+		*need(left, "left"), *need(right, "right") = r.avatarHands[0], r.avatarHands[1]
 		return nil
 	})
 }
 
 //export baton_set_capsule
 func baton_set_capsule(h C.BatonRoom, radius, height C.float) C.BatonResult {
-	return withWorld(h, func(s *session) error { return s.world.SetCapsule(float32(radius), float32(height)) })
+	return withWorld(h, func(r *room) error { return r.world.SetCapsule(float32(radius), float32(height)) })
 }
 
 //export baton_hand_move
@@ -89,11 +89,11 @@ func baton_hand_set_strength(handle C.BatonHand, force, torque C.float) C.BatonR
 //export baton_hand_close
 func baton_hand_close(handle C.BatonHand) C.BatonResult {
 	return withHand(handle, func(h *hand) error {
-		if slices.Contains(h.session.avatarHands[:], handle) {
+		if slices.Contains(h.room.avatarHands[:], handle) {
 			refuse(peer.ErrInvalid, "an avatar's hands close with their world")
 		}
 		unregister[hand](handle, "hand").Close()
-		delete(h.session.hands, handle)
+		delete(h.room.hands, handle)
 		return nil
 	})
 }

@@ -7,9 +7,9 @@ import "github.com/batonphys/baton/peer"
 
 //export baton_events
 func baton_events(h C.BatonRoom, out *C.BatonEvent, capacity C.size_t, count *C.size_t) C.BatonResult {
-	return withSession(h, func(s *session) error {
-		a := s.lent[forEvents].reset()
-		return drain(listOf(out, capacity, count), &s.events, s.Events, func(e *peer.Event) C.BatonEvent {
+	return withRoom(h, func(r *room) error {
+		a := r.lent[forEvents].reset()
+		return drain(listOf(out, capacity, count), &r.events, r.Events, func(e *peer.Event) C.BatonEvent {
 			message := ""
 			if e.Err != nil {
 				message = e.Err.Error()
@@ -24,7 +24,7 @@ func baton_events(h C.BatonRoom, out *C.BatonEvent, capacity C.size_t, count *C.
 
 //export baton_announce
 func baton_announce(h C.BatonRoom, key *C.InChar, value C.BatonBytes, witness C.BatonObjectId) C.BatonResult {
-	return withSession(h, func(s *session) error { return s.Announce(text(key, "key"), copyIn(value, "value"), goObject(witness)) })
+	return withRoom(h, func(r *room) error { return r.Announce(text(key, "key"), copyIn(value, "value"), goObject(witness)) })
 }
 
 func cFact(a *arena, f *peer.Fact) C.BatonFact {
@@ -33,9 +33,9 @@ func cFact(a *arena, f *peer.Fact) C.BatonFact {
 
 //export baton_fact
 func baton_fact(h C.BatonRoom, key *C.InChar, out *C.BatonFact) C.BatonResult {
-	return withSession(h, func(s *session) error {
-		f, ok := s.Fact(text(key, "key"))
-		if put(need(out, "fact"), cFact(s.lent[forFact].reset(), &f)); !ok {
+	return withRoom(h, func(r *room) error {
+		f, ok := r.Fact(text(key, "key"))
+		if put(need(out, "fact"), cFact(r.lent[forFact].reset(), &f)); !ok {
 			refuse(peer.ErrNotFound, "the room has no such fact")
 		}
 		return nil
@@ -44,17 +44,17 @@ func baton_fact(h C.BatonRoom, key *C.InChar, out *C.BatonFact) C.BatonResult {
 
 //export baton_facts
 func baton_facts(h C.BatonRoom, out *C.BatonFact, capacity C.size_t, count *C.size_t) C.BatonResult {
-	return withSession(h, func(s *session) error {
-		a := s.lent[forFacts].reset()
-		return give(listOf(out, capacity, count), s.Facts(nil), func(f *peer.Fact) C.BatonFact { return cFact(a, f) })
+	return withRoom(h, func(r *room) error {
+		a := r.lent[forFacts].reset()
+		return give(listOf(out, capacity, count), r.Facts(nil), func(f *peer.Fact) C.BatonFact { return cFact(a, f) })
 	})
 }
 
 //export baton_send
 func baton_send(h C.BatonRoom, m *C.InMessage) C.BatonResult {
-	return withSession(h, func(s *session) error {
+	return withRoom(h, func(r *room) error {
 		unused(need(m, "message").reserved[:], "message")
-		return s.Send(peer.Message{
+		return r.Send(peer.Message{
 			To: peer.ID(m.to), Object: goObject(m.object), Unreliable: bool(m.unreliable),
 			Topic: string(borrow(m.topic, "topic")), Data: copyIn(m.data, "data"),
 		})
@@ -63,9 +63,9 @@ func baton_send(h C.BatonRoom, m *C.InMessage) C.BatonResult {
 
 //export baton_messages
 func baton_messages(h C.BatonRoom, out *C.BatonMessage, capacity C.size_t, count *C.size_t) C.BatonResult {
-	return withSession(h, func(s *session) error {
-		a := s.lent[forMessages].reset()
-		return drain(listOf(out, capacity, count), &s.messages, s.Messages, func(m *peer.Message) C.BatonMessage {
+	return withRoom(h, func(r *room) error {
+		a := r.lent[forMessages].reset()
+		return drain(listOf(out, capacity, count), &r.messages, r.Messages, func(m *peer.Message) C.BatonMessage {
 			return C.BatonMessage{
 				to: C.BatonPeerId(m.To), object: cObject(m.Object), topic: lend(a, m.Topic), data: lend(a, m.Data),
 				from: C.BatonPeerId(m.From), time: cSeconds(m.Time), unreliable: C.bool(m.Unreliable),
@@ -76,5 +76,5 @@ func baton_messages(h C.BatonRoom, out *C.BatonMessage, capacity C.size_t, count
 
 //export baton_set_cooldown
 func baton_set_cooldown(h C.BatonRoom, topic *C.InChar, seconds C.double) C.BatonResult {
-	return withSession(h, func(s *session) error { return s.SetCooldown(text(topic, "topic"), goDuration(seconds)) })
+	return withRoom(h, func(r *room) error { return r.SetCooldown(text(topic, "topic"), goDuration(seconds)) })
 }

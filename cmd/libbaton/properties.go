@@ -19,47 +19,47 @@ func goScope(p *C.BatonScope) peer.Scope {
 
 //export baton_set
 func baton_set(h C.BatonRoom, whose *C.InScope, name *C.InChar, v *C.InValue) C.BatonResult {
-	return withSession(h, func(s *session) error {
+	return withRoom(h, func(r *room) error {
 		unused(need(v, "value").reserved[:], "value")
 		scope, key := goScope(whose), text(name, "key")
 		switch v.kind {
 		case C.BATON_VALUE_NONE:
-			return s.SetProperty(scope, key, nil)
+			return r.SetProperty(scope, key, nil)
 		case C.BATON_VALUE_BOOL:
-			return peer.Set(s, scope, key, v.integer != 0)
+			return peer.Set(r, scope, key, v.integer != 0)
 		case C.BATON_VALUE_INTEGER:
-			return peer.Set(s, scope, key, int64(v.integer))
+			return peer.Set(r, scope, key, int64(v.integer))
 		case C.BATON_VALUE_NUMBER:
-			return peer.Set(s, scope, key, float64(v.number))
+			return peer.Set(r, scope, key, float64(v.number))
 		case C.BATON_VALUE_TEXT:
 			if !utf8.Valid(borrow(v.bytes, "bytes")) {
 				refuse(peer.ErrInvalid, "the text for %q is not UTF-8; use BATON_VALUE_BYTES", key)
 			}
-			return peer.Set(s, scope, key, string(borrow(v.bytes, "bytes")))
+			return peer.Set(r, scope, key, string(borrow(v.bytes, "bytes")))
 		case C.BATON_VALUE_BYTES:
 			// A nil slice would be encoded as null.
-			return peer.Set(s, scope, key, append([]byte{}, borrow(v.bytes, "bytes")...))
+			return peer.Set(r, scope, key, append([]byte{}, borrow(v.bytes, "bytes")...))
 		case C.BATON_VALUE_CBOR:
 		default:
 			refuse(peer.ErrInvalid, "the value's kind is %d", v.kind)
 		}
-		return s.SetProperty(scope, key, copyIn(v.bytes, "bytes"))
+		return r.SetProperty(scope, key, copyIn(v.bytes, "bytes"))
 	})
 }
 
 //export baton_get
 func baton_get(h C.BatonRoom, scope *C.InScope, key *C.InChar, out *C.BatonValue) C.BatonResult {
-	return withSession(h, func(s *session) error {
-		data := s.Property(goScope(scope), text(key, "key"))
-		return decode(lend(s.lent[forGet].reset(), data), out)
+	return withRoom(h, func(r *room) error {
+		data := r.Property(goScope(scope), text(key, "key"))
+		return decode(lend(r.lent[forGet].reset(), data), out)
 	})
 }
 
 //export baton_properties
 func baton_properties(h C.BatonRoom, scope *C.InScope, out *C.BatonBytes, capacity C.size_t, count *C.size_t) C.BatonResult {
-	return withSession(h, func(s *session) error {
-		a := s.lent[forProperties].reset()
-		return give(listOf(out, capacity, count), s.Properties(goScope(scope), nil), func(key *string) C.BatonBytes { return lend(a, *key) })
+	return withRoom(h, func(r *room) error {
+		a := r.lent[forProperties].reset()
+		return give(listOf(out, capacity, count), r.Properties(goScope(scope), nil), func(key *string) C.BatonBytes { return lend(a, *key) })
 	})
 }
 

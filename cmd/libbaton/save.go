@@ -21,8 +21,8 @@ func giveSave(out *C.BatonSave, get func() (*peer.Save, error)) error {
 
 //export baton_save
 func baton_save(h C.BatonRoom, out *C.BatonSave) C.BatonResult {
-	return withSession(h, func(s *session) error {
-		return giveSave(out, s.Save)
+	return withRoom(h, func(r *room) error {
+		return giveSave(out, r.Save)
 	})
 }
 
@@ -68,24 +68,24 @@ func baton_save_free(save C.BatonSave) C.BatonResult {
 
 //export baton_load
 func baton_load(h C.BatonRoom, save C.BatonSave) C.BatonResult {
-	return withSession(h, func(s *session) error { return s.Load(lookup[peer.Save](save, "save")) })
+	return withRoom(h, func(r *room) error { return r.Load(lookup[peer.Save](save, "save")) })
 }
 
 //export baton_change_scene
 func baton_change_scene(h C.BatonRoom, name *C.InChar, save C.BatonSave) C.BatonResult {
-	return withSession(h, func(s *session) error {
+	return withRoom(h, func(r *room) error {
 		var scene *peer.Save
 		if save != 0 {
 			scene = lookup[peer.Save](save, "save")
 		}
-		return s.ChangeScene(text(name, "name"), scene)
+		return r.ChangeScene(text(name, "name"), scene)
 	})
 }
 
 //export baton_scene
 func baton_scene(h C.BatonRoom, out *C.BatonBytes) C.BatonResult {
-	return withSession(h, func(s *session) error {
-		put(need(out, "name"), lend(s.lent[forScene].reset(), s.Scene()))
+	return withRoom(h, func(r *room) error {
+		put(need(out, "name"), lend(r.lent[forScene].reset(), r.Scene()))
 		return nil
 	})
 }

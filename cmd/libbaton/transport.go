@@ -55,26 +55,26 @@ func enqueue(queue *[]packet, id peer.ID, data []byte) error {
 	return nil
 }
 
-func withWires(h C.BatonRoom, f func(*session) error) C.BatonResult {
-	return withSession(h, func(s *session) error {
-		if s.wires == nil {
-			refuse(peer.ErrInvalid, "this call is for a session from baton_new")
+func withWires(h C.BatonRoom, f func(*room) error) C.BatonResult {
+	return withRoom(h, func(r *room) error {
+		if r.wires == nil {
+			refuse(peer.ErrInvalid, "this call is for a room from baton_new")
 		}
-		return f(s)
+		return f(r)
 	})
 }
 
 //export baton_new
 func baton_new(self C.BatonPeerId, config *C.InConfig, engine *C.InPhysicsConfig, out *C.BatonRoom) C.BatonResult {
 	return guard(func() error {
-		*need(out, "session") = 0
-		s := &session{cancel: func() {}, wires: &wires{self: peer.ID(self)}}
-		opened, err := peer.New(s.wires, s.goConfig(config))
+		*need(out, "room") = 0
+		r := &room{cancel: func() {}, wires: &wires{self: peer.ID(self)}}
+		opened, err := peer.New(r.wires, r.goConfig(config))
 		if err != nil {
 			return err
 		}
-		if err = s.start(opened, goPhysicsConfig(engine)); err == nil {
-			*out = register(s)
+		if err = r.start(opened, goPhysicsConfig(engine)); err == nil {
+			*out = register(r)
 		}
 		return err
 	})
@@ -82,7 +82,7 @@ func baton_new(self C.BatonPeerId, config *C.InConfig, engine *C.InPhysicsConfig
 
 //export baton_set_members
 func baton_set_members(h C.BatonRoom, members *C.InMember, count C.size_t) C.BatonResult {
-	return withWires(h, func(s *session) error {
+	return withWires(h, func(r *room) error {
 		if count > peer.MaxPeers {
 			refuse(peer.ErrLimit, "%d members; a room holds %d", count, peer.MaxPeers)
 		}
@@ -97,30 +97,30 @@ func baton_set_members(h C.BatonRoom, members *C.InMember, count C.size_t) C.Bat
 				ID: id, Name: string(borrow(m.name, "name")), Referee: bool(m.referee), Route: small[peer.Route](m.route, "route"),
 			})
 		}
-		s.wires.members = all
+		r.wires.members = all
 		return nil
 	})
 }
 
 //export baton_deliver
 func baton_deliver(h C.BatonRoom, from C.BatonPeerId, data C.BatonBytes) C.BatonResult {
-	return withWires(h, func(s *session) error {
+	return withWires(h, func(r *room) error {
 		if data.size > peer.MaxPacket {
 			refuse(peer.ErrInvalid, "a packet of %d bytes; none has more than %d", data.size, peer.MaxPacket)
 		}
-		return enqueue(&s.wires.in, peer.ID(from), borrow(data, "packet"))
+		return enqueue(&r.wires.in, peer.ID(from), borrow(data, "packet"))
 	})
 }
 
 //export baton_outgoing
 func baton_outgoing(h C.BatonRoom, out *C.BatonPacket, capacity C.size_t, count *C.size_t) C.BatonResult {
-	return withWires(h, func(s *session) error {
-		a := s.lent[forOutgoing].reset()
-		return drain(listOf(out, capacity, count), &s.wires.out, nothingMore, func(p *packet) C.BatonPacket {
+	return withWires(h, func(r *room) error {
+		a := r.lent[forOutgoing].reset()
+		return drain(listOf(out, capacity, count), &r.wires.out, nothingMore, func(p *packet) C.BatonPacket {
 			return C.BatonPacket{peer: C.BatonPeerId(p.peer), data: lend(a, p.data)}
 		})
 	})
 }
 
 //export baton_leave
-func baton_leave(h C.BatonRoom) C.BatonResult { return withWires(h, (*session).Close) }
+func baton_leave(h C.BatonRoom) C.BatonResult { return withWires(h, (*room).Close) }

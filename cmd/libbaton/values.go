@@ -52,7 +52,7 @@ func goDuration(seconds C.double) time.Duration {
 	return time.Duration(math.Round(float64(seconds) * 1e9))
 }
 
-// goTime reads the game's clock. Only differences matter to a session.
+// goTime reads the game's clock. Only differences matter to a room.
 func goTime(seconds C.double) time.Time { return time.Unix(0, int64(goDuration(seconds))) }
 
 func cSeconds(d time.Duration) C.double { return C.double(d.Seconds()) }

@@ -10,34 +10,34 @@ import (
 
 //export baton_update
 func baton_update(h C.BatonRoom, now C.double) C.BatonResult {
-	return withWorld(h, func(s *session) error {
+	return withWorld(h, func(r *room) error {
 		at := goTime(now)
-		s.updates = s.updates[:0]
-		s.world.Update(at)
+		r.updates = r.updates[:0]
+		r.world.Update(at)
 		return nil
 	})
 }
 
 //export baton_body
 func baton_body(h C.BatonRoom, o C.BatonObjectId, out *C.BatonBodyId) C.BatonResult {
-	return withWorld(h, func(s *session) error {
-		*need(out, "body") = C.BatonBodyId(s.world.Body(goObject(o)))
+	return withWorld(h, func(r *room) error {
+		*need(out, "body") = C.BatonBodyId(r.world.Body(goObject(o)))
 		return nil
 	})
 }
 
 //export baton_joint
 func baton_joint(h C.BatonRoom, o C.BatonObjectId, out *C.BatonJointId) C.BatonResult {
-	return withWorld(h, func(s *session) error {
-		*need(out, "joint") = C.BatonJointId(s.world.Joint(goObject(o)))
+	return withWorld(h, func(r *room) error {
+		*need(out, "joint") = C.BatonJointId(r.world.Joint(goObject(o)))
 		return nil
 	})
 }
 
 //export baton_object
 func baton_object(h C.BatonRoom, body C.BatonBodyId, out *C.BatonObjectId) C.BatonResult {
-	return withWorld(h, func(s *session) error {
-		o, _ := s.world.Object(physics.BodyID(body))
+	return withWorld(h, func(r *room) error {
+		o, _ := r.world.Object(physics.BodyID(body))
 		*need(out, "object") = cObject(o)
 		return nil
 	})
@@ -52,18 +52,18 @@ func addBody(def *C.BatonBodyDef, out *C.BatonBodyId, add func(physics.BodyDef) 
 
 //export baton_add_body
 func baton_add_body(h C.BatonRoom, def *C.InBodyDef, out *C.BatonBodyId) C.BatonResult {
-	return withWorld(h, func(s *session) error { return addBody(def, out, s.world.AddBody) })
+	return withWorld(h, func(r *room) error { return addBody(def, out, r.world.AddBody) })
 }
 
 //export baton_add_prop
 func baton_add_prop(h C.BatonRoom, def *C.InBodyDef, out *C.BatonBodyId) C.BatonResult {
-	return withWorld(h, func(s *session) error { return addBody(def, out, s.world.AddProp) })
+	return withWorld(h, func(r *room) error { return addBody(def, out, r.world.AddProp) })
 }
 
 //export baton_states
 func baton_states(h C.BatonRoom, bodies *C.InBodyId, count C.size_t, out *C.BatonState) C.BatonResult {
-	return withWorld(h, func(s *session) error {
-		engine, states := s.world.Physics(), items(out, count, "states")
+	return withWorld(h, func(r *room) error {
+		engine, states := r.world.Physics(), items(out, count, "states")
 		for i, body := range items(bodies, count, "bodies") {
 			if !engine.Has(physics.BodyID(body)) {
 				refuse(physics.ErrNotFound, "bodies[%d] was removed, or never added", i)
@@ -75,8 +75,8 @@ func baton_states(h C.BatonRoom, bodies *C.InBodyId, count C.size_t, out *C.Bato
 }
 
 // local refuses the body of a shared object, which only the World may change.
-func (s *session) local(body C.BatonBodyId) physics.BodyID {
-	if o, shared := s.world.Object(physics.BodyID(body)); shared {
+func (r *room) local(body C.BatonBodyId) physics.BodyID {
+	if o, shared := r.world.Object(physics.BodyID(body)); shared {
 		refuse(peer.ErrInvalid, "that is the body of the shared object %v; act on the object", o)
 	}
 	return physics.BodyID(body)
@@ -84,36 +84,36 @@ func (s *session) local(body C.BatonBodyId) physics.BodyID {
 
 //export baton_remove_body
 func baton_remove_body(h C.BatonRoom, body C.BatonBodyId) C.BatonResult {
-	return withWorld(h, func(s *session) error { return s.world.RemoveBody(physics.BodyID(body)) })
+	return withWorld(h, func(r *room) error { return r.world.RemoveBody(physics.BodyID(body)) })
 }
 
 //export baton_set_state
 func baton_set_state(h C.BatonRoom, body C.BatonBodyId, state *C.InState) C.BatonResult {
-	return withWorld(h, func(s *session) error { return s.world.Physics().SetState(s.local(body), goState(state)) })
+	return withWorld(h, func(r *room) error { return r.world.Physics().SetState(r.local(body), goState(state)) })
 }
 
 //export baton_move_kinematic
 func baton_move_kinematic(h C.BatonRoom, body C.BatonBodyId, state *C.InState) C.BatonResult {
-	return withWorld(h, func(s *session) error { return s.world.Physics().MoveKinematic(s.local(body), goState(state)) })
+	return withWorld(h, func(r *room) error { return r.world.Physics().MoveKinematic(r.local(body), goState(state)) })
 }
 
 //export baton_apply_impulse
 func baton_apply_impulse(h C.BatonRoom, body C.BatonBodyId, impulse C.BatonVec3, point *C.InVec3) C.BatonResult {
-	return withWorld(h, func(s *session) error {
+	return withWorld(h, func(r *room) error {
 		if point == nil {
-			return s.world.Physics().ApplyImpulse(s.local(body), goVec(impulse))
+			return r.world.Physics().ApplyImpulse(r.local(body), goVec(impulse))
 		}
-		return s.world.Physics().ApplyImpulseAt(s.local(body), goVec(impulse), goVec(*point))
+		return r.world.Physics().ApplyImpulseAt(r.local(body), goVec(impulse), goVec(*point))
 	})
 }
 
 //export baton_add_joint
 func baton_add_joint(h C.BatonRoom, a, b C.BatonBodyId, def *C.InJointDef, out *C.BatonJointId) C.BatonResult {
-	return withWorld(h, func(s *session) error {
+	return withWorld(h, func(r *room) error {
 		need(out, "joint")
-		id, err := s.world.Physics().AddJoint(s.local(a), s.local(b), goJointDef(def))
+		id, err := r.world.Physics().AddJoint(r.local(a), r.local(b), goJointDef(def))
 		if *out = C.BatonJointId(id); err == nil {
-			s.localJoints[id] = true
+			r.localJoints[id] = true
 		}
 		return err
 	})
@@ -121,27 +121,27 @@ func baton_add_joint(h C.BatonRoom, a, b C.BatonBodyId, def *C.InJointDef, out *
 
 //export baton_remove_joint
 func baton_remove_joint(h C.BatonRoom, joint C.BatonJointId) C.BatonResult {
-	return withWorld(h, func(s *session) error {
+	return withWorld(h, func(r *room) error {
 		id := physics.JointID(joint)
-		if !s.localJoints[id] {
+		if !r.localJoints[id] {
 			refuse(physics.ErrNotFound, "joint %#x was removed, or is not from baton_add_joint", id)
 		}
-		delete(s.localJoints, id)
-		return s.world.Physics().RemoveJoint(id)
+		delete(r.localJoints, id)
+		return r.world.Physics().RemoveJoint(id)
 	})
 }
 
 //export baton_set_motor
 func baton_set_motor(h C.BatonRoom, joint C.BatonJointId, speed, force C.float) C.BatonResult {
-	return withWorld(h, func(s *session) error {
-		return s.world.Physics().SetMotor(physics.JointID(joint), float32(speed), float32(force))
+	return withWorld(h, func(r *room) error {
+		return r.world.Physics().SetMotor(physics.JointID(joint), float32(speed), float32(force))
 	})
 }
 
 //export baton_joint_position
 func baton_joint_position(h C.BatonRoom, joint C.BatonJointId, out *C.float) C.BatonResult {
-	return withWorld(h, func(s *session) error {
-		*need(out, "position") = C.float(s.world.Physics().JointPosition(physics.JointID(joint)))
+	return withWorld(h, func(r *room) error {
+		*need(out, "position") = C.float(r.world.Physics().JointPosition(physics.JointID(joint)))
 		return nil
 	})
 }

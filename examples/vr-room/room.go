@@ -3,7 +3,6 @@ package main
 import (
 	_ "embed"
 	"encoding/json"
-	"math"
 
 	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/peer"
@@ -39,12 +38,7 @@ func (p piece) shape() physics.Shape {
 	case p.Radius > 0:
 		return physics.Sphere(p.Radius)
 	case p.Disc != nil:
-		var points []geom.Vec3
-		for i := range 48 {
-			sin, cos := math.Sincos(float64(i/2) * math.Pi / 12)
-			points = append(points, geom.V(p.Disc[0]*float32(cos), p.Disc[1]*(float32(i%2)-0.5), p.Disc[0]*float32(sin)))
-		}
-		return physics.Hull(points)
+		return physics.Cylinder(p.Disc[0], p.Disc[1])
 	case p.Parts != nil:
 		var parts []physics.Part
 		for _, part := range p.Parts {

@@ -98,12 +98,6 @@ func (p *Page) Mouse(event string, x, y float64) {
 	p.send("Input.dispatchMouseEvent", params{"type": event, "x": x, "y": y, "button": "left", "clickCount": 1}, nil)
 }
 
-// Show brings the tab to the front.
-func (p *Page) Show() {
-	p.browser.t.Helper()
-	p.send("Page.bringToFront", params{}, nil)
-}
-
 // Resize sets the size of the page, in pixels.
 func (p *Page) Resize(width, height int) {
 	p.browser.t.Helper()

@@ -34,12 +34,7 @@ const vec = ([x, y, z]) => ({ x, y, z });
 function shapeOf({ radius, disc, parts, size }) {
   if (radius) return shapes.sphere(radius);
   if (parts) return shapes.compound(parts.map((part) => ({ pose: { position: vec(part.at) }, shape: shapeOf(part) })));
-  if (!disc) return { kind: "box", size: vec(size) };
-  const points = Array.from({ length: 48 }, (_, i) => {
-    const angle = (Math.floor(i / 2) * Math.PI) / 12;
-    return vec([disc[0] * Math.cos(angle), disc[1] * ((i % 2) - 0.5), disc[0] * Math.sin(angle)]);
-  });
-  return shapes.hull(points);
+  return disc ? shapes.cylinder(disc[0], disc[1]) : { kind: "box", size: vec(size) };
 }
 
 /**

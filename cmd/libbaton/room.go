@@ -30,8 +30,8 @@ const (
 	lenders
 )
 
-// session is what a BatonRoom names.
-type session struct {
+// room is what a BatonRoom names.
+type room struct {
 	cancel  context.CancelFunc // stops the joining
 	joining sync.WaitGroup
 
@@ -66,8 +66,8 @@ type session struct {
 }
 
 // start takes over a new session, and with an engine's config makes it a world.
-func (s *session) start(joined *peer.Session, engine *physics.Config) error {
-	s.Session = joined
+func (r *room) start(joined *peer.Session, engine *physics.Config) error {
+	r.Session = joined
 	if engine == nil {
 		return nil
 	}
@@ -75,70 +75,70 @@ func (s *session) start(joined *peer.Session, engine *physics.Config) error {
 	if err != nil {
 		return errors.Join(err, joined.Close())
 	}
-	s.world = w
-	s.hands, s.localJoints = map[C.BatonHand]bool{}, map[physics.JointID]bool{}
+	r.world = w
+	r.hands, r.localJoints = map[C.BatonHand]bool{}, map[physics.JointID]bool{}
 	return nil
 }
 
 //export baton_join
 func baton_join(url *C.InChar, config *C.InConfig, engine *C.InPhysicsConfig, out *C.BatonRoom) C.BatonResult {
 	return guard(func() error {
-		*need(out, "session") = 0
-		s := &session{unusable: errJoining}
-		url, config, engine := text(url, "url"), s.goConfig(config), goPhysicsConfig(engine)
+		*need(out, "room") = 0
+		r := &room{unusable: errJoining}
+		url, config, engine := text(url, "url"), r.goConfig(config), goPhysicsConfig(engine)
 		ctx, cancel := context.WithCancel(context.Background())
-		s.cancel = cancel
-		s.joining.Go(func() {
+		r.cancel = cancel
+		r.joining.Go(func() {
 			err := attempt(func() error {
 				joined, err := peer.Join(ctx, url, config)
 				if err != nil {
 					return err
 				}
-				return s.start(joined, engine)
+				return r.start(joined, engine)
 			})
-			s.mu.Lock()
-			defer s.mu.Unlock()
-			s.unusable = err
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			r.unusable = err
 		})
-		*out = register(s)
+		*out = register(r)
 		return nil
 	})
 }
 
 //export baton_join_status
 func baton_join_status(h C.BatonRoom) C.BatonResult {
-	return withSession(h, func(*session) error { return nil })
+	return withRoom(h, func(*room) error { return nil })
 }
 
 //export baton_close
 func baton_close(h C.BatonRoom) C.BatonResult {
 	return guard(func() error {
-		s := unregister[session](h, "session")
-		s.cancel()
-		s.joining.Wait()
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.unusable = fmt.Errorf("%w: session %d is closed", errStale, h)
-		for hand := range s.hands {
+		r := unregister[room](h, "room")
+		r.cancel()
+		r.joining.Wait()
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.unusable = fmt.Errorf("%w: room %d is closed", errStale, h)
+		for hand := range r.hands {
 			handles.Delete(hand)
 		}
-		for i := range s.lent {
-			s.lent[i].shrink(0)
+		for i := range r.lent {
+			r.lent[i].shrink(0)
 		}
-		if s.Session == nil {
+		if r.Session == nil {
 			return nil
 		}
-		return s.Close()
+		return r.Close()
 	})
 }
 
 //export baton_status
 func baton_status(h C.BatonRoom, out *C.BatonStatus) C.BatonResult {
-	return withSession(h, func(s *session) error {
-		referee, term := s.Referee()
+	return withRoom(h, func(r *room) error {
+		referee, term := r.Referee()
 		*need(out, "status") = C.BatonStatus{
-			self: C.BatonPeerId(s.Self()), referee: C.BatonPeerId(referee), term: C.uint64_t(term), now: cSeconds(s.Now()),
-			tick_rate: C.int32_t(s.TickRate()), ready: C.bool(s.Ready()), flushed: C.bool(s.Flushed()),
+			self: C.BatonPeerId(r.Self()), referee: C.BatonPeerId(referee), term: C.uint64_t(term), now: cSeconds(r.Now()),
+			tick_rate: C.int32_t(r.TickRate()), ready: C.bool(r.Ready()), flushed: C.bool(r.Flushed()),
 		}
 		return nil
 	})
@@ -146,8 +146,8 @@ func baton_status(h C.BatonRoom, out *C.BatonStatus) C.BatonResult {
 
 //export baton_stats
 func baton_stats(h C.BatonRoom, out *C.BatonStats) C.BatonResult {
-	return withSession(h, func(s *session) error {
-		stats := s.Stats()
+	return withRoom(h, func(r *room) error {
+		stats := r.Stats()
 		*need(out, "stats") = C.BatonStats{
 			objects: C.uint64_t(stats.Objects), ticks: C.uint64_t(stats.Ticks), transfers: C.uint64_t(stats.Transfers),
 			contested_claims: C.uint64_t(stats.ContestedClaims), contested_grabs: C.uint64_t(stats.ContestedGrabs),
