@@ -17,6 +17,8 @@ const (
 	pinchedMetres = 0.01
 	// hookedMetres is well over what such a load presses one body into another.
 	hookedMetres = 0.03
+	// flyingSpeed tells bodies that fall, caught in each other, from those held up.
+	flyingSpeed = 10
 	// feelMetres is how far a body is cast to find what is in its way.
 	feelMetres = 0.01
 )
@@ -41,7 +43,8 @@ func (w *World) restStuck() {
 			continue
 		}
 		// Most bodies are asleep again before they are worth the casts.
-		if g.trembles && (slices.ContainsFunc(b.joints, w.pinched) || g.ticks > stuckSeconds*w.tickRate && w.hooked(b)) {
+		stays := g.trembles && m.State.Velocity.Len() < flyingSpeed
+		if stays && (slices.ContainsFunc(b.joints, w.pinched) || g.ticks > stuckSeconds*w.tickRate && w.hooked(b)) {
 			g.caught++
 		} else {
 			g.caught = 0

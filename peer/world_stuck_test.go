@@ -101,6 +101,12 @@ func TestWhatReallyMovesIsNeverPutToRest(t *testing.T) {
 			require.NoError(t, a.Push(o, geom.V(0, 0, 0.3), geom.Vec3{}))
 			return o
 		},
+		"a ball that falls while it is hooked in a cage": func(a *simPlayer) peer.ObjectID {
+			cage := smallTable()
+			cage.Parts = append(cage.Parts, physics.Part{Pose: geom.At(0, -0.15, 0), Shape: cage.Parts[0].Shape})
+			ok(a.Spawn(peer.Def{Body: physics.BodyDef{Shape: cage, Mass: 1, Pose: geom.At(0, 2000, 0)}}))
+			return ok(a.Spawn(peer.Def{Body: physics.BodyDef{Shape: physics.Sphere(0.2), Mass: 1, Pose: geom.At(0, 2000, 0)}}))
+		},
 		"a very slow motor": func(a *simPlayer) peer.ObjectID {
 			def := cubeAt(0, 1, 0)
 			o := ok(a.Spawn(def))
@@ -130,10 +136,14 @@ func TestWhatReallyMovesIsNeverPutToRest(t *testing.T) {
 	}
 }
 
-func TestBodiesHookedInsideEachOtherComeToRest(t *testing.T) {
+func smallTable() physics.Shape {
 	side := physics.Box(geom.V(0.1, 0.3, 0.4))
-	table := physics.Compound(physics.Part{Pose: geom.At(0, 0.15, 0), Shape: physics.Box(geom.V(0.4, 0.1, 0.4))},
+	return physics.Compound(physics.Part{Pose: geom.At(0, 0.15, 0), Shape: physics.Box(geom.V(0.4, 0.1, 0.4))},
 		physics.Part{Pose: geom.At(-0.15, -0.05, 0), Shape: side}, physics.Part{Pose: geom.At(0.15, -0.05, 0), Shape: side})
+}
+
+func TestBodiesHookedInsideEachOtherComeToRest(t *testing.T) {
+	table := smallTable()
 	for name, shape := range map[string]physics.Shape{
 		"table": table, "cube": physics.Box(geom.V(0.4, 0.4, 0.4)), "ball": physics.Sphere(0.2), "capsule": physics.Capsule(0.15, 0.4),
 	} {
