@@ -21,6 +21,8 @@ const (
 	residents = 3
 	// turnover is the least time between two changes of a seat.
 	turnover = 3 * time.Second
+	// leastTurns keeps a busy machine from making a short run blind to a leak.
+	leastTurns = 4
 )
 
 var full = fmt.Sprintf("players in the room: %d\n", seats)
@@ -69,7 +71,7 @@ func (r *room) visit() *process.Process { return process.Start(r.t, os.Args[0], 
 // churn gives seats to new players for a while. The old ones leave and are
 // killed by turns, and every fourth time another is killed with its links half made.
 func (r *room) churn(span time.Duration) {
-	for began := time.Now(); time.Since(began) < span; {
+	for n, began := 0, time.Now(); n < leastTurns || time.Since(began) < span; n++ {
 		next, turn := time.After(turnover), r.left+r.killed
 		seat := residents + turn%(seats-residents)
 		if turn%2 == 0 {

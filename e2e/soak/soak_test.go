@@ -18,7 +18,7 @@ import (
 	"github.com/batonphys/baton/internal/demo/agree"
 )
 
-var duration = flag.Duration("duration", 40*time.Second, "how long players come and go")
+var duration = flag.Duration("duration", 48*time.Second, "how long players come and go")
 
 const (
 	// warmUp is a round of the script, in which buffers grow to their working size.
