@@ -128,7 +128,11 @@ func (r *run) thawed(p *player) bool {
 // heir makes no claim, with which it could roll back an owner that is alive.
 func checkClaims(r *run) checker {
 	records := ledger[authority.Record]{}
-	acted := ledger[int]{} // the tick of its last deed, plus one
+	acted := ledger[int]{}                     // the tick of its last deed, plus one
+	rests := map[*object][]authority.Version{} // all in which it has rested, on any peer
+	orphan := func(p *player, v authority.Version) bool {
+		return !slices.ContainsFunc(p.world.Links(nil), func(l peer.Link) bool { return l.Peer == v.Owner() })
+	}
 	return checker{name: "claims", tick: func(p *player) error {
 		known, last := records.of(r, p), acted.of(r, p)
 		for _, d := range p.deeds {
@@ -138,18 +142,18 @@ func checkClaims(r *run) checker {
 			now, ok := inside.Inspect(p.world.Room, o.id)
 			was, is := known[o.index], now.Record
 			known[o.index] = is
+			if ok && is.Resting && is != was && !slices.Contains(rests[o], is.Version) {
+				rests[o] = append(rests[o], is.Version)
+			}
 			if !ok || is.Claim.Peer != p.id() || is.Claim == was.Claim || was.Owner() == p.id() || last[o.index] > r.tick {
 				continue
 			}
-			// It may have answered a record that reached it in this very tick.
-			for _, q := range r.players {
-				if seen := records.of(r, q)[o.index]; seen.Claim.Hold == is.Claim.Hold && seen.Claim.Touch+1 == is.Claim.Touch && seen.Compare(was.Version) > 0 {
-					was = seen
-				}
+			// An heir that wakes what it found at rest does touch it. The record may be
+			// one that reached it in this very tick.
+			woke := func(rest authority.Version) bool {
+				return rest.Claim.Hold == is.Claim.Hold && rest.Claim.Touch+1 == is.Claim.Touch && rest.Compare(was.Version) >= 0 && orphan(p, rest)
 			}
-			// An heir that wakes what it found at rest does touch it.
-			orphan := !slices.ContainsFunc(p.world.Links(nil), func(l peer.Link) bool { return l.Peer == was.Owner() })
-			if was.Owner() == 0 || orphan && was.Resting {
+			if was.Owner() == 0 || was.Resting && orphan(p, was.Version) || slices.ContainsFunc(rests[o], woke) {
 				continue
 			}
 			if !slices.ContainsFunc(r.objects, func(by *object) bool { return r.couldTouch(p, by, o, last) }) {
