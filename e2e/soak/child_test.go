@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 	"testing"
 	"time"
@@ -45,6 +46,7 @@ func TestMain(m *testing.M) {
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 	defer stop()
 	if *profiles != "" {
+		runtime.MemProfileRate = 4096 // the default is too coarse for so small a heap
 		go reportUsage(*profiles)
 	}
 	run := play

@@ -2,7 +2,7 @@
 // come, leave and are killed. Those that stay, and the server, must not grow,
 // and the room must agree at the end. It needs Linux and the build tag e2e:
 //
-//	go test -tags e2e -count 1 -v -timeout 30m ./e2e/soak -duration 20m
+//	go test -tags e2e -count 1 -v -timeout 40m ./e2e/soak -duration 20m
 //
 // With -artifacts it keeps profiles of the heap and of the goroutines.
 package soak
