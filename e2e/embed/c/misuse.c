@@ -133,7 +133,7 @@ static void bad_values(void) {
   FAILS(INVALID, baton_set(ann, NULL, "k", &(BatonValue){.kind = 99}));
   FAILS(INVALID, baton_set(ann, NULL, "k", &(BatonValue){.kind = BATON_VALUE_TEXT, .bytes = baton_text("\xff")}));
   FAILS(INVALID, baton_decode(baton_text("\x65" "ab"), &value));
-  FAILS(UNKNOWN, baton_despawn(ann, nothing));
+  FAILS(NOT_FOUND, baton_despawn(ann, nothing));
   OK(baton_body(ann, o, &body));
   FAILS(INVALID, baton_remove_body(ann, body));
 
@@ -143,7 +143,7 @@ static void bad_values(void) {
 
   BatonResult result = BATON_OK;
   for (int i = 0; i < 5000 && result == BATON_OK; i++) result = baton_deliver(ann, BOB, baton_text("junk"));
-  FAILS(FULL, result);
+  FAILS(QUEUE_FULL, result);
 }
 
 static void *meddle(void *world) {

@@ -31,7 +31,7 @@ static void definitions(void) {
   CHECK(same(got.joint_a, lamp) && got.joint.kind == BATON_JOINT_HINGE && got.joint.frame_b.position.z == 3);
   BatonJointId id;
   OK(baton_joint(bob, joint, &id));
-  FAILS(UNKNOWN, baton_remove_joint(bob, id));
+  FAILS(NOT_FOUND, baton_remove_joint(bob, id));
   OK(baton_set_motor(bob, id, 0, 1));
 }
 
@@ -150,7 +150,7 @@ static void walking_and_props(void) {
   CHECK(same(hit.object, walker));
   NEAR(hit.fraction, 0.5);
   OK(baton_remove_body(bob, prop));
-  FAILS(UNKNOWN, baton_states(bob, &prop, 1, &state));
+  FAILS(NOT_FOUND, baton_states(bob, &prop, 1, &state));
 }
 
 static void keeping_order(void) {
