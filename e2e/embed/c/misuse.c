@@ -13,6 +13,9 @@ static void stale_handles(void) {
   OK(baton_new(9, NULL, &builtin, &world));
   OK(baton_new_hand(world, &hand));
   OK(baton_new_hand(world, &closed));
+  FAILS(NOT_READY, baton_save(world, &save));
+  OK(baton_set_members(world, &(BatonMember){9}, 1));
+  for (int tick = 0; tick < 180; tick++) OK(baton_update(world, tick / 90.0));
   OK(baton_save(world, &save));
   OK(baton_hand_close(closed));
   FAILS(STALE, baton_hand_close(closed));
