@@ -1,6 +1,7 @@
 package physics_test
 
 import (
+	"crypto/sha256"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -59,12 +60,23 @@ func TestTheGoKernelsGiveTheSameBits(t *testing.T) {
 func TestGoldenSnapshot(t *testing.T) {
 	c := newCircus(t, physics.Config{})
 	c.steps(0, 100)
-	want := golden(t, "circus-v1.snapshot", c.bytes())
-	assert.True(t, slices.Equal(want, c.bytes()), "if the engine was meant to change, run with -update")
+	got := fmt.Sprintf("%x\n", sha256.Sum256(c.bytes()))
+	assert.Equal(t, string(golden(t, "circus-snapshot.hash", []byte(got))), got, "if the engine was meant to change, run with -update")
+}
+
+// The file is the first release's, so -update leaves it alone.
+func TestASnapshotOfVersion1OpensWhole(t *testing.T) {
+	file, err := os.ReadFile("testdata/circus-v1.snapshot")
+	require.NoError(t, err)
 	l := empty(t, physics.Config{})
-	l.load(want)
-	assert.Equal(t, c.Hash(), l.Hash())
-	assert.True(t, slices.Equal(want, l.bytes()))
+	l.load(file)
+	assert.Len(t, l.Bodies(nil), 44)
+	assert.Equal(t, uint64(0xa0156a0c70bd999b), l.Hash())
+	assert.True(t, slices.Equal(file, l.bytes()))
+	l.run(1)
+	for _, id := range l.Bodies(nil) {
+		assert.True(t, l.State(id).Finite())
+	}
 }
 
 func TestRestoreRewindsExactly(t *testing.T) {
