@@ -6,7 +6,7 @@ import "C"
 // structs has a field of each struct in baton.h as Go sees it, for the tests,
 // which cannot use cgo.
 type structs struct {
-	ObjectId      C.BatonObjectId
+	ObjectId      C.BatonObjectId //nolint:revive // as the header spells it
 	Vec3          C.BatonVec3
 	Quat          C.BatonQuat
 	Pose          C.BatonPose

@@ -110,8 +110,8 @@ func measureCodec(t *trace, o codecOptions) (*codecResult, error) {
 			if !ok {
 				return nil, fmt.Errorf("frame %d: body %d has not reached the receiver", n, i)
 			}
-			r.PositionError = max(r.PositionError, float64(got.State.Position.Distance(body.Position)))
-			r.RotationError = max(r.RotationError, float64(got.State.Rotation.Angle(body.Rotation.Unit()))*180/math.Pi)
+			r.PositionError = max(r.PositionError, float64(got.Position.Distance(body.Position)))
+			r.RotationError = max(r.RotationError, float64(got.Rotation.Angle(body.Rotation.Unit()))*180/math.Pi)
 		}
 	}
 	r.Bytes, r.Packets = sender.bytes, sender.packets

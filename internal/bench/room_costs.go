@@ -157,8 +157,8 @@ func measureRoom(pile []pileStep, peers, objects int) (roomCosts, error) {
 	for _, p := range players[1:] {
 		for _, m := range owner.awake {
 			// The figures would mean nothing if the pile had not got through.
-			if got, _ := p.session.Inspect(m.Object); got.State.Position.Distance(m.State.Position) > 0.1+m.State.Velocity.Len() {
-				return c, fmt.Errorf("a watcher has %v at %v, and its owner at %v", m.Object, got.State.Position, m.State.Position)
+			if got, _ := p.session.Inspect(m.Object); got.Position.Distance(m.State.Position) > 0.1+m.State.Velocity.Len() {
+				return c, fmt.Errorf("a watcher has %v at %v, and its owner at %v", m.Object, got.Position, m.State.Position)
 			}
 		}
 	}
