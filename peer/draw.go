@@ -59,6 +59,6 @@ func (r *Room) Inspect(o ObjectID) (View, bool) {
 }
 
 func (r *Room) inspect(o ObjectID) (inside.Object, bool) {
-	rec, state, _, ok := r.replica.Inspect(o)
+	rec, state, ok := r.replica.Inspect(o)
 	return inside.Object{Record: rec, State: state}, ok
 }

@@ -65,8 +65,7 @@ func (r *Room) Links(dst []Link) []Link {
 		dst = append(dst, Link{
 			Peer: l.Peer, Name: m.Name, Referee: m.Referee, Route: m.Route,
 			RoundTrip: l.RTT, Buffer: l.Buffer, Drawn: l.Drawn, Loss: float32(l.Loss),
-			SendRate: l.SendRate, ReceiveRate: l.ReceiveRate, Allowed: l.Allowed, Backlog: l.Backlog,
-			Unsent: r.replica.Unsent(l.Peer),
+			SendRate: l.SendRate, ReceiveRate: l.ReceiveRate, Allowed: l.Allowed, Backlog: l.Backlog, Unsent: l.Unsent,
 		})
 	})
 	return dst

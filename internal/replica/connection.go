@@ -78,6 +78,8 @@ type Link struct {
 	// Drawn is the room time at which its objects are being drawn.
 	Drawn   time.Duration
 	Backlog int
+	// Unsent is the bytes of unreliable messages that wait for the link.
+	Unsent int
 }
 
 // Links yields the link to each live peer, in order of id.
@@ -88,7 +90,7 @@ func (r *Replica) Links(yield func(Link)) {
 		}
 		l := Link{Peer: p.id, Forwarded: p.via != p, Buffer: p.buffer.Delay(), Drawn: p.playhead + p.roomOffset}
 		if p.link != nil {
-			l.Stats, l.Backlog = p.link.Stats(), p.sender.Backlog()
+			l.Stats, l.Backlog, l.Unsent = p.link.Stats(), p.sender.Backlog(), p.link.Queued(link.Loose)
 		}
 		yield(l)
 	}

@@ -20,11 +20,3 @@ func (p *remote) flushed() bool {
 	return p.link != nil && len(p.outbox.queue) == 0 && len(p.mail) == 0 &&
 		p.link.Queued(link.Data) == 0 && p.link.Queued(link.Game) == 0 && p.sender.Settled()
 }
-
-// Unsent returns the bytes of unreliable messages that wait for a peer's link.
-func (r *Replica) Unsent(to peerID) int {
-	if p := r.remote(to); p != nil && p.link != nil {
-		return p.link.Queued(link.Loose)
-	}
-	return 0
-}

@@ -63,12 +63,12 @@ func (r *Replica) view(o *object, at time.Duration) View {
 }
 
 // Inspect returns an object's record and newest known state.
-func (r *Replica) Inspect(id objectID) (rec authority.Record, state geom.State, policy Policy, ok bool) {
+func (r *Replica) Inspect(id objectID) (rec authority.Record, state geom.State, ok bool) {
 	o := r.index[id]
 	if o == nil || !o.visible {
-		return rec, state, 0, false
+		return rec, state, false
 	}
-	return o.rec.Record, r.latest(o), o.spec.policy(), true
+	return o.rec.Record, r.latest(o), true
 }
 
 func (r *Replica) latest(o *object) geom.State {
