@@ -24,6 +24,7 @@ type pendingFact struct {
 	model.Entry
 	witness *objects.Object
 	due     time.Duration
+	outbid  bool // the witness was another's in the last tick
 }
 
 // NewAnnouncer returns an announcer. lag says how old the oldest of what another peer draws is.
@@ -43,7 +44,7 @@ func (a *Announcer) Announce(key string, value []byte, witness model.ObjectID) (
 	if err := cmp.Or(l.MayWrite(), f.Check()); err != nil {
 		return err
 	}
-	if a.store.Get(f.Key) != nil || slices.ContainsFunc(a.pending, func(g pendingFact) bool { return g.Key == f.Key && g.witness.Record.ID == witness }) {
+	if a.store.Get(f.Key) != nil || slices.ContainsFunc(a.pending, func(g pendingFact) bool { return g.Key == f.Key && g.witness.Record.ID == witness && !g.outbid }) {
 		return nil
 	}
 	if witness == (model.ObjectID{}) {
@@ -57,27 +58,43 @@ func (a *Announcer) Announce(key string, value []byte, witness model.ObjectID) (
 	case len(a.pending) >= maxPendingFacts:
 		return fmt.Errorf("%w: %d facts are waiting to be announced", model.ErrLimit, maxPendingFacts)
 	}
-	// The other peer acts on what it draws, and we hear of that as late again.
-	f.due = l.Now + 2*a.lag()
+	a.wait(&f)
 	a.pending = append(a.pending, f)
 	return nil
 }
 
+// wait starts a fact's wait. The other peer acts on what it draws, and we hear of that as late again.
+func (a *Announcer) wait(f *pendingFact) { f.due = a.store.local.Now + 2*a.lag() }
+
 // Tick publishes the facts that are due.
 func (a *Announcer) Tick() {
-	l := a.store.local
-	a.pending = slices.DeleteFunc(a.pending, func(f pendingFact) bool {
-		if f.witness.Record.Owner() != l.Self {
-			return true
+	waiting := a.pending[:0]
+	for _, f := range a.pending {
+		if a.waits(&f) {
+			waiting = append(waiting, f)
 		}
-		if l.Now < f.due || !l.Ready {
-			return false
-		}
-		if err := a.store.Publish(f.Entry); err != nil {
-			l.Emit(model.Event{Kind: model.Problem, Key: f.Name, Err: err})
-		}
+	}
+	clear(a.pending[len(waiting):])
+	a.pending = waiting
+}
+
+// waits publishes a fact if it is due, and reports whether it is still pending. A witness that
+// we take back in the tick that we lose it goes on from our own state, so what it did stands.
+func (a *Announcer) waits(f *pendingFact) bool {
+	l, wasOutbid := a.store.local, f.outbid
+	if f.outbid = f.witness.Record.Owner() != l.Self; f.outbid {
+		return !wasOutbid
+	}
+	if wasOutbid {
+		a.wait(f)
+	}
+	if l.Now < f.due || !l.Ready {
 		return true
-	})
+	}
+	if err := a.store.Publish(f.Entry); err != nil {
+		l.Emit(model.Event{Kind: model.Problem, Key: f.Name, Err: err})
+	}
+	return false
 }
 
 // Idle reports whether no fact is waiting.

@@ -200,9 +200,28 @@ func TestAWitnessedFactWaitsARoundTripAndFallsWithOurClaim(t *testing.T) {
 		}
 		r.local.Advance(2 * time.Second)
 		a.Tick()
+		a.Tick()
 		assert.Equal(t, want, r.events())
 		assert.True(t, a.Idle())
 	}
+}
+
+func TestAFactWaitsAgainIfItsWitnessIsTakenStraightBack(t *testing.T) {
+	r := newRig(t)
+	a, vase := NewAnnouncer(r.Store, func() time.Duration { return time.Second }), r.addCrate(self)
+	r.events()
+	require.NoError(t, a.Announce("broken", []byte("ours"), crate))
+	r.local.Advance(time.Second)
+	vase.Record.Record = vase.Record.Touch(player, 1, 2)
+	a.Tick()
+	vase.Record.Record = vase.Record.Touch(self, 2, 3)
+	a.Tick()
+	r.local.Advance(3*time.Second - 1)
+	a.Tick()
+	assert.Empty(t, r.events(), "the new claim may be undone too")
+	r.local.Advance(3 * time.Second)
+	a.Tick()
+	assert.Equal(t, []string{"announced: >ours"}, r.events())
 }
 
 func TestTheEarliestAnnouncementOfAFactStands(t *testing.T) {
