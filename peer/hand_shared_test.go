@@ -1,6 +1,8 @@
 package peer_test
 
 import (
+	"errors"
+	"math"
 	"testing"
 	"time"
 
@@ -83,4 +85,40 @@ func TestAHelpersHandOpensWhenTheThingIsGone(t *testing.T) {
 	_, holds := hand.Holding()
 	assert.False(t, holds)
 	assert.Len(t, b.eventsOf(peer.Dropped), 1)
+}
+
+func TestBlocksAreDrawnFromSlotsThatAreSnuggerThanThePrecision(t *testing.T) {
+	const length, height, layers = 0.3, 0.06, 10
+	for _, gap := range []float32{0.0003, 0.0004, 0.0005, 0.0006} {
+		r, a, b, _ := three(t, lossy)
+		pulled := map[int]*simPlayer{10: a, 16: b} // both go the same way
+		var blocks []peer.ObjectID
+		var places []geom.Pose
+		for i := range 3 * layers {
+			turn := geom.Pose{Rotation: geom.AxisAngle(geom.V(0, 1, 0), float32(i/3%2)*math.Pi/2)}
+			place, size := turn.Mul(geom.At(0, (float32(i/3)+0.5)*height, float32(i%3-1)*length/3)), geom.V(length, height, 0.096)
+			if pulled[i] != nil {
+				place.Position.Y, size.Y = place.Position.Y-gap/2, height-gap
+			}
+			body := physics.BodyDef{Shape: physics.Box(size), Pose: place, Density: 600, Friction: 0.4}
+			blocks, places = append(blocks, r.spawn(a, peer.Def{Body: body})), append(places, place)
+		}
+		r.agree()
+		hands := map[int]*peer.Hand{}
+		for i, p := range pulled {
+			hands[i] = p.NewHand()
+			require.NoError(t, errors.Join(hands[i].SetStrength(200, 40), hands[i].Move(places[i]), hands[i].Grab(blocks[i])))
+		}
+		for frame := range 300 {
+			u := min(float32(frame)/225, 1)
+			for i, h := range hands {
+				require.NoError(t, h.Move(places[i].Mul(geom.At(0.45*u*u*(3-2*u), 0, 0))))
+			}
+			r.frame()
+		}
+		for i, block := range blocks {
+			moved := r.view(b, block).Position.Distance(places[i].Position)
+			assert.Equal(t, pulled[i] != nil, moved > 0.02, "with a gap of %v, block %d moved %v m", gap, i, moved)
+		}
+	}
 }

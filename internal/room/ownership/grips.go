@@ -168,18 +168,33 @@ func (g *Grips) pull(o, hand *objects.Object, grip model.Grip) {
 		return
 	}
 	g.player.Meet(holder)
-	grip.Object, grip.Target = o.Record.ID, g.ease(o, hand, grip.Anchor)
+	at := g.player.Start(o).Mul(grip.Anchor)
+	if o.Proxy != nil {
+		at = o.Proxy.Mul(grip.Anchor)
+	}
+	grip.Object, grip.Target = o.Record.ID, g.loosen(g.ease(hand, at), at, hand.Shown.Velocity)
 	g.acting = append(g.acting, grip)
+}
+
+// loosen moves a hand's target towards its anchor, across the hand's way, by as much as the grid
+// may have put it wrong. Otherwise a block that is drawn from a slot would be pressed against
+// the slot's side with the hand's whole strength, and drag that along.
+func (g *Grips) loosen(target, anchor geom.Pose, velocity geom.Vec3) geom.Pose {
+	doubt, off := g.table.Space.Precision(), anchor.Position.Sub(target.Position)
+	if way := velocity.Unit(); velocity.Len() > 0 {
+		off = off.Sub(way.Scale(off.Dot(way)))
+	}
+	target.Position = target.Position.Add(off.Scale(doubt.Position / max(off.Len(), doubt.Position)))
+	target.Rotation = target.Rotation.Slerp(anchor.Rotation, doubt.Rotation/max(target.Rotation.Angle(anchor.Rotation), doubt.Rotation)).Unit()
+	return target
 }
 
 // ease returns where a hand pulls an anchor in this step. Late news makes a hand jump, and
 // the grid makes it tremble, but what it holds must move no faster than it really does.
-func (g *Grips) ease(o, hand *objects.Object, anchor geom.Pose) geom.Pose {
+func (g *Grips) ease(hand *objects.Object, anchor geom.Pose) geom.Pose {
 	e, dt := g.eased.Of(hand), float32(g.local.Period.Seconds())
 	if e.tick+1 < g.local.Ticks || e.tick == 0 {
-		if e.at = g.player.Start(o).Mul(anchor); o.Proxy != nil {
-			e.at = o.Proxy.Mul(anchor)
-		}
+		e.at = anchor
 	}
 	way := hand.Shown.Velocity.Scale(dt)
 	off := hand.Shown.Position.Sub(e.at.Position).Sub(way)
