@@ -41,6 +41,7 @@ type avatar struct {
 	parts          [3]ObjectID // the head, and then by Side
 	capsule        ObjectID    // zero until there is one
 	radius, height float32
+	points         [MaxPoints]ObjectID // zero past the last
 }
 
 func (a Avatar) check(sound func(geom.State) error) error {
@@ -52,9 +53,11 @@ func (a Avatar) check(sound func(geom.State) error) error {
 	return nil
 }
 
-func (c *core) SetAvatar(a Avatar) error {
+func (c *core) SetAvatar(a Avatar) error { return c.placeAvatar(a, c.headJumps(a.Head)) }
+
+func (c *core) headJumps(to geom.Pose) bool {
 	head := c.Table.Visible(c.avatar.parts[0])
-	return c.placeAvatar(a, head != nil && jumps(head.Shown, a.Head))
+	return head != nil && jumps(head.Shown, to)
 }
 
 // jumps reports whether a head cannot have moved so far in a frame. Nobody walks a metre in
@@ -82,6 +85,9 @@ func (r *Room) AvatarPart(side Side) (part ObjectID) {
 func (c *core) placeAvatar(a Avatar, jump bool) (err error) {
 	if err := a.check(c.checkState); err != nil || errors.Is(c.Local.MayWrite(), ErrNotReady) {
 		return err
+	}
+	if jump {
+		err = c.takePointsAlong(a.Head)
 	}
 	for i, pose := range a.parts() {
 		if part := c.Table.Visible(c.avatar.parts[i]); part != nil && jump {
@@ -125,7 +131,7 @@ func (w *World) SetCapsule(radius, height float32) error {
 }
 
 func (c *core) SetCapsule(radius, height float32) error {
-	a, next := &c.avatar, avatar{parts: c.avatar.parts, radius: radius, height: height}
+	a, next := &c.avatar, avatar{parts: c.avatar.parts, points: c.avatar.points, radius: radius, height: height}
 	if radius == a.radius && height == a.height {
 		return nil
 	}

@@ -34,6 +34,10 @@ type roomCalls interface {
 	Walk(o ObjectID, velocity geom.Vec3) error
 	WalkTo(o ObjectID, destination geom.Vec3, speed float32) error
 	SetAvatar(a Avatar) error
+	SetSkeleton(s Skeleton) error
+	Speak(frame []byte, level float32) error
+	Mute(id ID, muted bool) error
+	SetHearingRange(metres float32) error
 	SetCapsule(radius, height float32) error
 	SetViewpoint(position geom.Vec3, radius float32) error
 	Announce(key string, value []byte, witness ObjectID) error
@@ -55,6 +59,8 @@ type roomCalls interface {
 	Draw(displayTime time.Time, dst []View) []View
 	View(o ObjectID, displayTime time.Time) (View, bool)
 	Avatars(displayTime time.Time, dst []Avatar) []Avatar
+	Skeletons(displayTime time.Time, dst []Skeleton) []Skeleton
+	Hear(now time.Time, dst []VoiceFrame) []VoiceFrame
 	Events(dst []Event) []Event
 }
 

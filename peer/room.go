@@ -44,6 +44,7 @@ type core struct {
 	members   members
 	inboxes   inboxes
 	avatar    avatar
+	points    *points
 	grips     []model.Grip // scratch
 	sought    []ID         // scratch
 }

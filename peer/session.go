@@ -31,6 +31,7 @@ func New(t Transport, cfg Config) (*Session, error) {
 	if c.Replica, err = replica.New(t, cfg.replica(t.Self())); err != nil {
 		return nil, err
 	}
+	c.points = newPoints(c.Replica)
 	c.inboxes.rest = inbox{all: &c.inboxes, mail: &c.Mail.Inbox}
 	return &Session{Room: newRoom(c, c)}, nil
 }

@@ -112,7 +112,7 @@ type watcher struct {
 }
 
 func (w *watcher) told(c seam.Call) {
-	if world := w.room.world; (c.Name == "SetAvatar" || c.Name == "TeleportAvatar") && world != nil && world.world.player.hands[0] != nil {
+	if world := w.room.world; (c.Name == "SetAvatar" || c.Name == "TeleportAvatar" || c.Name == "SetSkeleton") && world != nil && world.world.player.hands[0] != nil {
 		c.Made = []any{world.world.player.hands[0], world.world.player.hands[1]}
 	}
 	w.listen()

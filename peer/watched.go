@@ -130,6 +130,30 @@ func (w watchedRoom) SetAvatar(a Avatar) error {
 	return r0
 }
 
+func (w watchedRoom) SetSkeleton(s Skeleton) error {
+	r0 := w.roomCalls.SetSkeleton(s)
+	w.tell(seam.Call{Name: "SetSkeleton", On: w.on, Args: []any{s}, Made: adopt(w.tell)})
+	return r0
+}
+
+func (w watchedRoom) Speak(frame []byte, level float32) error {
+	r0 := w.roomCalls.Speak(frame, level)
+	w.tell(seam.Call{Name: "Speak", On: w.on, Args: []any{frame, level}, Made: adopt(w.tell)})
+	return r0
+}
+
+func (w watchedRoom) Mute(id ID, muted bool) error {
+	r0 := w.roomCalls.Mute(id, muted)
+	w.tell(seam.Call{Name: "Mute", On: w.on, Args: []any{id, muted}, Made: adopt(w.tell)})
+	return r0
+}
+
+func (w watchedRoom) SetHearingRange(metres float32) error {
+	r0 := w.roomCalls.SetHearingRange(metres)
+	w.tell(seam.Call{Name: "SetHearingRange", On: w.on, Args: []any{metres}, Made: adopt(w.tell)})
+	return r0
+}
+
 func (w watchedRoom) SetCapsule(radius, height float32) error {
 	r0 := w.roomCalls.SetCapsule(radius, height)
 	w.tell(seam.Call{Name: "SetCapsule", On: w.on, Args: []any{radius, height}, Made: adopt(w.tell)})

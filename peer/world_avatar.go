@@ -11,6 +11,7 @@ type player struct {
 	shown bool // SetAvatar has been called
 	head  glide
 	hands [2]*Hand
+	limbs limbs
 }
 
 // Hands returns the hands of our avatar, which SetAvatar moves. Other players
@@ -50,10 +51,11 @@ func (w *world) aimAvatar(a Avatar) error {
 }
 
 func (w *world) TeleportAvatar(a Avatar) error {
+	p, from := &w.player, w.player.head.target
 	if err := w.aimAvatar(a); err != nil {
 		return err
 	}
-	p := &w.player
+	p.limbs.takeAlong(from, a.Head)
 	p.head.at = p.head.target
 	for _, h := range p.hands {
 		h.hand.at, h.hand.trail = h.hand.target, h.hand.trail[:0]
@@ -76,7 +78,7 @@ func (w *world) driveAvatar(share float32) {
 	if !p.shown || !w.Ready() {
 		return
 	}
-	w.report(ObjectID{}, w.session.SetAvatar(Avatar{Head: p.head.advance(share), Left: p.hands[0].hand.at, Right: p.hands[1].hand.at}))
+	w.report(ObjectID{}, w.placeAvatar(Avatar{Head: p.head.advance(share), Left: p.hands[0].hand.at, Right: p.hands[1].hand.at}, share))
 	for _, h := range p.hands {
 		if o, full := h.hand.Holding(); first && full {
 			w.report(o, h.hand.claim(o)) // there was no hand yet to draw it with

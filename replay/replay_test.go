@@ -142,6 +142,10 @@ func (s *session) play(t testing.TB) {
 			hand.Close()
 			return w.Despawn(s.cubes[0])
 		},
+		func() error { return w.SetSkeleton(peer.Skeleton{Points: []geom.Pose{geom.At(0, 1, 0)}}) },
+		func() error { return w.Speak([]byte("a frame"), 0.1) },
+		func() error { return w.Mute(s.other.Self(), true) },
+		func() error { return w.SetHearingRange(10) },
 		func() error { return w.Load(save) },
 		func() error { return w.Preside(1) },
 		func() error { return w.ChangeScene("again", save) },
@@ -247,8 +251,8 @@ func TestACrashLosesHalfASecondAtMost(t *testing.T) {
 // A new method of peer's must be recorded and played here, or be listed as changing nothing.
 func TestEveryCallThatChangesAWorldIsRecorded(t *testing.T) {
 	harmless := []string{
-		"AvatarPart", "Avatars", "BrokenJoints", "Carrier", "Close", "ContactEvents", "Control", "Describe", "Draw", "Events", "Fact", "Facts", "Flushed", "Footing", "Holds", "Inspect", "Links", "Member", "Members", "Now", "Object",
-		"Physics", "Progress", "Properties", "Property", "Protocol", "Ready", "Referee", "Save", "Scene", "Self", "SetToken", "Stats", "TickRate", "View",
+		"AvatarPart", "Avatars", "BrokenJoints", "Carrier", "Close", "ContactEvents", "Control", "Describe", "Draw", "Events", "Fact", "Facts", "Flushed", "Footing", "Hear", "Holds", "Inspect", "Links", "Member", "Members", "Now", "Object",
+		"Physics", "Progress", "Properties", "Property", "Protocol", "Ready", "Referee", "Save", "Scene", "Self", "SetToken", "Skeletons", "Stats", "TickRate", "View", "VoiceLevel",
 	}
 	s := newSession(t)
 	s.play(t)

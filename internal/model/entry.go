@@ -20,6 +20,7 @@ const (
 	TermEntry
 	KickEntry
 	SceneEntry
+	FingersEntry
 )
 
 // Key names an entry. Its scope is an object, a player (a spawner with no
@@ -54,7 +55,8 @@ func (e *Entry) Check() error {
 		return fmt.Errorf("%w: the value has %d bytes, and the most is %d", ErrLimit, len(e.Value), MaxValue)
 	case !e.Version.Plausible(e.Version):
 		return fmt.Errorf("%w: an impossible version", ErrInvalid)
-	case e.Kind == PropertyEntry, e.Kind == WalkEntry && ofObject, ofRoom && (e.Kind == FactEntry || e.Kind == SceneEntry || e.OfPlayers()):
+	case e.Kind == PropertyEntry, ofObject && (e.Kind == WalkEntry || e.Kind == FingersEntry),
+		ofRoom && (e.Kind == FactEntry || e.Kind == SceneEntry || e.OfPlayers()):
 		return nil
 	}
 	return fmt.Errorf("%w: an entry of kind %d on %v", ErrInvalid, e.Kind, e.Scope)

@@ -33,6 +33,8 @@ const (
 	_
 	// Gripping objects are the hands of package ownership, and no engine hears of them.
 	Gripping
+	// Tracked objects are the further points of an avatar.
+	Tracked
 )
 
 // Action says what an engine must do with an object's body.

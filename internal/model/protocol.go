@@ -36,6 +36,12 @@ const Thrift Feature = 2
 // Hubs is a room running on a hub, which passes on what each player should see.
 const Hubs Feature = 2
 
+// Voice is speech, and what a listener asks to be spared of it.
+const Voice Feature = 2
+
+// Skeletons is an avatar's fingers and tracked points.
+const Skeletons Feature = 2
+
 // Allows is the one place that says what a version may do.
 func (p Protocol) Allows(f Feature) bool { return p >= Protocol(f) }
 

@@ -72,6 +72,7 @@ const (
 	kindPresence
 	kindMeet
 	kindConfirm
+	kindHearing
 )
 
 func (Ask) kind() byte        { return kindAsk }
@@ -144,7 +145,7 @@ func AppendMessage(b []byte, m Message, scene model.SceneID, _ model.Protocol) [
 func ParseMessage(b []byte, scene model.SceneID, v model.Protocol) (Message, error) {
 	c := cursor{data: b}
 	kind := c.u8()
-	if c.uvarint() != tag(scene) && (kind < kindPresence || kind > kindConfirm) {
+	if c.uvarint() != tag(scene) && (kind < kindPresence || kind > kindHearing) {
 		return nil, nil
 	}
 	return c.message(kind, v)
@@ -172,12 +173,15 @@ func (c *cursor) message(kind byte, v model.Protocol) (Message, error) {
 		return m, c.done(m.Last >= m.First)
 	case kindEntry:
 		e := model.Entry{Key: model.Key{Kind: c.u8(), Scope: c.object()}}
+		known := e.Kind != model.FingersEntry || v.Allows(model.Skeletons)
 		v := &e.Version
 		v.Claim = authority.Claim{Hold: c.uvarint(), Touch: c.uvarint(), Peer: model.ID(c.uvarint())}
 		v.Seq, v.Adoption = c.uvarint(), authority.Adoption{Gen: c.uvarint(), Heir: model.ID(c.uvarint()), Seq: c.uvarint()}
 		v.Claim.At, e.Name = c.varint(), string(c.bytes(c.uvarint()))
 		e.Value = slices.Clone(c.data)
-		return Entry(e), c.done(e.Check() == nil)
+		return Entry(e), c.done(e.Check() == nil && known)
+	case kindHearing:
+		return c.hearing(), c.done(v.Allows(model.Voice))
 	case kindDespawn:
 		m := Despawn{Object: c.object(), Tick: c.uvarint()}
 		return m, c.done(v.Allows(model.Together) && m.Tick <= MaxTick)

@@ -28,6 +28,7 @@ type Hub struct {
 	answers    *serving.Answers
 	presence   *serving.Presence
 	post       *serving.Post
+	relay      *serving.Relay
 	allowances *serving.Allowances
 	retiredAt  time.Duration // when it was asked to retire, or zero
 }
@@ -52,6 +53,7 @@ func NewHub(t mesh.Transport, cfg Config, serves serving.Config) (*Hub, error) {
 	}}
 	h.Views, h.allowances = serving.NewViews(h.Serving, serves), serving.NewAllowances(h.Serving, serves.Bytes)
 	h.gate, h.presence, h.post = serving.NewGate(h.Views, r.merger.Receive), serving.NewPresence(h.Views), serving.NewPost(h.Serving, h.allowances)
+	h.relay = serving.NewRelay(h.Views, r.news.audience)
 	h.answers = &serving.Answers{Views: h.Views, Opened: h.presence.Introduce, Save: r.Joiner.Saves.Save}
 	r.Links.BecomeHub(hubNews{r.news, h})
 	r.news.digest.OmitTombstones()
@@ -131,6 +133,7 @@ func (h *Hub) readMessages() {
 			}
 		}
 		h.post.Collect(p)
+		h.relay.Collect(p)
 	}
 	h.Table.Tombstones.Reap()
 	h.Table.DescribeHidden()
@@ -153,6 +156,8 @@ func (h *Hub) read(p *mesh.Peer, channel link.Channel, message proto.Message) bo
 		if m.First != m.Last && h.Local.Ready {
 			h.allowances.Charge(p, channel, searchCost/16)
 		}
+	case proto.Hearing:
+		return h.news.read(p, m)
 	case proto.Confirm:
 		h.post.Confirm(p, m)
 		return true

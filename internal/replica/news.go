@@ -17,6 +17,7 @@ import (
 	"github.com/batonphys/baton/internal/room/ownership"
 	"github.com/batonphys/baton/internal/room/scene"
 	"github.com/batonphys/baton/internal/room/sight"
+	"github.com/batonphys/baton/internal/room/voice"
 )
 
 // news hands each thing that arrives to the part that it is for, and fetches what
@@ -31,6 +32,7 @@ type news struct {
 	view     *sight.Offer
 	fetcher  *sight.Fetcher
 	shortcut *sight.Shortcut
+	audience *voice.Audience
 }
 
 func (n *news) Digest() uint32           { return n.digest.Root() }
@@ -111,6 +113,8 @@ func (n *news) read(p *mesh.Peer, message proto.Message) bool {
 		n.despawn(p, p, m)
 	case proto.Entry:
 		n.readEntry(p, model.Entry(m))
+	case proto.Hearing:
+		n.audience.Take(p, m)
 	case nil:
 	default:
 		return p.Hub && n.readHub(message)

@@ -12,6 +12,7 @@ import (
 	"github.com/batonphys/baton/internal/room/definitions"
 	"github.com/batonphys/baton/internal/room/digest"
 	"github.com/batonphys/baton/internal/room/entries"
+	"github.com/batonphys/baton/internal/room/fingers"
 	"github.com/batonphys/baton/internal/room/mail"
 	"github.com/batonphys/baton/internal/room/objects"
 	"github.com/batonphys/baton/internal/room/outbox"
@@ -22,6 +23,7 @@ import (
 	"github.com/batonphys/baton/internal/room/repair"
 	"github.com/batonphys/baton/internal/room/scene"
 	"github.com/batonphys/baton/internal/room/sight"
+	"github.com/batonphys/baton/internal/room/voice"
 )
 
 // Config has no defaults: package peer fills them in.
@@ -61,6 +63,10 @@ type Replica struct {
 	Mail         *mail.Office
 	Joiner       *scene.Joiner
 	Fetcher      *sight.Fetcher
+	Speaker      *voice.Speaker
+	Listener     *voice.Listener
+	OwnFingers   *fingers.Sender
+	Fingers      *fingers.Viewer
 
 	clock   *mesh.Clock
 	defs    *definitions.Store
@@ -120,11 +126,14 @@ func New(t mesh.Transport, cfg Config) (*Replica, error) {
 		}
 	})
 	r.Mail = mail.New(l, r.Roster, r.Table, judge, r.Cues, r.outbox)
+	audience := voice.NewAudience(r.Roster)
+	r.Speaker, r.Listener = voice.NewSpeaker(l, r.Roster, audience, r.distanceTo), voice.NewListener(l, r.Roster, r.outbox)
+	r.OwnFingers, r.Fingers = fingers.NewSender(l, r.Roster, r.Table, r.Entries), fingers.NewViewer(l, r.Roster, r.Entries, r.Player, r.Viewer)
 
 	saves := &scene.Saves{Cues: r.Cues, Local: l, Table: r.Table, Defs: r.defs, Entries: r.Entries, Player: r.Player, Merger: r.merger, Controls: r.Controls, Outbox: r.outbox}
 	r.Joiner = &scene.Joiner{Saves: saves, Roster: r.Roster, Clock: r.clock, Rules: r.Rules, Rounds: r.rounds, Adopter: r.adopter, Announcer: r.Announcer,
 		Answered: mesh.NewTable[uint64](r.Roster, mesh.WhileKnown)}
-	r.news = &news{Saves: saves, Joiner: r.Joiner, impulses: r.Impulses, judge: judge, digest: sums,
+	r.news = &news{Saves: saves, Joiner: r.Joiner, impulses: r.Impulses, judge: judge, digest: sums, audience: audience,
 		mail: r.Mail, view: sight.NewOffer(view), fetcher: r.Fetcher, shortcut: sight.NewShortcut(l, r.Roster, r.Table, r.Viewer)}
 	r.Links = mesh.NewLinks(t, cfg.Config, r.clock, grid, r.Table, r.news)
 	r.Joiner.Links = r.Links

@@ -29,6 +29,7 @@ func (r *Replica) Tick(now time.Duration, members []mesh.Member) {
 	r.Roster.Enrol(members)
 	r.Links.Receive(frozen)
 	r.news.readMessages()
+	r.readLive()
 	r.clock.DoubtPause()
 
 	// Who is here, and whether we are in step with them.
@@ -101,6 +102,8 @@ func (r *Replica) send() {
 	r.Claims.Write()
 	r.news.shortcut.Send()
 	r.Impulses.Send()
+	r.OwnFingers.Send()
+	r.Listener.Send()
 	r.Links.Account()
 	for _, p := range r.Roster.Peers {
 		if p.Open() {

@@ -6,8 +6,8 @@ import (
 	"math/bits"
 )
 
-// A frame starts with a tag byte: 1 bit for "another frame follows", 3 unused,
-// 2 of kind and 2 of channel.
+// A frame starts with a tag byte: 1 bit for "another frame follows", 2 unused,
+// 3 of kind and 2 of channel.
 const (
 	tagMore = 0x80
 
@@ -15,6 +15,7 @@ const (
 	kindCredit   = 1 // the offset up to which a reliable channel may send
 	kindWhole    = 2 // length, a loose message
 	kindFragment = 3 // id, message length, offset, length, part of a loose message
+	kindLive     = 4 // length, a live message
 )
 
 var (
@@ -84,14 +85,14 @@ func parseFrames(dst []frame, p []byte) (frames []frame, rest []byte, err error)
 		tag := p[0]
 		p, more = p[1:], tag&tagMore != 0
 		f := frame{kind: tag &^ tagMore >> 2, channel: Channel(tag & 3)}
-		if f.kind > kindFragment || (f.kind >= kindWhole) != (f.channel == Loose) {
+		if f.kind > kindLive || (f.kind >= kindWhole) != (f.channel == Loose) {
 			return dst, nil, errFrameKind
 		}
 		if f.kind == kindFragment {
 			f.id = number()
 			f.total = number()
 		}
-		if f.kind != kindWhole {
+		if f.kind != kindWhole && f.kind != kindLive {
 			f.offset = number()
 		}
 		var length uint64

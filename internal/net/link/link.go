@@ -40,6 +40,7 @@ type Link struct {
 	pacer    pacer
 	prompt   prompt
 	messages messages
+	live     live
 
 	building record // the packet between Begin and Sent
 	opened   opened // the packet between Open and Accept
@@ -75,28 +76,31 @@ func New() *Link {
 }
 
 // Begin starts a packet of at most limit bytes, appending the header and then
-// messages to dst. Unless need is Idle, messages leave half of the room to the
-// caller, who appends its own bytes and then calls [Link.Sent]. Packets are
+// messages to dst. If the caller has something to send, they leave it half of the
+// room that live ones do. The caller appends its own bytes and then calls [Link.Sent]. Packets are
 // numbered from 1. The header goes out whatever the limit; it fits well within
 // any that [Link.Due] gives.
 func (l *Link) Begin(dst []byte, now time.Duration, limit int, need Need) (out []byte, seq uint64) {
-	h := header{seq: l.sent.next, eager: need != Idle || l.Pulse == Probe}
+	h := header{seq: l.sent.next, eager: need >= Motion || l.Pulse == Probe}
 	h.long = h.seq-l.sent.acked > seqReach/2 || l.silent(now)
 	l.received.report(&h, now)
 	l.building = record{seq: h.seq, at: now, ack: h.ack, ackBits: h.ackBits}
 
 	start := len(dst)
 	out = h.append(dst)
-	room := min(limit, MaxPacket) - (len(out) - start)
-	if need == Idle {
+	bare, end := len(out), start+min(limit, MaxPacket)
+	w := framer{out: out, end: end - liveReserve, lastTag: -1}
+	l.live.write(&w)
+	room := end - len(w.out)
+	if need < Motion {
 		room -= min(idleReserve, room/4)
 	} else {
 		room = max(room/2, min(l.prompt.granted, room))
 	}
-	bare := len(out)
+	w.end = len(w.out) + room
 	l.messages.repeat(now, l.repeatEvery(now))
-	out = l.messages.write(out, now, room, l.prompt.granted > 0, &l.building)
-	l.prompt.granted = 0
+	l.messages.write(&w, now, l.prompt.granted > 0, &l.building)
+	out, l.prompt.granted = w.out, 0
 	if len(out) > bare {
 		out[start] |= flagFrames
 	}
@@ -179,7 +183,11 @@ func (l *Link) Accept(now time.Duration) {
 	l.received.add(o.seq, now, o.eager)
 	l.in.add(now, o.size)
 	for i := range o.frames {
-		l.messages.take(&o.frames[i])
+		if f := &o.frames[i]; f.kind == kindLive {
+			l.live.take(f.data)
+		} else {
+			l.messages.take(f)
+		}
 	}
 	if l.Unheard {
 		o.ack, o.ackBits, o.delay = l.sent.next-1, 1<<64-1, delayUnknown

@@ -87,10 +87,3 @@ func (r *looseReceiver) deliver(message []byte) {
 		r.queue.push(message)
 	}
 }
-
-func (r *looseReceiver) next() ([]byte, bool) {
-	r.queue.compact()
-	message, size := firstMessage(r.queue.bytes())
-	r.queue.drop(size)
-	return message, size > 0
-}

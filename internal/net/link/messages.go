@@ -120,7 +120,7 @@ func (l *Link) Receive(c Channel) (message []byte, ok bool) {
 	case c < Loose:
 		return l.messages.in[c].next()
 	case c == Loose:
-		return l.messages.looseIn.next()
+		return l.messages.looseIn.queue.pop()
 	}
 	return nil, false
 }
@@ -157,9 +157,9 @@ func (m *messages) repeat(now, every time.Duration) {
 	}
 }
 
-// write appends at most room bytes of frames, and notes them in r.
-func (m *messages) write(dst []byte, now time.Duration, room int, looseFirst bool, r *record) []byte {
-	w := framer{out: dst, end: len(dst) + room, lastTag: -1}
+// write appends the frames that there is room for, and notes them in r.
+func (m *messages) write(w *framer, now time.Duration, looseFirst bool, r *record) {
+	room := w.room()
 	m.fresh = false
 	for c := range Loose {
 		if credit, ok := m.in[c].creditDue(); ok && w.fits(credit) >= 0 {
@@ -180,9 +180,9 @@ func (m *messages) write(dst []byte, now time.Duration, room int, looseFirst boo
 	serve := func(c Channel) {
 		before := len(w.out)
 		if c == Loose {
-			m.looseOut.write(&w)
+			m.looseOut.write(w)
 		} else {
-			m.out[c].write(&w, c, now, r)
+			m.out[c].write(w, c, now, r)
 		}
 		if waiting[c] = 0; len(w.out) > before {
 			m.passed[c] = 0
@@ -205,7 +205,6 @@ func (m *messages) write(dst []byte, now time.Duration, room int, looseFirst boo
 			serve(c)
 		}
 	}
-	return w.out
 }
 
 func (r *record) carry(c sentFrame) {

@@ -11,6 +11,8 @@ type Need uint8
 const (
 	// Idle is nothing.
 	Idle Need = iota
+	// Live is only live messages. They keep the pace of Motion, and need no acknowledgement.
+	Live
 	// Motion is a stream that wants an even pace.
 	Motion
 	// Urgent should not wait for the next turn.

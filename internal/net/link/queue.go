@@ -15,6 +15,14 @@ func (q *queue) push(message []byte) {
 	q.buf = append(binary.AppendUvarint(q.buf, uint64(len(message))), message...)
 }
 
+// pop takes the first message, which is valid until the queue is next compacted.
+func (q *queue) pop() (message []byte, ok bool) {
+	q.compact()
+	message, size := firstMessage(q.bytes())
+	q.drop(size)
+	return message, size > 0
+}
+
 // drop leaves the bytes in place until compact.
 func (q *queue) drop(n int) { q.head += n }
 

@@ -141,6 +141,9 @@ func (k *Links) SetViewpoint(position geom.Vec3, radius float32) error {
 	return nil
 }
 
+// Viewpoint returns our own.
+func (k *Links) Viewpoint() proto.Viewpoint { return k.viewpoint }
+
 // connect starts a link afresh.
 func (k *Links) connect(p *Peer, theirBirth uint64, rate int) {
 	p.theirBirth, p.Rate, p.Link = theirBirth, rate, link.New()

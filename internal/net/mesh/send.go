@@ -70,6 +70,8 @@ func (k *Links) sendDue(p *Peer) {
 	case p.Flow.Pressed() && l.Now-p.sentAt < pressedEvery:
 	case waiting == stream.Motion, waiting == stream.Bulk && waited >= bulkEvery:
 		need = link.Motion
+	case p.Link.LiveRoom(l.Now) > 0:
+		need = link.Live
 	}
 	for {
 		limit, ok := p.Link.Due(l.Now, l.Period, need, p.via.backlogged)
@@ -111,7 +113,7 @@ func (k *Links) sendData(p *Peer, limit int, need link.Need) {
 	packet := k.startPacket(p, p.via)
 	start := len(packet)
 	packet = head.Append(packet, l.Protocol)
-	end := min(max(limit, len(packet)+minBody), link.MaxPacket) - proto.ChecksumSize
+	end := min(max(limit, len(packet)+minBody+p.Link.LiveRoom(l.Now)), link.MaxPacket) - proto.ChecksumSize
 	packet, seq := p.Link.Begin(packet, l.Now, end-len(packet), need)
 	packet = p.Flow.Append(packet, end-len(packet), seq)
 	packet = proto.Seal(packet, start, k.Seed(p))

@@ -6,6 +6,7 @@ import (
 	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/internal/model"
 	"github.com/batonphys/baton/internal/net/mesh"
+	"github.com/batonphys/baton/internal/proto"
 	"github.com/batonphys/baton/internal/proto/wire"
 	"github.com/batonphys/baton/internal/room/objects"
 )
@@ -16,22 +17,39 @@ type Viewer struct {
 	// An avatar is a head, a left hand and a right hand: Personal objects whose
 	// policy says which they are.
 	avatars mesh.Table[[3]*objects.Object]
+	ours    [3]*objects.Object
 }
 
 // NewViewer returns a viewer of what a player shows.
 func NewViewer(p *Player) *Viewer {
-	v := &Viewer{p, mesh.NewTable[[3]*objects.Object](p.roster, mesh.WhileKnown)}
+	v := &Viewer{player: p, avatars: mesh.NewTable[[3]*objects.Object](p.roster, mesh.WhileKnown)}
 	p.table.Notify(v)
 	return v
 }
 
 // Settled files a part of an avatar under its player.
 func (v *Viewer) Settled(o *objects.Object, _ objects.Life) {
-	if o.Life == objects.Visible && o.Is(3*model.Head) {
-		if p := v.player.roster.Peer(o.Record.Owner()); p != nil {
-			v.avatars.Of(p)[o.Def.Policy/model.Head&3-1] = o
+	if o.Life >= objects.Visible && o.Is(3*model.Head) {
+		if p := v.player.roster.Peer(o.Record.Owner()); p != nil || o.Ours() {
+			v.partsOf(p)[o.Def.Policy/model.Head&3-1] = o
 		}
 	}
+}
+
+// partsOf returns a player's avatar, or for nil our own.
+func (v *Viewer) partsOf(p *mesh.Peer) *[3]*objects.Object {
+	if p == nil {
+		return &v.ours
+	}
+	return v.avatars.Of(p)
+}
+
+// Place returns where a player is, or for nil where we are: at its head, or else at a viewpoint.
+func (v *Viewer) Place(p *mesh.Peer, point proto.Viewpoint) (at geom.Vec3, known bool) {
+	if at, known = v.Head(p); known {
+		return at, true
+	}
+	return point.Position, point.Known
 }
 
 // Head returns where a player's head last was, if it has an avatar.
@@ -44,7 +62,7 @@ func (v *Viewer) Head(p *mesh.Peer) (at geom.Vec3, ok bool) {
 
 // HeadOf returns the object that is a player's head, or nil.
 func (v *Viewer) HeadOf(p *mesh.Peer) *objects.Object {
-	if head := v.avatars.Of(p)[0]; head != nil && head.Life >= objects.Visible {
+	if head := v.partsOf(p)[0]; head != nil && head.Life >= objects.Visible {
 		return head
 	}
 	return nil

@@ -3,8 +3,9 @@
 //
 //	a player's packet -> Gate -> the table -> atlas, lanes -> Views -> each player's packet
 //	its mail          -> Post ------------------------------------->
+//	its speech        -> Relay ------------------------------------>
 //
-// It may import scene, repair, playback, entries, outbox, objects, definitions, digest, policy,
+// It may import voice, scene, repair, playback, entries, outbox, objects, definitions, digest, policy,
 // mesh, link, stream, proto and model.
 package serving
 
@@ -57,9 +58,4 @@ func (r *Room) ticks(d time.Duration) uint64 { return max(model.TicksIn(d, r.Loc
 func (r *Room) serves() bool { return r.Roster.Duty.Serving && r.Local.Ready }
 
 // Place returns where a player is: at its avatar's head, or else at its viewpoint.
-func (r *Room) Place(p *mesh.Peer) (at geom.Vec3, known bool) {
-	if at, known = r.Viewer.Head(p); known {
-		return at, true
-	}
-	return p.Viewpoint.Position, p.Viewpoint.Known
-}
+func (r *Room) Place(p *mesh.Peer) (at geom.Vec3, known bool) { return r.Viewer.Place(p, p.Viewpoint) }
