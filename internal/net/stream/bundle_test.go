@@ -33,7 +33,8 @@ func bundleGrid() *wire.Grid {
 func bundles() (packets [][]byte, records [][]wire.Record) {
 	g, now := bundleGrid(), uint64(50)
 	sources := [3]lone{}
-	lanes := []*Lane{{Owner: alice, Number: 0, Rate: 90, Tick: 1000, Source: &sources[0]}, {Owner: alice + 1, Number: 300, Rate: 60, Tick: 70, Source: &sources[1]}}
+	lanes := []*Lane{new(NewLane(g, alice, 0, 90, sources[0].Record)), new(NewLane(g, alice+1, 300, 60, sources[1].Record))}
+	lanes[0].Tick, lanes[1].Tick = 1000, 70
 	own := NewSender(g, theHub, bob, 45)
 	b := NewBundle(own, &sources[2], &now)
 	for seq := uint64(1); seq <= 3; seq++ {

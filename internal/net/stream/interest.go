@@ -17,7 +17,7 @@ func (s *Sender) SetViewpoint(v Viewpoint) {
 // receiver knows all but where. One that the receiver would draw inside is not
 // out of range; nor is one in a hand or on a carrier, whose position goes by that.
 func (s *Sender) outOfRange(it *item, r *wire.Record) bool {
-	if !(s.view.Radius > 0) || s.relays || !it.settled || s.slots[it.slot].owed || r.Anchor != 0 || r.Relative() || !movesAt(r, s.self) {
+	if !(s.view.Radius > 0) || !it.settled || s.slots[it.slot].owed || r.Anchor != 0 || r.Relative() || !movesAt(r, s.self) {
 		return false
 	}
 	reach := s.view.Radius * s.view.Radius

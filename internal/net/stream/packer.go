@@ -6,7 +6,7 @@ import (
 	"github.com/batonphys/baton/internal/proto/wire"
 )
 
-// packer is the working state of the section being written. A bundle's streams share one.
+// packer is the working state of the section being written.
 type packer struct {
 	coder   wire.Coder
 	context wire.Context
@@ -101,7 +101,7 @@ func (s *Sender) open(limit int) {
 	}
 	slices.Reverse(h.void)
 	start := c.Mark()
-	h.grain, h.hasty = s.grain(), s.trust.hasty() && !s.Pressed() && !s.relays
+	h.grain, h.hasty = s.grain(), s.trust.hasty() && !s.Pressed()
 	h.code(c, s.n)
 	h.codeManner(c, &s.model)
 	s.spans = append(s.spans[:0], c.Since(start))
@@ -177,7 +177,7 @@ func (s *Sender) give(handle int, start wire.Mark) bool {
 // otherwise by its record.
 func (s *Sender) send(slot int32) {
 	it := &s.items[s.slots[slot].item-1]
-	if it.seen && it.shown == s.tick && it.class != Backlog && (!s.relays || !it.lost) || it.packet == s.n {
+	if it.seen && it.shown == s.tick && it.class != Backlog || it.packet == s.n {
 		return
 	}
 	r := s.src.Record(slot)
@@ -291,9 +291,7 @@ func (s *Sender) name(base *wire.Baseline, body *wire.Body, out *change) bool {
 // show notes that the packet says where the body is.
 func (s *Sender) show(it *item, r *wire.Record) {
 	it.struck = s.header.hasty && s.struck(it, r)
-	if it.seen, it.priority, it.shown = true, 0, s.tick; !s.relays {
-		s.picture(it).state = r.State
-	}
+	it.seen, it.priority, it.shown, s.picture(it).state = true, 0, s.tick, r.State
 }
 
 // sent notes that the packet carries r.

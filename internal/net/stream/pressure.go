@@ -71,7 +71,7 @@ func (s *Sender) noteFill() {
 func (s *Sender) weigh(tick uint64) {
 	switch {
 	case !s.Pressed():
-		if s.filled && s.overflow && s.model.Thrifty() && !s.relays {
+		if s.filled && s.overflow && s.model.Thrifty() {
 			s.strain, s.weight = firstStrain, 1
 		}
 	case s.filled && s.leftOut > s.strain:

@@ -68,11 +68,8 @@ func (s *Sender) classify() {
 			}
 			continue
 		}
-		if it.seen && it.shown == s.tick && (!s.relays || !it.lost) {
+		if it.seen && it.shown == s.tick {
 			continue // an earlier packet of this tick had it
-		}
-		if s.relays && it.seen && !it.lost && (it.settled || it.repeats >= eager) {
-			continue
 		}
 		if s.bid(it, eager) {
 			if waited := s.tick - it.shown; waited > longest {
@@ -104,9 +101,8 @@ func (s *Sender) classify() {
 		if s.view.Known {
 			weight = weightAt(sqrt(s.distanceSquared(s.model.Position(&r.State))))
 		}
-		// A hub's records are few, and a guess runs on from each, so a nudge's rough velocity will not do.
-		it.skippable = !s.relays && live && !news && it.settled && s.tick-it.tick < refresh && !s.slots[it.slot].owed
-		if it.sent && !s.relays {
+		it.skippable = live && !news && it.settled && s.tick-it.tick < refresh && !s.slots[it.slot].owed
+		if it.sent {
 			// Accumulating the root draws a crowd better than chasing its worst error.
 			weight *= 1 + min(sqrt(s.model.Drift(&s.picture(it).state, &r.State, waited)), maxDrift)
 		}

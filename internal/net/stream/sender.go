@@ -17,14 +17,11 @@ type Sender struct {
 	view     Viewpoint
 	survey   *Survey
 	src      Source // the one that Append last saw
-	// relays says that it is a hub's. That chooses each body's pace itself, and leaves the
-	// stream out of many packets, so it is never pressed or hasty, and sends only what is queued.
-	relays bool
 
 	// A slot that has nothing to send costs only its element here.
 	slots []slotState
 	items []item
-	// pictures lies beside items, which every tick walks and so must be small. A hub has none.
+	// pictures lies beside items, which every tick walks and so must be small.
 	pictures []picture
 	backlog
 
@@ -44,7 +41,7 @@ type Sender struct {
 	n, tick, lastTick uint64
 	turn              uint8
 	more              bool
-	*packer
+	packer
 }
 
 type slotState struct {
@@ -127,7 +124,7 @@ func (s *Sender) Settled() bool {
 // NewSender returns self's end of the link to another peer. Self ticks tickRate
 // times a second.
 func NewSender(g *wire.Grid, self, to authority.PeerID, tickRate float64) *Sender {
-	return &Sender{model: wire.NewModel(g, tickRate), self: self, to: to, survey: new(Survey), packer: new(packer)}
+	return &Sender{model: wire.NewModel(g, tickRate), self: self, to: to, survey: new(Survey)}
 }
 
 // Has reports whether a slot's record is still to be sent, or to be acknowledged.
@@ -187,9 +184,7 @@ func (it *item) renew(c Class, checked bool) {
 // addItem makes an item for a slot that has none.
 func (s *Sender) addItem(slot int32) {
 	s.items = append(s.items, item{slot: slot, class: Backlog, recordSince: never, metaSince: never, owedSince: never})
-	if !s.relays {
-		s.pictures = append(s.pictures, picture{})
-	}
+	s.pictures = append(s.pictures, picture{})
 	s.slots[slot].item = int32(len(s.items))
 	s.peak = max(s.peak, len(s.items))
 }
@@ -214,12 +209,9 @@ func (s *Sender) Forget(slot int32) {
 func (s *Sender) remove(slot int32) {
 	if i := s.slots[slot].item - 1; i >= 0 {
 		last := len(s.items) - 1
-		s.items[i] = s.items[last]
+		s.items[i], s.pictures[i] = s.items[last], s.pictures[last]
 		s.slots[s.items[i].slot].item = i + 1
-		if s.items, s.slots[slot].item = s.items[:last], 0; !s.relays {
-			s.pictures[i] = s.pictures[last]
-			s.pictures = s.pictures[:last]
-		}
+		s.items, s.pictures, s.slots[slot].item = s.items[:last], s.pictures[:last], 0
 	}
 }
 
@@ -278,8 +270,6 @@ func (s *Sender) tidy(tick uint64) {
 	s.newWords.trim()
 	s.carried.trim()
 	s.heap, s.incoming = trimmed(s.heap, 0), trimmed(s.incoming, 0)
-	if !s.relays {
-		s.shrink(s.peak)
-	}
+	s.shrink(s.peak)
 	s.peak, s.tidied = len(s.items), tick
 }

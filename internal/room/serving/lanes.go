@@ -14,8 +14,8 @@ import (
 // laneTime is how long an object stays in a lane after its last change.
 const laneTime = 2 * time.Second
 
-// lanes sorts the objects that players are writing by who writes them. Each viewer has a stream
-// for each lane, so a lane numbers its few objects itself, and such a stream stays small.
+// lanes sorts the objects that players are writing by who writes them. Each viewer has a strand
+// for each lane, so a lane numbers its few objects itself, and a strand stays small.
 type lanes struct {
 	*Room
 	all    []*lane
@@ -56,14 +56,7 @@ type place struct {
 	slot int32
 }
 
-// Record implements stream.Source.
-func (l *lane) Record(slot int32) *wire.Record { return &l.movers[slot].object.Record }
-
-// Pose implements stream.Source.
-func (l *lane) Pose(slot int32) geom.Pose { return l.movers[slot].state.Pose }
-
-// Reach implements stream.Source. Only a pressed stream asks.
-func (l *lane) Reach(int32) float32 { return 0 }
+func (l *lane) record(slot int32) *wire.Record { return &l.movers[slot].object.Record }
 
 func newLanes(r *Room, leaving func(place, *objects.Object)) *lanes {
 	return &lanes{Room: r, owners: mesh.NewTable[*lane](r.Roster, mesh.WhileKnown), places: objects.NewColumn[place](r.Table), leaving: leaving}
@@ -73,8 +66,8 @@ func newLanes(r *Room, leaving func(place, *objects.Object)) *lanes {
 func (s *lanes) write(owner *mesh.Peer, tick uint64, o *objects.Object) {
 	row := s.owners.Of(owner)
 	if *row == nil {
-		*row = &lane{Lane: stream.Lane{Owner: owner.ID, Number: owner.Index, Rate: owner.Rate}, peer: owner}
-		(*row).Source, s.all = *row, append(s.all, *row)
+		l := &lane{peer: owner}
+		l.Lane, *row, s.all = stream.NewLane(s.Table.Space.Grid, owner.ID, owner.Index, owner.Rate, l.record), l, append(s.all, l)
 	}
 	l, at := *row, s.places.Get(o)
 	if at.lane != l {
