@@ -9,7 +9,7 @@ import (
 )
 
 // minPassage is the least room that is worth one.
-const minPassage = 24 * wire.Byte
+const minPassage = 32 * wire.Byte
 
 // Bundle is a hub's end of a link. It chooses the lanes that go in each packet. Its times are
 // the hub's ticks.
@@ -46,9 +46,10 @@ func (b *Bundle) strand(l *Lane) *strand {
 	return nil
 }
 
-// Queue says that a lane's slot has changed, and should go within so many ticks. If it is due,
-// it goes now, room permitting. What should go within two ticks goes before all else.
-func (b *Bundle) Queue(l *Lane, slot int32, c Class, within uint64, due bool) {
+// Queue gives a lane's slot, which is a small number, an edition that should go within so many
+// ticks. If it is due, it goes now, room permitting. What should go within two goes before
+// all else, and what is vital before the rest of its lane.
+func (b *Bundle) Queue(l *Lane, slot int32, e *Edition, vital bool, within uint64, due bool) {
 	s := b.strand(l)
 	if s == nil {
 		for l.Number >= len(b.strands) {
@@ -57,7 +58,8 @@ func (b *Bundle) Queue(l *Lane, slot int32, c Class, within uint64, due bool) {
 		s = &strand{lane: l}
 		b.strands[l.Number] = s
 	}
-	s.add(slot).vital, s.prompt = c == Vital, s.prompt || within <= 2
+	at := s.add(slot)
+	at.edition, at.vital, s.prompt = e, vital, s.prompt || within <= 2
 	b.urge(s, within, due)
 }
 

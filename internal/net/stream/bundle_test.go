@@ -33,7 +33,7 @@ func bundleGrid() *wire.Grid {
 func bundles() (packets [][]byte, records [][]wire.Record) {
 	g, now := bundleGrid(), uint64(50)
 	sources := [3]lone{}
-	lanes := []*Lane{new(NewLane(g, alice, 0, 90, sources[0].Record)), new(NewLane(g, alice+1, 300, 60, sources[1].Record))}
+	lanes := []*Lane{new(NewLane(g, alice, 0, 90)), new(NewLane(g, alice+1, 300, 60))}
 	lanes[0].Tick, lanes[1].Tick = 1000, 70
 	own := NewSender(g, theHub, bob, 45)
 	b := NewBundle(own, &sources[2], &now)
@@ -48,7 +48,7 @@ func bundles() (packets [][]byte, records [][]wire.Record) {
 			r.SetTick(l.Tick)
 			r.State = g.Quantise(geom.State{Pose: geom.At(float32(seq*seq), float32(i), 0), Velocity: geom.V(float32(seq), 0, 0)})
 			if sent = append(sent, *r); i < 2 {
-				b.Queue(l, 0, Vital, 1, true)
+				b.Queue(l, 0, (*Edition)(nil).Of(r), true, 1, true)
 			} else {
 				own.Queue(0, Backlog)
 			}

@@ -15,68 +15,66 @@ type Lane struct {
 	Rate   int
 	Tick   uint64 // of the owner's newest packet that had any
 
-	model    wire.Model
-	record   func(slot int32) *wire.Record
-	editions []edition // by slot
+	model wire.Model
 }
 
-// edition is a slot's newest record, in each way that it has been coded for a passage of one tick.
-type edition struct {
-	record  wire.Record
+// NewLane returns a player's lane.
+func NewLane(g *wire.Grid, owner authority.PeerID, number, rate int) Lane {
+	return Lane{Owner: owner, Number: number, Rate: rate, model: wire.NewModel(g, float64(rate))}
+}
+
+// Edition is a record of a lane's that is to be sent. Links that are given the same editions
+// come to have the same baselines, and it is coded once against each.
+type Edition struct {
 	tick    uint64
 	codings []coding
+	few     [3]coding // the first codings, which thereby come into the cache with the rest
+	record  wire.Record
 }
 
-// coding is a record against one baseline, or none. A baseline is never changed, and lasts
+// coding is an edition against one baseline, or none. A baseline is never changed, and lasts
 // while any link goes by it.
 type coding struct {
 	from, to *wire.Baseline
+	since    uint64 // the tick of from
 	piece    wire.Piece
 }
 
-// NewLane returns a player's lane. record returns the newest of a slot, which is a small number.
-func NewLane(g *wire.Grid, owner authority.PeerID, number, rate int, record func(slot int32) *wire.Record) Lane {
-	return Lane{Owner: owner, Number: number, Rate: rate, model: wire.NewModel(g, float64(rate)), record: record}
+// Of returns e, which may be nil, if that is an edition of a record, and otherwise a new one.
+func (e *Edition) Of(r *wire.Record) *Edition {
+	if e != nil && e.record == *r {
+		return e
+	}
+	e = &Edition{record: *r, tick: r.Tick()}
+	e.codings = e.few[:0]
+	return e
 }
 
-// write writes a slot's record against a baseline, which may be nil, and returns the one that it makes.
-func (l *Lane) write(p *passage, slot int32, base *wire.Baseline) *wire.Baseline {
-	e := l.edition(slot)
-	known := slices.IndexFunc(e.codings, func(c coding) bool { return c.from == base })
-	if known >= 0 && base != nil {
-		p.coder.Repeat(&e.codings[known].piece)
-		return e.codings[known].to
+// write writes it against a baseline, which may be nil, and returns the one that it makes.
+func (e *Edition) write(p *passage, base *wire.Baseline) *wire.Baseline {
+	for i := range e.codings {
+		if c := &e.codings[i]; c.from == base && base != nil {
+			p.time(e.tick, c.since)
+			p.coder.Repeat(&c.piece)
+			return c.to
+		}
 	}
-	out, start := wire.Baseline{Record: e.record}, p.coder.Mark()
+	c, out := coding{from: base}, wire.Baseline{Record: e.record}
 	if base == nil {
 		p.first(&out)
 	} else {
+		c.since = base.Tick()
+		p.time(e.tick, c.since)
+		start := p.coder.Mark()
 		p.against(base, &out)
-	}
-	if known >= 0 {
-		return e.codings[known].to
+		c.piece = p.coder.Keep(start)
 	}
 	// Links whose baselines have parted, by a loss, come together again as soon as they are alike.
-	var to *wire.Baseline
-	if i := slices.IndexFunc(e.codings, func(c coding) bool { return *c.to == out }); i >= 0 {
-		to = e.codings[i].to
-	} else {
-		to = new(out)
+	if i := slices.IndexFunc(e.codings, func(c coding) bool { return c.to.LearntAlike(&out) }); i < 0 {
+		c.to = new(out)
+	} else if c.to = e.codings[i].to; base == nil {
+		return c.to
 	}
-	e.codings = slices.Grow(e.codings, 1)[:len(e.codings)+1]
-	c := &e.codings[len(e.codings)-1]
-	c.from, c.to = base, to
-	p.coder.Keep(&c.piece, start)
-	return to
-}
-
-func (l *Lane) edition(slot int32) *edition {
-	if short := int(slot) + 1 - len(l.editions); short > 0 {
-		l.editions = append(l.editions, make([]edition, short)...)
-	}
-	e := &l.editions[slot]
-	if r := l.record(slot); e.tick != l.Tick || e.record != *r {
-		e.record, e.tick, e.codings = *r, l.Tick, e.codings[:0]
-	}
-	return e
+	e.codings = append(e.codings, c)
+	return c.to
 }

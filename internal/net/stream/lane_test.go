@@ -21,6 +21,7 @@ type audience struct {
 	grid    *wire.Grid
 	now     uint64
 	records []wire.Record
+	sent    map[wire.Record]bool
 	spawned uint64
 	lane    *Lane
 	seats   []*seat
@@ -28,10 +29,9 @@ type audience struct {
 	limit   int
 }
 
-// seat is one link. Its twin has a lane to itself, so nothing is ever coded for it by another.
+// seat is one link. Its twin has editions to itself, so nothing is ever coded for it by another.
 type seat struct {
 	bundle, twin *Bundle
-	twinLane     *Lane
 	player       *Unbundler
 	flying       []flight
 	got          map[authority.ObjectID]wire.Record
@@ -40,20 +40,16 @@ type seat struct {
 type flight struct {
 	seq, due      uint64
 	data          []byte
-	truth         []wire.Record
 	landed, acked bool
 }
 
 func newAudience(t *testing.T, seed uint64, objects, seats int) *audience {
-	a := &audience{T: t, rand: rand.New(rand.NewPCG(seed, 1)), grid: bundleGrid(), records: make([]wire.Record, objects), limit: 1100}
-	lane := func() *Lane {
-		return new(NewLane(a.grid, alice, 3, rate, func(slot int32) *wire.Record { return &a.records[slot] }))
-	}
+	a := &audience{T: t, rand: rand.New(rand.NewPCG(seed, 1)), grid: bundleGrid(), records: make([]wire.Record, objects), sent: map[wire.Record]bool{}, limit: 1100}
 	bundle := func() *Bundle { return NewBundle(NewSender(a.grid, theHub, bob, 45), &lone{}, &a.now) }
-	a.lane = lane()
+	a.lane = new(NewLane(a.grid, alice, 3, rate))
 	for range seats {
 		a.seats = append(a.seats, &seat{
-			bundle: bundle(), twin: bundle(), twinLane: lane(), player: NewUnbundler(NewReceiver(a.grid, theHub, bob, 45)),
+			bundle: bundle(), twin: bundle(), player: NewUnbundler(NewReceiver(a.grid, theHub, bob, 45)),
 			got: map[authority.ObjectID]wire.Record{},
 		})
 	}
@@ -66,7 +62,7 @@ func newAudience(t *testing.T, seed uint64, objects, seats int) *audience {
 func (a *audience) respawn(slot int32) {
 	for _, s := range a.seats {
 		s.bundle.Forget(a.lane, slot)
-		s.twin.Forget(s.twinLane, slot)
+		s.twin.Forget(a.lane, slot)
 	}
 	a.spawned++
 	a.records[slot] = wire.Record{ID: authority.ObjectID{Spawner: alice + authority.PeerID(a.spawned%2), Counter: a.spawned}, Spec: a.spawned % 3}
@@ -74,17 +70,20 @@ func (a *audience) respawn(slot int32) {
 	a.move(slot)
 }
 
-func (a *audience) move(slot int32) {
+func (a *audience) move(slot int32) (shared *Edition) {
 	r := &a.records[slot]
 	state := a.grid.Restore(r.State)
 	state.Velocity = state.Velocity.Scale(0.9).Add(geom.V(a.rand.Float32(), a.rand.Float32(), a.rand.Float32()).Sub(geom.V(0.5, 0.5, 0.5)))
 	state.Position, state.Rotation = state.Position.Add(state.Velocity.Scale(1./45)), geom.Identity()
 	r.State = a.grid.Quantise(state)
 	r.SetTick(2*a.now + 2)
+	a.sent[*r] = true
 	for _, s := range a.seats {
-		s.bundle.Queue(a.lane, slot, Class(slot%2), 2, true)
-		s.twin.Queue(s.twinLane, slot, Class(slot%2), 2, true)
+		shared = shared.Of(r)
+		s.bundle.Queue(a.lane, slot, shared, slot%2 == 1, 2, true)
+		s.twin.Queue(a.lane, slot, (*Edition)(nil).Of(r), slot%2 == 1, 2, true)
 	}
+	return shared
 }
 
 // play runs for some ticks, in each of which an object changes by a chance.
@@ -104,11 +103,10 @@ func (a *audience) play(ticks int, chance float64) {
 		a.now++
 		a.lane.Tick = 2 * a.now
 		for i, s := range a.seats {
-			s.twinLane.Tick = a.lane.Tick
 			data := s.bundle.Append(nil, a.limit, a.now)
 			require.LessOrEqual(a, len(data), a.limit)
 			require.Equal(a, s.twin.Append(nil, a.limit, a.now), data)
-			s.flying = append(s.flying, flight{seq: a.now, due: a.now + 1 + a.rand.Uint64N(uint64(1+2*i)), data: data, truth: slices.Clone(a.records)})
+			s.flying = append(s.flying, flight{seq: a.now, due: a.now + 1 + a.rand.Uint64N(uint64(1+2*i)), data: data})
 			a.deliver(s)
 		}
 	}
@@ -127,7 +125,7 @@ func (a *audience) deliver(s *seat) {
 			updates, _, err := s.player.Decode(nil, nil, f.data, f.seq, f.seq)
 			require.NoError(a, err)
 			for _, u := range updates {
-				require.True(a, slices.Contains(f.truth, u.Record), "no such record was sent: %v", u.Record)
+				require.True(a, a.sent[u.Record], "no such record was sent: %v", u.Record)
 				if had := s.got[u.Record.ID]; u.Record.Tick() >= had.Tick() {
 					s.got[u.Record.ID] = u.Record
 				}
@@ -143,7 +141,7 @@ func (a *audience) requireDelivered() {
 		for slot, r := range a.records {
 			require.Equal(a, r, s.got[r.ID])
 			require.False(a, s.bundle.Forget(a.lane, int32(slot)), "it is known to have arrived")
-			s.twin.Forget(s.twinLane, int32(slot))
+			s.twin.Forget(a.lane, int32(slot))
 		}
 	}
 }
@@ -163,8 +161,9 @@ func TestLinksThatLossesHavePartedComeToShareTheirCodingAgain(t *testing.T) {
 	a.loss = 0.1
 	a.play(100, 1)
 	a.loss = 0
+	var last *Edition
 	for range 100 { // all are now acknowledged at once
-		a.move(0)
+		last = a.move(0)
 		a.now++
 		a.lane.Tick = 2 * a.now
 		for _, s := range a.seats {
@@ -172,7 +171,7 @@ func TestLinksThatLossesHavePartedComeToShareTheirCodingAgain(t *testing.T) {
 			s.bundle.Outcome(a.now, false)
 		}
 	}
-	assert.Len(t, a.lane.editions[0].codings, 1)
+	assert.Len(t, last.codings, 1)
 }
 
 func TestAPlayerHoldsFewBaselinesAndNoneForLong(t *testing.T) {
@@ -190,6 +189,7 @@ func TestAPlayerHoldsFewBaselinesAndNoneForLong(t *testing.T) {
 func TestARecordThatIsTooLargeForNowHoldsUpNoOther(t *testing.T) {
 	a := newAudience(t, 1, 4, 1)
 	a.records[1].Extra, a.limit = strings.Repeat("\x00", 300), 200
+	a.move(1)
 	a.play(20, 1e-12)
 	assert.Len(t, a.seats[0].got, 3)
 	a.limit = 1100

@@ -27,18 +27,18 @@ type passage struct {
 	coder wire.Coder
 	model *wire.Model
 	owner authority.PeerID
-	tick  uint64
 
 	records int
-	slot    int32  // of the record before
-	back    uint64 // likewise
+	// These are of the record before.
+	slot       int32
+	back, tick uint64
 	// Records without a baseline learn from each other, and any other stands alone.
 	firsts, alone wire.Context
 	anyFirst      bool
 }
 
 // passageEnd bounds the cost of ending a passage, and the last of them.
-const passageEnd = 6 * wire.Bit
+const passageEnd = 12 * wire.Byte
 
 // another codes whether a passage follows.
 func (p *passage) another(does bool) bool { return p.coder.Flag(does, 15, 16) }
@@ -61,7 +61,7 @@ func (p *passage) head(number int, owner authority.PeerID, rate int) (int, autho
 }
 
 func (p *passage) begin(m *wire.Model, owner authority.PeerID) {
-	p.model, p.owner, p.records, p.slot, p.back, p.anyFirst = m, owner, 0, -1, 0, false
+	p.model, p.owner, p.records, p.tick, p.anyFirst = m, owner, 0, 0, false
 }
 
 // more codes whether another record follows. There is always a first.
@@ -78,22 +78,23 @@ func (p *passage) place(slot int32, back uint64) (int32, uint64) {
 	if p.records == 0 || !c.Flag(back == p.back, 1, 2) {
 		p.back = c.Number(back, 4)
 	}
-	p.slot = slot
+	p.slot, p.records = slot, p.records+1
 	return p.slot, p.back
 }
 
-// time codes the passage's tick if this is its first record, whose baseline may be nil.
-func (p *passage) time(tick uint64, base *wire.Baseline) {
-	if p.records++; p.records > 1 {
-		return
+// time codes the tick of a record, given that of its baseline.
+func (p *passage) time(tick, since uint64) {
+	if p.records == 1 || !p.coder.Flag(tick == p.tick, 7, 8) {
+		p.tick = since + p.coder.Number(tick-since, 5)
 	}
-	from, usual := uint64(0), 16
-	if base != nil {
-		from, usual = base.Tick(), 5
-	}
-	if p.tick = from + p.coder.Number(tick-from, usual); p.tick > proto.MaxTick {
+}
+
+// end codes the tick of the passage itself: that of the player's newest packet.
+func (p *passage) end(tick uint64) uint64 {
+	if tick = p.tick + p.coder.Number(tick-p.tick, 0); tick > proto.MaxTick {
 		p.coder.Fail()
 	}
+	return tick
 }
 
 // first codes a record that has no baseline.
@@ -101,14 +102,14 @@ func (p *passage) first(out *wire.Baseline) {
 	if !p.anyFirst {
 		p.firsts.Begin(p.model, &p.coder, &blank.words, p.owner, 0, p.tick)
 	}
-	p.anyFirst = true
 	p.firsts.First(out)
+	p.anyFirst, p.tick = true, out.Tick()
 }
 
 // against codes a record that has one.
 func (p *passage) against(base, out *wire.Baseline) {
 	c := &p.coder
-	if c.Flag(out.Tick() == p.tick && out.SameMeta(&base.Record), 3, 4) {
+	if c.Flag(out.SameMeta(&base.Record), 3, 4) {
 		mode := c.Uniform(int(p.model.BestMode(base, &out.Record)), wire.Modes)
 		p.model.Follow(c, base, wire.Mode(mode), p.tick, out)
 		return

@@ -21,6 +21,7 @@ type strand struct {
 
 // cell is what a link has of one slot.
 type cell struct {
+	edition *Edition // the last that was queued
 	// base came in packet acked. Once that is the last that was sent, the record has arrived.
 	base          *wire.Baseline
 	acked, last   uint64
@@ -81,13 +82,14 @@ func (s *strand) write(p *passage, n uint64, goal, room int, carried *queue[carr
 		p.coder.Rewind(start)
 	} else {
 		p.more(false)
+		p.end(l.Tick)
 	}
 }
 
 // writeQueued reports false if a record did not fit.
 func (s *strand) writeQueued(p *passage, n uint64, vital bool, goal, room int, carried *queue[carriage]) bool {
 	for i, slot := range s.queue {
-		c, start := &s.cells[slot], p.coder.Mark()
+		c, start, tick := &s.cells[slot], p.coder.Mark(), p.tick
 		if p.records > 0 && p.coder.Cost() >= goal {
 			break
 		}
@@ -100,10 +102,10 @@ func (s *strand) writeQueued(p *passage, n uint64, vital bool, goal, room int, c
 		}
 		p.more(true)
 		p.place(slot, back)
-		p.time(s.lane.Tick, base)
-		made := s.lane.write(p, slot, base)
+		made := c.edition.write(p, base)
 		if p.coder.Cost()+passageEnd > room {
-			if p.coder.Rewind(start); p.records == 1 { // one that is too large must not hold up the others
+			p.coder.Rewind(start)
+			if p.tick = tick; p.records == 1 { // one that is too large must not hold up the others
 				c.vital, s.queue = false, append(slices.Delete(s.queue, i, i+1), slot)
 			}
 			return false

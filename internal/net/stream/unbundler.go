@@ -96,9 +96,10 @@ func (u *Unbundler) read(dst []Update, sections []Section, n uint64) ([]Update, 
 			return dst, sections, ErrNoBaseline
 		}
 		out := heardRecord{n: n, named: never}
-		if p.time(0, base); base == nil {
+		if base == nil {
 			p.first(&out.Baseline)
 		} else {
+			p.time(0, base.Tick())
 			p.against(base, &out.Baseline)
 		}
 		if p.coder.Failed() || len(dst) >= maxUpdates {
@@ -106,7 +107,7 @@ func (u *Unbundler) read(dst []Update, sections []Section, n uint64) ([]Update, 
 		}
 		l.slots[slot], dst = append(held, out), append(dst, Update{Record: out.Record})
 	}
-	return dst, append(sections, Section{l.owner, l.rate, p.tick, len(dst)}), nil
+	return dst, append(sections, Section{l.owner, l.rate, p.end(0), len(dst)}), nil
 }
 
 // lane returns the lane of a number, or nil. It is the given player's from now on, unless that is zero.

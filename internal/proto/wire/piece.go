@@ -1,15 +1,20 @@
 package wire
 
+import "slices"
+
 // Piece is what a writer wrote, kept so that other packets can have it without coding it again.
 type Piece struct {
 	symbols []symbol
 	cost    int
 }
 
-// Keep makes p what was written since m.
-func (c *Coder) Keep(p *Piece, m Mark) {
-	p.symbols, p.cost = append(p.symbols[:0], c.symbols[m.symbols:]...), c.cost-m.cost
+// Keep returns what was written since m.
+func (c *Coder) Keep(m Mark) Piece {
+	return Piece{slices.Clone(c.symbols[m.symbols:]), c.cost - m.cost}
 }
 
 // Repeat writes a piece.
 func (c *Coder) Repeat(p *Piece) { c.symbols, c.cost = append(c.symbols, p.symbols...), c.cost+p.cost }
+
+// LearntAlike reports whether two baselines of one record would code any other in the same way.
+func (b *Baseline) LearntAlike(o *Baseline) bool { return b.course == o.course }

@@ -215,9 +215,7 @@ func (g *Grips) help(o *objects.Object) bool {
 		return false
 	}
 	parts := g.table.Joints.Assembly(o)
-	i := slices.IndexFunc(parts, func(part *objects.Object) bool {
-		return g.touches.heldAgainstUs(part) && g.touches.proxies.Heard(g.roster.Peer(part.Record.Owner()))
-	})
+	i := slices.IndexFunc(parts, g.joints.opposes)
 	if i < 0 && g.local.MayWrite() == nil {
 		g.hold(o, g.anchors.Get(o), false) // its holder has let go, or is gone
 		return false

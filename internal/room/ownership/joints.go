@@ -39,10 +39,16 @@ func (j *Joints) Settled(o *objects.Object, was objects.Life) {
 	}
 }
 
+// opposes reports whether another player has a part in hand. Where hands can share, one that has
+// fallen silent pulls no more, and is in nobody's way.
+func (j *Joints) opposes(part *objects.Object) bool {
+	return j.touches.heldAgainstUs(part) && (!j.table.Shareable(part) || j.touches.proxies.Heard(j.roster.Peer(part.Record.Owner())))
+}
+
 // rival returns the part joined to o that another player took in hand first, or nil.
 func (j *Joints) rival(o *objects.Object) (first *objects.Object) {
 	for _, part := range j.table.Joints.Assembly(o)[1:] {
-		if j.touches.heldAgainstUs(part) && (first == nil || earlier(part.Record.Claim, first.Record.Claim)) {
+		if j.opposes(part) && (first == nil || earlier(part.Record.Claim, first.Record.Claim)) {
 			first = part
 		}
 	}

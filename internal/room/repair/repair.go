@@ -212,10 +212,15 @@ func (r *Rounds) answer(p *mesh.Peer, q proto.Ask) {
 
 // Bury queues tombstones for a peer, behind word of the joints among them that broke.
 func (r *Rounds) Bury(p *mesh.Peer, span tombstone.Range) {
+	r.TellBroken(p, span)
+	r.outbox.Add(p, proto.Tombstones(span))
+}
+
+// TellBroken tells a peer which of some ids were joints that broke. That goes before word of their end.
+func (r *Rounds) TellBroken(p *mesh.Peer, span tombstone.Range) {
 	for _, broken := range r.table.Tombstones.Broken(span) {
 		r.outbox.Add(p, proto.Broken{Spawner: span.Spawner, First: max(broken.First, span.First), Last: min(broken.Last, span.Last)})
 	}
-	r.outbox.Add(p, proto.Tombstones(span))
 }
 
 // Finish says that a round is over once its records have arrived. That goes

@@ -72,7 +72,9 @@ func (j *Joiner) Offered(id model.SceneID, whole bool) {
 	// In the tick that we entered it, we have yet to hear who has.
 	forsaken := l.Tick > j.tick && (j.former == nil || id == j.former.Scene.Undone()) &&
 		!slices.ContainsFunc(j.Roster.Peers, func(p *mesh.Peer) bool { return p.Live && p.HasRoom })
-	if whole && (higher || id != l.Scene && l.Partial && (l.Started || forsaken)) || higher && (!l.HasRoom || l.Partial) && j.former == nil {
+	// Nobody here has all of ours, or ever had.
+	wanting := (!l.HasRoom || l.Partial) && j.former == nil && !slices.ContainsFunc(j.Roster.Peers, func(p *mesh.Peer) bool { return p.Live && p.Whole() })
+	if whole && (higher || id != l.Scene && l.Partial && (l.Started || forsaken)) || higher && wanting {
 		j.enter(id)
 	}
 }

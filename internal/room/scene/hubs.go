@@ -14,8 +14,8 @@ const stragglers = 3 * time.Second
 // room that has a hub without it, but a scene that no hub has heard of is given up.
 func (j *Joiner) awaitHub() bool {
 	l := j.Saves.Local
-	if hub := j.Roster.Hub; j.caughtUp == nil && j.Roster.Served() {
-		j.askOnce(hub)
+	if hub := j.Roster.Hub; j.caughtUp == nil && j.Roster.Served() && !j.hasAsked(hub) {
+		j.ask(hub)
 	}
 	if slices.ContainsFunc(j.Roster.Peers, func(p *mesh.Peer) bool { return p.Hub && p.Live && (p.HasRoom || p.Partial) }) {
 		j.sourceAt = l.Now
@@ -23,27 +23,18 @@ func (j *Joiner) awaitHub() bool {
 	return j.caughtUp == nil && (j.former == nil || !l.Partial || l.Now-j.sourceAt < mesh.Patience)
 }
 
-// askOnce begins a round, unless one of this attempt is under way.
-func (j *Joiner) askOnce(p *mesh.Peer) {
-	if asked := j.Rounds.With(p).Asked; asked == 0 || asked < j.tick {
-		j.askedAt = j.Saves.Local.Now
-		j.Rounds.Ask(p, true)
-	}
-}
-
 // awaitPlayers fills a hub, and reports whether to wait. It takes no player's word for another's
 // objects, and each may have only its own view, so all are asked.
 func (j *Joiner) awaitPlayers() (wait bool) {
 	l := j.Saves.Local
-	if j.progress.has-j.askedWith >= stillComing {
-		j.askedAt, j.askedWith = l.Now, j.progress.has
-	}
 	for _, p := range j.Roster.Peers {
 		switch {
 		case p.Shut() || p.Hub && (l.HasRoom || !p.HasRoom):
 		case p.Live && p.Ready && p.Link != nil:
 			if *j.Answered.Of(p) <= j.tick {
-				j.askOnce(p)
+				if !j.hasAsked(p) {
+					j.ask(p)
+				}
 				wait = wait || l.Now-j.askedAt < mesh.Patience
 			}
 		case p.Listed && p.Tick == 0 && !p.Hub:

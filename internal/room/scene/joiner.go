@@ -94,6 +94,9 @@ func (j *Joiner) Tick() {
 		return
 	}
 	j.progress.advance(j.Rounds.Size(), l.Protocol.Allows(model.Sizes) || !j.Links.Settled())
+	if j.progress.has-j.askedWith >= stillComing {
+		j.askedAt, j.askedWith = l.Now, j.progress.has
+	}
 	if j.waits() {
 		return
 	}
@@ -143,7 +146,7 @@ func (j *Joiner) await() (wait bool) {
 		case p.Hub:
 		case p.Live && p.Ready && p.Link != nil:
 			wait, j.sourceAt = true, l.Now
-			if asked := j.Rounds.With(p).Asked; asked != 0 && asked >= j.tick {
+			if j.hasAsked(p) {
 				asking = true
 			} else if source == nil || p.Whole() && !source.Whole() || p.Whole() == source.Whole() && !source.Direct() && p.Direct() {
 				source = p
@@ -160,12 +163,19 @@ func (j *Joiner) await() (wait bool) {
 		}
 	}
 	// A second source would send it all again, down the same path.
-	if j.progress.has-j.askedWith >= stillComing {
-		j.askedAt, j.askedWith = l.Now, j.progress.has
-	}
 	if source != nil && (!asking || l.Now-j.askedAt > mesh.Patience) {
-		j.askedAt = l.Now
-		j.Rounds.Ask(source, true)
+		j.ask(source)
 	}
 	return wait
+}
+
+// hasAsked reports whether a round of this attempt is under way with a peer.
+func (j *Joiner) hasAsked(p *mesh.Peer) bool {
+	asked := j.Rounds.With(p).Asked
+	return asked != 0 && asked >= j.tick
+}
+
+func (j *Joiner) ask(p *mesh.Peer) {
+	j.askedAt = j.Saves.Local.Now
+	j.Rounds.Ask(p, true)
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/internal/net/mesh"
 	"github.com/batonphys/baton/internal/net/stream"
-	"github.com/batonphys/baton/internal/proto/wire"
 	"github.com/batonphys/baton/internal/room/objects"
 )
 
@@ -30,23 +29,16 @@ type lane struct {
 	peer   *mesh.Peer
 	movers []mover // by the lane's slot
 	free   []int32
-	due    []dueMover // at this tick
-}
-
-// dueMover is one that has changed, with a bit for each tier that is to be sent it.
-type dueMover struct {
-	slot, index int32 // in the table, and in the lane
-	class       stream.Class
-	tiers       uint8
 }
 
 // mover is an object in a lane, with what is needed to pace it.
 type mover struct {
 	object  *objects.Object // nil where free
 	slot    int32           // in the table
-	class   stream.Class
-	changed uint64     // the hub's tick
-	state   geom.State // in its record's frame
+	wilful  bool
+	changed uint64          // the hub's tick
+	state   geom.State      // in its record's frame
+	edition *stream.Edition // the last that was made, or nil
 	guesses [tiers - near]guess
 }
 
@@ -56,7 +48,13 @@ type place struct {
 	slot int32
 }
 
-func (l *lane) record(slot int32) *wire.Record { return &l.movers[slot].object.Record }
+func (at place) mover() *mover { return &at.lane.movers[at.slot] }
+
+// newest returns the edition of its record.
+func (m *mover) newest() *stream.Edition {
+	m.edition = m.edition.Of(&m.object.Record)
+	return m.edition
+}
 
 func newLanes(r *Room, leaving func(place, *objects.Object)) *lanes {
 	return &lanes{Room: r, owners: mesh.NewTable[*lane](r.Roster, mesh.WhileKnown), places: objects.NewColumn[place](r.Table), leaving: leaving}
@@ -66,8 +64,8 @@ func newLanes(r *Room, leaving func(place, *objects.Object)) *lanes {
 func (s *lanes) write(owner *mesh.Peer, tick uint64, o *objects.Object) {
 	row := s.owners.Of(owner)
 	if *row == nil {
-		l := &lane{peer: owner}
-		l.Lane, *row, s.all = stream.NewLane(s.Table.Space.Grid, owner.ID, owner.Index, owner.Rate, l.record), l, append(s.all, l)
+		*row = &lane{Lane: stream.NewLane(s.Table.Space.Grid, owner.ID, owner.Index, owner.Rate), peer: owner}
+		s.all = append(s.all, *row)
 	}
 	l, at := *row, s.places.Get(o)
 	if at.lane != l {
@@ -79,13 +77,10 @@ func (s *lanes) write(owner *mesh.Peer, tick uint64, o *objects.Object) {
 		}
 		*s.places.Of(o) = at
 	}
-	m := &l.movers[at.slot]
-	m.object, m.slot, m.changed, m.state, m.class, l.Tick = o, o.Slot, s.Local.Tick, o.Shown, stream.Normal, max(l.Tick, tick)
+	m := at.mover()
+	m.object, m.slot, m.changed, m.state, m.wilful, l.Tick = o, o.Slot, s.Local.Tick, o.Shown, o.Wilful(), max(l.Tick, tick)
 	if o.Record.Relative() {
 		m.state = s.Table.Space.Restore(o.Record.State)
-	}
-	if o.Wilful() {
-		m.class = stream.Vital
 	}
 }
 
@@ -93,7 +88,7 @@ func (s *lanes) write(owner *mesh.Peer, tick uint64, o *objects.Object) {
 func (s *lanes) remove(o *objects.Object) {
 	if at := s.places.Get(o); at.lane != nil {
 		s.leaving(at, o)
-		at.lane.movers[at.slot], at.lane.free, *s.places.Of(o) = mover{}, append(at.lane.free, at.slot), place{}
+		*at.mover(), at.lane.free, *s.places.Of(o) = mover{}, append(at.lane.free, at.slot), place{}
 	}
 }
 

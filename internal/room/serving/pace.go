@@ -60,25 +60,44 @@ type guess struct {
 	again  int
 }
 
+// sighting is what the tier of an object depends on, apart from the viewer.
+type sighting struct {
+	// It is taken to be anywhere within this.
+	bound
+	slot          int32
+	wilful, joint bool
+}
+
+// dueMover is one that some viewers may have to be sent in this tick. Every viewer goes through
+// them all, so they lie side by side, and most are ruled out by distance alone.
+type dueMover struct {
+	sighting
+	// tiers has a bit for each that is to be sent it, and none of those is beyond the root of farthest.
+	tiers    uint8
+	farthest float32
+	in       place
+	edition  *stream.Edition // nil until a viewer is sent it
+}
+
 // judge works out the tiers in which each of a lane's objects is due at this tick. One owner's
-// far objects all go in one tick, and so in one section, and the owners take turns.
+// far objects all go in one tick, and so in one passage, and the owners take turns.
 func (v *Views) judge(l *lane) {
 	tick := v.Local.Tick
-	l.due = l.due[:0]
 	for i := range l.movers {
 		m := &l.movers[i]
 		if m.object == nil || m.object.Record.Resting || m.object.Life < objects.Visible {
 			continue
 		}
-		due := dueMover{slot: m.slot, index: int32(i), class: m.class}
+		due := dueMover{sighting: v.sighting(m), in: place{l, int32(i)}}
 		for t := range tiers {
 			if pace := &paces[t]; (tick+uint64(l.Number))%pace.every == 0 && tick-m.changed < pace.every && v.strays(l, m, t) {
-				due.tiers |= 1 << t
+				reach := pace.within*v.cfg.Near + due.reach
+				due.tiers, due.farthest = due.tiers|1<<t, reach*reach
 			}
 		}
-		// A packet that is lost is made good from the newest record, so the rule is asked of each.
+		// What goes behind a wall leaves the view at once, whether or not a sample is due.
 		if due.tiers != 0 || v.cfg.Rule != nil && m.changed == tick {
-			l.due = append(l.due, due)
+			v.due = append(v.due, due)
 		}
 	}
 }
@@ -86,7 +105,7 @@ func (v *Views) judge(l *lane) {
 // strays reports whether a tier is to be sent an object's newest state, and takes it that it is.
 func (v *Views) strays(l *lane, m *mover, t tier) bool {
 	if t == hand {
-		return true
+		return m.wilful
 	}
 	g, pace, o := &m.guesses[t-near], &paces[t], m.object
 	at := model.TickTime(o.Record.Tick(), l.Rate)
@@ -104,14 +123,19 @@ func (v *Views) strays(l *lane, m *mover, t tier) bool {
 	return due
 }
 
-func (v *Views) tierOf(w *viewer, slot int32, wilful bool) tier {
-	b, met := &v.atlas.bounds[slot], int(slot) < len(w.marks) && w.marks[slot]&beside != 0
-	switch distance := (b.at.Distance(w.eye) - b.reach - approach*v.atlas.spots[slot].speed) / v.cfg.Near; {
+func (v *Views) sighting(m *mover) sighting {
+	b, s := v.atlas.bounds[m.slot], &v.atlas.spots[m.slot]
+	return sighting{bound{b.at, b.reach + approach*s.speed}, m.slot, m.wilful, s.joint}
+}
+
+func (v *Views) tierOf(w *viewer, s *sighting) tier {
+	met := int(s.slot) < len(w.marks) && w.marks[s.slot]&beside != 0
+	switch distance := (s.at.Distance(w.eye) - s.reach) / v.cfg.Near; {
 	case w.peer.Hub:
 		return far
-	case wilful && (met || distance <= paces[hand].within):
+	case s.wilful && (met || distance <= paces[hand].within):
 		return hand
-	case met || distance <= paces[near].within || w.radius > math.MaxFloat32 || v.atlas.spots[slot].joint:
+	case met || distance <= paces[near].within || w.radius > math.MaxFloat32 || s.joint:
 		return near
 	case distance <= paces[middle].within:
 		return middle
@@ -124,20 +148,26 @@ func (v *Views) tierOf(w *viewer, slot int32, wilful bool) tier {
 // pace queues the motion that is due to a viewer.
 func (v *Views) pace(w *viewer) {
 	w.cover(len(v.atlas.spots))
-	for _, l := range v.lanes.all {
-		for i := 0; i < len(l.due) && l.peer != w.peer; i++ {
-			m := &l.due[i]
-			switch s := &v.atlas.spots[m.slot]; {
-			case w.marks[m.slot]&shown == 0:
-				if w.filling == 0 && w.inRange(&v.atlas.bounds[m.slot]) && v.allowed(w.peer, s.object) {
-					v.show(w, s.object, false)
+	byDistance := v.cfg.Rule == nil && w.radius <= math.MaxFloat32
+	for i := range v.due {
+		m := &v.due[i]
+		mark := w.marks[m.slot]
+		if way := m.at.Sub(w.eye); byDistance && mark&(shown|beside) == shown && way.Dot(way) > m.farthest || m.in.lane.peer == w.peer {
+			continue
+		}
+		switch o := v.atlas.spots[m.slot].object; {
+		case mark&shown == 0:
+			if w.filling == 0 && w.inRange(&v.atlas.bounds[m.slot]) && v.allowed(w.peer, o) {
+				v.show(w, o, false)
+			}
+		case !v.allowed(w.peer, o):
+			v.hide(w, o)
+		default:
+			if t := v.tierOf(w, &m.sighting); m.tiers>>t&1 != 0 {
+				if m.edition == nil {
+					m.edition = m.in.mover().newest()
 				}
-			case !v.allowed(w.peer, s.object):
-				v.hide(w, s.object)
-			default:
-				if t := v.tierOf(w, m.slot, m.class == stream.Vital); m.tiers>>t&1 != 0 {
-					w.bundle.Queue(&l.Lane, m.index, m.class, paces[t].every, true)
-				}
+				w.bundle.Queue(&m.in.lane.Lane, m.in.slot, m.edition, m.wilful, paces[t].every, true)
 			}
 		}
 	}

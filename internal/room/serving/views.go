@@ -23,6 +23,7 @@ type Views struct {
 	cfg     Config
 	atlas   *atlas
 	lanes   *lanes
+	due     []dueMover // at this tick
 	rows    mesh.Table[viewer]
 	viewers []*viewer // those that have a row, of which some may no longer be current
 
@@ -83,6 +84,8 @@ func (v *Views) Tick() {
 		}
 		return false
 	})
+	clear(v.due)
+	v.due = v.due[:0]
 	for _, l := range v.lanes.all {
 		v.judge(l)
 	}
@@ -136,9 +139,7 @@ func (v *Views) bury(o *objects.Object) {
 			v.hideID(w, id)
 		case w.peer == v.despawner || w.peer.Hub: // a standby is sent every tombstone
 		case v.despawner != nil && v.despawn.Object == id:
-			for _, broken := range v.Table.Tombstones.Broken(tombstone.Of(id)) {
-				v.Outbox.Add(w.peer, proto.Broken(tombstone.Range{Spawner: broken.Spawner, First: id.Counter, Last: id.Counter}))
-			}
+			v.Rounds.TellBroken(w.peer, tombstone.Of(id))
 			v.Outbox.Add(w.peer, proto.Relay{Peer: v.despawner.ID, Message: v.despawn})
 		default:
 			v.Rounds.Bury(w.peer, tombstone.Of(id))
@@ -167,7 +168,7 @@ func (v *Views) tell(o *objects.Object) {
 	}
 	if told.fresh = false; at.lane != nil {
 		// Every tier has been sent this, and may have begun its track afresh.
-		m := &at.lane.movers[at.slot]
+		m := at.mover()
 		for i := range m.guesses {
 			g := &m.guesses[i]
 			g.track.Reset()
@@ -194,9 +195,10 @@ func (v *Views) send(w *viewer, o *objects.Object, at place) {
 		v.Outbox.Record(w.peer, o, stream.Backlog)
 		return
 	}
-	t := v.tierOf(w, o.Slot, o.Wilful())
+	m := at.mover()
+	t := v.tierOf(w, new(v.sighting(m)))
 	v.Outbox.Offer(w.peer, o.Def)
-	w.bundle.Queue(&at.lane.Lane, at.slot, at.lane.movers[at.slot].class, paces[t].every, t <= near)
+	w.bundle.Queue(&at.lane.Lane, at.slot, m.newest(), m.wilful, paces[t].every, t <= near)
 }
 
 // leaveLane stops the streams of an object's lane. What they had yet to deliver goes in our own.
