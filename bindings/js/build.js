@@ -1,9 +1,11 @@
 // Compiles the Go core into dist/, beside the runtime of the Go release that compiled it.
+// With --lines, a traceback has files and lines.
 
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { forgetLines } from "./lines.js";
 import { optimize } from "./optimize/index.js";
 import { joinSegments } from "./segments.js";
 
@@ -36,7 +38,10 @@ mkdirSync(dist, { recursive: true });
 const wasm = join(dist, "baton.wasm");
 const fresh = `${wasm}.${process.pid}`;
 go("build", ...flags, ...hot.map((pattern) => `-gcflags=${pattern}=`), "-o", fresh, "../../cmd/baton-wasm");
-writeFileSync(fresh, joinSegments(optimize(readFileSync(fresh))));
+writeFileSync(
+  fresh,
+  joinSegments(optimize(readFileSync(fresh)), process.argv.includes("--lines") ? undefined : forgetLines),
+);
 renameSync(fresh, wasm);
 const root = go("env", "GOROOT");
 // Go's own files may be read-only, and a copy would be too.

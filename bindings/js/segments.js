@@ -17,8 +17,11 @@ function expect(section, ...bytes) {
   if (bytes.some((byte) => section.take(1)[0] !== byte)) throw new Error("a data segment has no fixed address");
 }
 
-/** @param {Reader} section */
-function joinData(section) {
+/**
+ * @param {Reader} section
+ * @param {(memory: Buffer) => void} [edit]
+ */
+function joinData(section, edit) {
   const segments = Array.from({ length: section.number() }, () => {
     expect(section, active, constant);
     const address = section.number();
@@ -27,18 +30,20 @@ function joinData(section) {
   });
   const low = segments.reduce((least, { address }) => Math.min(least, address), Infinity);
   const high = segments.reduce((most, { address, data }) => Math.max(most, address + data.length), 0);
-  const image = new Uint8Array(high - low);
+  const image = Buffer.alloc(high - low);
   for (const { address, data } of segments) image.set(data, address - low);
+  edit?.(image);
   return Buffer.concat([Uint8Array.of(1, active, constant, ...number(low), end, ...number(image.length)), image]);
 }
 
 /**
  * Returns a module that starts with the same memory, from one data segment.
  * @param {Uint8Array} module
+ * @param {(memory: Buffer) => void} [edit] May change that memory.
  */
-export function joinSegments(module) {
+export function joinSegments(module, edit) {
   const refuse = () => {
     throw new Error("the module's code may name its data segments");
   };
-  return rewrite(module, { [dataSection]: joinData, [dataCountSection]: refuse });
+  return rewrite(module, { [dataSection]: (section) => joinData(section, edit), [dataCountSection]: refuse });
 }

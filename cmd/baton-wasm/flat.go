@@ -177,12 +177,19 @@ func (r room) table() table {
 			lists.avatars_out = r.Avatars(go_display_time, lists.avatars_out[:0])
 			return give(to, lists.avatars_out), err
 		},
-		"kick":        r.Kick,
-		"preside":     r.Preside,
-		"save":        r.Save,
-		"load":        r.Load,
-		"changeScene": r.ChangeScene,
-		"scene":       r.Scene,
+		"setSkeleton":     r.SetSkeleton,
+		"skeletons":       r.Skeletons,
+		"speak":           r.Speak,
+		"hear":            r.Hear,
+		"voiceLevel":      r.VoiceLevel,
+		"mute":            r.Mute,
+		"setHearingRange": r.SetHearingRange,
+		"kick":            r.Kick,
+		"preside":         r.Preside,
+		"save":            r.Save,
+		"load":            r.Load,
+		"changeScene":     r.ChangeScene,
+		"scene":           r.Scene,
 	}
 }
 

@@ -148,7 +148,15 @@ typedef struct BatonNetwork {
   uint32_t reserved[12];
 } BatonNetwork;
 
-enum { BATON_UNLIMITED = -1, BATON_MAX_PACKET = 1100, BATON_MAX_PEERS = 16, BATON_MAX_MESSAGE = 262144 };
+enum {
+  BATON_UNLIMITED = -1,
+  BATON_MAX_PACKET = 1100,
+  BATON_MAX_PEERS = 16,
+  BATON_MAX_MESSAGE = 262144,
+  BATON_MAX_VOICE_FRAME = 400,
+  BATON_HAND_JOINTS = 26,
+  BATON_MAX_POINTS = 16
+};
 
 /* Configures a room. The default works. */
 typedef struct BatonConfig {
@@ -683,6 +691,51 @@ BatonResult baton_avatar_part(BatonRoom room, uint32_t side, BatonObjectId *obje
 BatonResult baton_set_capsule(BatonRoom room, float radius, float height);
 /* Lists the other players' avatars as they should be drawn. */
 BatonResult baton_avatars(BatonRoom room, double display_time, BatonAvatar *out, size_t capacity, size_t *count);
+
+/* An avatar with all else that is tracked of its player. Every pose is in the world. */
+typedef struct BatonSkeleton {
+  BatonAvatar avatar;
+  /* Each has BATON_HAND_JOINTS poses, in the order of OpenXR's XrHandJointEXT, or none
+   * while that hand's fingers are not tracked. */
+  const BatonPose *left_joints;
+  size_t left_joint_count;
+  const BatonPose *right_joints;
+  size_t right_joint_count;
+  const BatonPose *points; /* Up to BATON_MAX_POINTS of the game's choosing, such as hips and feet. */
+  size_t point_count;
+  uint32_t reserved[8];
+} BatonSkeleton;
+
+/* Is baton_set_avatar with fingers and tracked points. They stay as they are until the
+ * next call, and go along with a teleport. It needs protocol 2. */
+BatonResult baton_set_skeleton(BatonRoom room, const BatonSkeleton *skeleton);
+/* Is baton_avatars with them. Fingers bend 0.12 s later than their hand moves. */
+BatonResult baton_skeletons(BatonRoom room, double display_time, BatonSkeleton *out, size_t capacity, size_t *count);
+
+/* ---- Voice. It needs protocol 2, and docs/voice.md has the whole of it. ---- */
+
+/* 20 ms of a player's speech. */
+typedef struct BatonVoiceFrame {
+  BatonPeerId peer;
+  BatonBytes data; /* The Opus frame, unless it is lost. */
+  BatonBytes next; /* If it is lost, the frame after it, for in-band FEC. It may be empty. */
+  bool lost;       /* It has not come in time: have the decoder conceal it. */
+  uint32_t reserved[5];
+} BatonVoiceFrame;
+
+/* Sends the next 20 ms of our microphone, as an Opus frame of up to BATON_MAX_VOICE_FRAME
+ * bytes. The level is its samples' root mean square, from 0 to 1. Give it every frame:
+ * silence is not sent. If you stop, give an empty one last. */
+BatonResult baton_speak(BatonRoom room, BatonBytes frame, float level);
+/* Takes the frames that are due. Call it every frame, and keep a decoder for each player. */
+BatonResult baton_hear(BatonRoom room, double now, BatonVoiceFrame *out, size_t capacity, size_t *count);
+/* Gives how loud a player is, or we are, from 0 to 1: for a mouth. */
+BatonResult baton_voice_level(BatonRoom room, BatonPeerId peer, float *level);
+/* Has a player's speech not sent to us, or with zero nobody's. With our own id, ours is
+ * sent to nobody. */
+BatonResult baton_mute(BatonRoom room, BatonPeerId peer, bool muted);
+/* Has us sent only the speech of those whose heads are so near. Zero, as at first, is any distance. */
+BatonResult baton_set_hearing_range(BatonRoom room, float metres);
 
 /* ---- Keeping order ---- */
 

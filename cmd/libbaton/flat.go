@@ -23,6 +23,7 @@ package main
 // typedef const BatonQueryFilter const_BatonQueryFilter;
 // typedef const BatonScope const_BatonScope;
 // typedef const BatonShape const_BatonShape;
+// typedef const BatonSkeleton const_BatonSkeleton;
 // typedef const BatonState const_BatonState;
 // typedef const BatonStride const_BatonStride;
 // typedef const BatonSweep const_BatonSweep;
@@ -40,7 +41,7 @@ import (
 )
 
 // arenas has one for each function, for what its results point to.
-type arenas [141]arena
+type arenas [150]arena
 
 // lists are reused from call to call, so that a steady frame allocates none.
 type lists struct {
@@ -56,6 +57,8 @@ type lists struct {
 	facts_out           []peer.Fact
 	messages_out        []peer.Message
 	avatars_out         []peer.Avatar
+	skeletons_out       []peer.Skeleton
+	hear_out            []peer.VoiceFrame
 	state_updates_out   []peer.StateUpdate
 	save_write_out      []byte
 	sweeps_out          []peer.Sweep
@@ -143,6 +146,8 @@ type structs struct {
 	Fact          C.BatonFact
 	Message       C.BatonMessage
 	Avatar        C.BatonAvatar
+	Skeleton      C.BatonSkeleton
+	VoiceFrame    C.BatonVoiceFrame
 	StateUpdate   C.BatonStateUpdate
 	Sweep         C.BatonSweep
 	Pair          C.BatonPair
@@ -871,14 +876,94 @@ func baton_avatars(room_ C.BatonRoom, display_time_ C.double, out_ *C.BatonAvata
 	})
 }
 
+//export baton_set_skeleton
+func baton_set_skeleton(room_ C.BatonRoom, skeleton_ *C.const_BatonSkeleton) C.BatonResult {
+	return withRoom(roomHandle(room_), func(r room) (err error) {
+		go_skeleton := goSkeleton(*need(skeleton_, "skeleton"))
+		err = r.SetSkeleton(go_skeleton)
+		return err
+	})
+}
+
+//export baton_skeletons
+func baton_skeletons(room_ C.BatonRoom, display_time_ C.double, out_ *C.BatonSkeleton, capacity_ C.size_t, count_ *C.size_t) C.BatonResult {
+	return withRoom(roomHandle(room_), func(r room) (err error) {
+		lists := &r.lists
+		to := listOf(out_, capacity_, count_)
+		go_display_time := goTime(float64(display_time_))
+		lists.skeletons_out = r.Skeletons(go_display_time, lists.skeletons_out[:0])
+		r.lent[74].reset()
+		give(to, lists.skeletons_out, func(v peer.Skeleton) C.BatonSkeleton { return cSkeleton(&r.lent[74], v) })
+		return err
+	})
+}
+
+//export baton_speak
+func baton_speak(room_ C.BatonRoom, frame_ C.BatonBytes, level_ C.float) C.BatonResult {
+	return withRoom(roomHandle(room_), func(r room) (err error) {
+		go_frame := copyIn(frame_, "frame")
+		go_level := float32(level_)
+		err = r.Speak(go_frame, go_level)
+		return err
+	})
+}
+
+//export baton_hear
+func baton_hear(room_ C.BatonRoom, now_ C.double, out_ *C.BatonVoiceFrame, capacity_ C.size_t, count_ *C.size_t) C.BatonResult {
+	return withRoom(roomHandle(room_), func(r room) (err error) {
+		lists := &r.lists
+		to := listOf(out_, capacity_, count_)
+		if len(lists.hear_out) == 0 {
+			go_now := goTime(float64(now_))
+			lists.hear_out = r.Hear(go_now, lists.hear_out[:0])
+		}
+		r.lent[78].reset()
+		give(to, lists.hear_out, func(v peer.VoiceFrame) C.BatonVoiceFrame { return cVoiceFrame(&r.lent[78], v) })
+		empty(&lists.hear_out)
+		return err
+	})
+}
+
+//export baton_voice_level
+func baton_voice_level(room_ C.BatonRoom, peer_ C.BatonPeerId, level_ *C.float) C.BatonResult {
+	return withRoom(roomHandle(room_), func(r room) (err error) {
+		need(level_, "level")
+		var go_level float32
+		go_peer := peer.ID(peer_)
+		go_level = r.VoiceLevel(go_peer)
+		r.lent[79].reset()
+		put(level_, C.float(go_level))
+		return err
+	})
+}
+
+//export baton_mute
+func baton_mute(room_ C.BatonRoom, peer_ C.BatonPeerId, muted_ C.bool) C.BatonResult {
+	return withRoom(roomHandle(room_), func(r room) (err error) {
+		go_peer := peer.ID(peer_)
+		go_muted := bool(muted_)
+		err = r.Mute(go_peer, go_muted)
+		return err
+	})
+}
+
+//export baton_set_hearing_range
+func baton_set_hearing_range(room_ C.BatonRoom, metres_ C.float) C.BatonResult {
+	return withRoom(roomHandle(room_), func(r room) (err error) {
+		go_metres := float32(metres_)
+		err = r.SetHearingRange(go_metres)
+		return err
+	})
+}
+
 //export baton_state_updates
 func baton_state_updates(room_ C.BatonRoom, out_ *C.BatonStateUpdate, capacity_ C.size_t, count_ *C.size_t) C.BatonResult {
 	return withRoom(roomHandle(room_), func(r room) (err error) {
 		lists := &r.lists
 		to := listOf(out_, capacity_, count_)
 		lists.state_updates_out = r.StateUpdates()
-		r.lent[73].reset()
-		give(to, lists.state_updates_out, func(v peer.StateUpdate) C.BatonStateUpdate { return cStateUpdate(&r.lent[73], v) })
+		r.lent[82].reset()
+		give(to, lists.state_updates_out, func(v peer.StateUpdate) C.BatonStateUpdate { return cStateUpdate(&r.lent[82], v) })
 		return err
 	})
 }
@@ -907,7 +992,7 @@ func baton_save(room_ C.BatonRoom, save_ *C.BatonSave) C.BatonResult {
 		*need(save_, "save") = 0
 		var go_save saveHandle
 		go_save, err = r.Save()
-		r.lent[76].reset()
+		r.lent[85].reset()
 		put(save_, C.BatonSave(go_save))
 		return err
 	})
@@ -997,8 +1082,8 @@ func baton_scene(room_ C.BatonRoom, name_ *C.BatonBytes) C.BatonResult {
 		need(name_, "name")
 		var go_name string
 		go_name = r.Scene()
-		r.lent[84].reset()
-		put(name_, lend(&r.lent[84], go_name))
+		r.lent[93].reset()
+		put(name_, lend(&r.lent[93], go_name))
 		return err
 	})
 }
@@ -1018,8 +1103,8 @@ func baton_sweeps(session_ C.BatonRoom, out_ *C.BatonSweep, capacity_ C.size_t, 
 		lists := &r.lists
 		to := listOf(out_, capacity_, count_)
 		lists.sweeps_out = r.Sweeps(lists.sweeps_out[:0])
-		r.lent[86].reset()
-		give(to, lists.sweeps_out, func(v peer.Sweep) C.BatonSweep { return cSweep(&r.lent[86], v) })
+		r.lent[95].reset()
+		give(to, lists.sweeps_out, func(v peer.Sweep) C.BatonSweep { return cSweep(&r.lent[95], v) })
 		return err
 	})
 }
@@ -1042,8 +1127,8 @@ func baton_changes(session_ C.BatonRoom, out_ *C.BatonChange, capacity_ C.size_t
 		if len(lists.changes_out) == 0 {
 			lists.changes_out = r.Changes(lists.changes_out[:0])
 		}
-		r.lent[89].reset()
-		give(to, lists.changes_out, func(v peer.Change) C.BatonChange { return cChange(&r.lent[89], v) })
+		r.lent[98].reset()
+		give(to, lists.changes_out, func(v peer.Change) C.BatonChange { return cChange(&r.lent[98], v) })
 		empty(&lists.changes_out)
 		return err
 	})
@@ -1109,8 +1194,8 @@ func baton_grips(session_ C.BatonRoom, ours_ *C.const_BatonGrip, our_count_ C.si
 			lists.grips_out, err = r.Grips(lists.grips_ours, lists.grips_out[:0])
 			lists.grips_err = err
 		}
-		r.lent[95].reset()
-		give(to, lists.grips_out, func(v peer.Grip) C.BatonGrip { return cGrip(&r.lent[95], v) })
+		r.lent[104].reset()
+		give(to, lists.grips_out, func(v peer.Grip) C.BatonGrip { return cGrip(&r.lent[104], v) })
 		empty(&lists.grips_out)
 		return lists.grips_err
 	})
@@ -1126,8 +1211,8 @@ func baton_impacts(session_ C.BatonRoom, solved_ *C.const_BatonImpact, solved_co
 			lists.impacts_out, err = r.Impacts(lists.impacts_solved, lists.impacts_out[:0])
 			lists.impacts_err = err
 		}
-		r.lent[96].reset()
-		give(to, lists.impacts_out, func(v peer.Impact) C.BatonImpact { return cImpact(&r.lent[96], v) })
+		r.lent[105].reset()
+		give(to, lists.impacts_out, func(v peer.Impact) C.BatonImpact { return cImpact(&r.lent[105], v) })
 		empty(&lists.impacts_out)
 		return lists.impacts_err
 	})
@@ -1166,7 +1251,7 @@ func baton_new_hand(world_ C.BatonRoom, hand_ *C.BatonHand) C.BatonResult {
 		*need(hand_, "hand") = 0
 		var go_hand handHandle
 		go_hand = r.NewHand()
-		r.lent[100].reset()
+		r.lent[109].reset()
 		put(hand_, C.BatonHand(go_hand))
 		return err
 	})
@@ -1180,7 +1265,7 @@ func baton_hands(world_ C.BatonRoom, left_ *C.BatonHand, right_ *C.BatonHand) C.
 		*need(right_, "right") = 0
 		var go_right handHandle
 		go_left, go_right = r.Hands()
-		r.lent[101].reset()
+		r.lent[110].reset()
 		put(left_, C.BatonHand(go_left))
 		put(right_, C.BatonHand(go_right))
 		return err
@@ -1211,8 +1296,8 @@ func baton_hand_holding(hand_ C.BatonHand, object_ *C.BatonObjectId) C.BatonResu
 		need(object_, "object")
 		var go_object peer.ObjectID
 		go_object, _ = r.Holding()
-		r.lent[104].reset()
-		put(object_, cObjectId(&r.lent[104], go_object))
+		r.lent[113].reset()
+		put(object_, cObjectId(&r.lent[113], go_object))
 		return err
 	})
 }
@@ -1270,8 +1355,8 @@ func baton_footing(world_ C.BatonRoom, object_ C.BatonObjectId, footing_ *C.Bato
 		var go_footing physics.Footing
 		go_object := goObjectId(object_)
 		go_footing = r.Footing(go_object)
-		r.lent[110].reset()
-		put(footing_, cFooting(&r.lent[110], go_footing))
+		r.lent[119].reset()
+		put(footing_, cFooting(&r.lent[119], go_footing))
 		return err
 	})
 }
@@ -1283,7 +1368,7 @@ func baton_body(world_ C.BatonRoom, object_ C.BatonObjectId, body_ *C.BatonBodyI
 		var go_body physics.BodyID
 		go_object := goObjectId(object_)
 		go_body = r.Body(go_object)
-		r.lent[111].reset()
+		r.lent[120].reset()
 		put(body_, C.BatonBodyId(go_body))
 		return err
 	})
@@ -1296,7 +1381,7 @@ func baton_joint(world_ C.BatonRoom, object_ C.BatonObjectId, joint_ *C.BatonJoi
 		var go_joint physics.JointID
 		go_object := goObjectId(object_)
 		go_joint = r.Joint(go_object)
-		r.lent[112].reset()
+		r.lent[121].reset()
 		put(joint_, C.BatonJointId(go_joint))
 		return err
 	})
@@ -1309,8 +1394,8 @@ func baton_object(world_ C.BatonRoom, body_ C.BatonBodyId, object_ *C.BatonObjec
 		var go_object peer.ObjectID
 		go_body := physics.BodyID(body_)
 		go_object, _ = r.Object(go_body)
-		r.lent[113].reset()
-		put(object_, cObjectId(&r.lent[113], go_object))
+		r.lent[122].reset()
+		put(object_, cObjectId(&r.lent[122], go_object))
 		return err
 	})
 }
@@ -1322,7 +1407,7 @@ func baton_add_body(world_ C.BatonRoom, def_ *C.const_BatonBodyDef, body_ *C.Bat
 		var go_body physics.BodyID
 		go_def := goBodyDef(*need(def_, "def"))
 		go_body, err = r.AddBody(go_def)
-		r.lent[114].reset()
+		r.lent[123].reset()
 		put(body_, C.BatonBodyId(go_body))
 		return err
 	})
@@ -1335,7 +1420,7 @@ func baton_add_prop(world_ C.BatonRoom, def_ *C.const_BatonBodyDef, body_ *C.Bat
 		var go_body physics.BodyID
 		go_def := goBodyDef(*need(def_, "def"))
 		go_body, err = r.AddProp(go_def)
-		r.lent[115].reset()
+		r.lent[124].reset()
 		put(body_, C.BatonBodyId(go_body))
 		return err
 	})
@@ -1348,8 +1433,8 @@ func baton_states(world_ C.BatonRoom, bodies_ *C.const_BatonBodyId, count_ C.siz
 		to := listOf(states_, count_, new(C.size_t))
 		lists.states_bodies = gather(lists.states_bodies[:0], items(bodies_, count_, "bodies"), func(v C.const_BatonBodyId) physics.BodyID { return physics.BodyID(v) })
 		lists.states_states = r.States(lists.states_bodies, lists.states_states[:0])
-		r.lent[116].reset()
-		give(to, lists.states_states, func(v geom.State) C.BatonState { return cState(&r.lent[116], v) })
+		r.lent[125].reset()
+		give(to, lists.states_states, func(v geom.State) C.BatonState { return cState(&r.lent[125], v) })
 		return err
 	})
 }
@@ -1361,8 +1446,8 @@ func baton_engine_describe(world_ C.BatonRoom, body_ C.BatonBodyId, def_ *C.Bato
 		var go_def physics.BodyDef
 		go_body := physics.BodyID(body_)
 		go_def, err = r.Describe(go_body)
-		r.lent[120].reset()
-		put(def_, cBodyDef(&r.lent[120], go_def))
+		r.lent[129].reset()
+		put(def_, cBodyDef(&r.lent[129], go_def))
 		return err
 	})
 }
@@ -1374,8 +1459,8 @@ func baton_engine_contacts(world_ C.BatonRoom, body_ C.BatonBodyId, out_ *C.Bato
 		to := listOf(out_, capacity_, count_)
 		go_body := physics.BodyID(body_)
 		lists.engine_contacts_out = r.Contacts(go_body, lists.engine_contacts_out[:0])
-		r.lent[121].reset()
-		give(to, lists.engine_contacts_out, func(v physics.Contact) C.BatonContact { return cContact(&r.lent[121], v) })
+		r.lent[130].reset()
+		give(to, lists.engine_contacts_out, func(v physics.Contact) C.BatonContact { return cContact(&r.lent[130], v) })
 		return err
 	})
 }
@@ -1442,7 +1527,7 @@ func baton_add_joint(world_ C.BatonRoom, a_ C.BatonBodyId, b_ C.BatonBodyId, def
 		go_b := physics.BodyID(b_)
 		go_def := goJointDef(*need(def_, "def"))
 		go_joint, err = r.AddJoint(go_a, go_b, go_def)
-		r.lent[129].reset()
+		r.lent[138].reset()
 		put(joint_, C.BatonJointId(go_joint))
 		return err
 	})
@@ -1473,7 +1558,7 @@ func baton_broken_joints(world_ C.BatonRoom, out_ *C.BatonJointId, capacity_ C.s
 		lists := &r.lists
 		to := listOf(out_, capacity_, count_)
 		lists.broken_joints_out = r.BrokenJoints(lists.broken_joints_out[:0])
-		r.lent[132].reset()
+		r.lent[141].reset()
 		give(to, lists.broken_joints_out, func(v physics.JointID) C.BatonJointId { return C.BatonJointId(v) })
 		return err
 	})
@@ -1497,7 +1582,7 @@ func baton_joint_position(world_ C.BatonRoom, joint_ C.BatonJointId, position_ *
 		var go_position float32
 		go_joint := physics.JointID(joint_)
 		go_position = r.JointPosition(go_joint)
-		r.lent[134].reset()
+		r.lent[143].reset()
 		put(position_, C.float(go_position))
 		return err
 	})
@@ -1512,9 +1597,9 @@ func baton_joint_force(world_ C.BatonRoom, joint_ C.BatonJointId, force_ *C.Bato
 		var go_torque geom.Vec3
 		go_joint := physics.JointID(joint_)
 		go_force, go_torque = r.JointForce(go_joint)
-		r.lent[135].reset()
-		put(force_, cVec3(&r.lent[135], go_force))
-		put(torque_, cVec3(&r.lent[135], go_torque))
+		r.lent[144].reset()
+		put(force_, cVec3(&r.lent[144], go_force))
+		put(torque_, cVec3(&r.lent[144], go_torque))
 		return err
 	})
 }
@@ -1528,8 +1613,8 @@ func baton_cast_ray(world_ C.BatonRoom, from_ C.BatonVec3, translation_ C.BatonV
 		go_translation := goVec3(translation_)
 		go_filter := goQueryFilter(optional(filter_))
 		go_hit, err = r.CastRay(go_from, go_translation, go_filter)
-		r.lent[136].reset()
-		put(hit_, cHit(&r.lent[136], go_hit))
+		r.lent[145].reset()
+		put(hit_, cHit(&r.lent[145], go_hit))
 		return err
 	})
 }
@@ -1544,8 +1629,8 @@ func baton_cast_shape(world_ C.BatonRoom, shape_ *C.const_BatonShape, from_ *C.c
 		go_translation := goVec3(translation_)
 		go_filter := goQueryFilter(optional(filter_))
 		go_hit, err = r.CastShape(go_shape, go_from, go_translation, go_filter)
-		r.lent[137].reset()
-		put(hit_, cHit(&r.lent[137], go_hit))
+		r.lent[146].reset()
+		put(hit_, cHit(&r.lent[146], go_hit))
 		return err
 	})
 }
@@ -1561,8 +1646,8 @@ func baton_cast_turning(world_ C.BatonRoom, shape_ *C.const_BatonShape, from_ *C
 		go_turn := goVec3(turn_)
 		go_filter := goQueryFilter(optional(filter_))
 		go_hit, err = r.CastTurning(go_shape, go_from, go_translation, go_turn, go_filter)
-		r.lent[138].reset()
-		put(hit_, cHit(&r.lent[138], go_hit))
+		r.lent[147].reset()
+		put(hit_, cHit(&r.lent[147], go_hit))
 		return err
 	})
 }
@@ -1576,7 +1661,7 @@ func baton_overlap(world_ C.BatonRoom, shape_ *C.const_BatonShape, at_ *C.const_
 		go_at := goPose(*need(at_, "at"))
 		go_filter := goQueryFilter(optional(filter_))
 		lists.overlap_out, err = r.Overlap(go_shape, go_at, go_filter, lists.overlap_out[:0])
-		r.lent[139].reset()
+		r.lent[148].reset()
 		if err != nil {
 			lists.overlap_out = lists.overlap_out[:0]
 			return err
@@ -1592,8 +1677,8 @@ func baton_contact_events(world_ C.BatonRoom, out_ *C.BatonContactEvent, capacit
 		lists := &r.lists
 		to := listOf(out_, capacity_, count_)
 		lists.contact_events_out = r.ContactEvents(lists.contact_events_out[:0])
-		r.lent[140].reset()
-		give(to, lists.contact_events_out, func(v physics.ContactEvent) C.BatonContactEvent { return cContactEvent(&r.lent[140], v) })
+		r.lent[149].reset()
+		give(to, lists.contact_events_out, func(v physics.ContactEvent) C.BatonContactEvent { return cContactEvent(&r.lent[149], v) })
 		return err
 	})
 }
@@ -2265,6 +2350,40 @@ func cAvatar(a *arena, g peer.Avatar) (c C.BatonAvatar) {
 	c.head = cPose(a, g.Head)
 	c.left = cPose(a, g.Left)
 	c.right = cPose(a, g.Right)
+	return c
+}
+
+func goSkeleton(c C.BatonSkeleton) (g peer.Skeleton) {
+	g.Avatar = goAvatar(c.avatar)
+	g.LeftJoints = gather(nil, items(c.left_joints, c.left_joint_count, "skeleton.left_joints"), func(v C.BatonPose) geom.Pose { return goPose(v) })
+	g.RightJoints = gather(nil, items(c.right_joints, c.right_joint_count, "skeleton.right_joints"), func(v C.BatonPose) geom.Pose { return goPose(v) })
+	g.Points = gather(nil, items(c.points, c.point_count, "skeleton.points"), func(v C.BatonPose) geom.Pose { return goPose(v) })
+	unused(c.reserved[:], "skeleton.reserved")
+	return g
+}
+
+func cSkeleton(a *arena, g peer.Skeleton) (c C.BatonSkeleton) {
+	c.avatar = cAvatar(a, g.Avatar)
+	c.left_joints, c.left_joint_count = lendAll(a, g.LeftJoints, func(v geom.Pose) C.BatonPose { return cPose(a, v) })
+	c.right_joints, c.right_joint_count = lendAll(a, g.RightJoints, func(v geom.Pose) C.BatonPose { return cPose(a, v) })
+	c.points, c.point_count = lendAll(a, g.Points, func(v geom.Pose) C.BatonPose { return cPose(a, v) })
+	return c
+}
+
+func goVoiceFrame(c C.BatonVoiceFrame) (g peer.VoiceFrame) {
+	g.Peer = peer.ID(c.peer)
+	g.Data = copyIn(c.data, "voice_frame.data")
+	g.Next = copyIn(c.next, "voice_frame.next")
+	g.Lost = bool(c.lost)
+	unused(c.reserved[:], "voice_frame.reserved")
+	return g
+}
+
+func cVoiceFrame(a *arena, g peer.VoiceFrame) (c C.BatonVoiceFrame) {
+	c.peer = C.BatonPeerId(g.Peer)
+	c.data = lend(a, g.Data)
+	c.next = lend(a, g.Next)
+	c.lost = C.bool(g.Lost)
 	return c
 }
 

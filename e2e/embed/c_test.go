@@ -51,6 +51,8 @@ func TestNativeCSharesEverything(t *testing.T) {
 
 func TestNativeCActsTogether(t *testing.T) { mustRun(t, compileC(t, "together")) }
 
+func TestNativeCSpeaksAndWaves(t *testing.T) { mustRun(t, compileC(t, "voice")) }
+
 func TestNativeCUsesTheEngine(t *testing.T) { mustRun(t, compileC(t, "engine")) }
 
 func TestNativeCClientOfTheManual(t *testing.T) {

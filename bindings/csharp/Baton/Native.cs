@@ -74,6 +74,13 @@ namespace Baton
         [DllImport(Library)] internal static extern Result baton_avatar_part(ulong @room, Side @side, void* @object);
         [DllImport(Library)] internal static extern Result baton_set_capsule(ulong @room, float @radius, float @height);
         [DllImport(Library)] internal static extern Result baton_avatars(ulong @room, double @displayTime, void* @out, nint @capacity, nint* @count);
+        [DllImport(Library)] internal static extern Result baton_set_skeleton(ulong @room, void* @skeleton);
+        [DllImport(Library)] internal static extern Result baton_skeletons(ulong @room, double @displayTime, void* @out, nint @capacity, nint* @count);
+        [DllImport(Library)] internal static extern Result baton_speak(ulong @room, Bytes @frame, float @level);
+        [DllImport(Library)] internal static extern Result baton_hear(ulong @room, double @now, void* @out, nint @capacity, nint* @count);
+        [DllImport(Library)] internal static extern Result baton_voice_level(ulong @room, PeerId @peer, void* @level);
+        [DllImport(Library)] internal static extern Result baton_mute(ulong @room, PeerId @peer, [MarshalAs(UnmanagedType.U1)] bool @muted);
+        [DllImport(Library)] internal static extern Result baton_set_hearing_range(ulong @room, float @metres);
         [DllImport(Library)] internal static extern Result baton_state_updates(ulong @room, void* @out, nint @capacity, nint* @count);
         [DllImport(Library)] internal static extern Result baton_kick(ulong @room, PeerId @peer);
         [DllImport(Library)] internal static extern Result baton_preside(ulong @room, ulong @term);

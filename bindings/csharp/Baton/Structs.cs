@@ -725,6 +725,35 @@ namespace Baton
         fixed uint reserved[9];
     }
 
+    /// <summary>An avatar with all else that is tracked of its player. Every pose is in the world.</summary>
+    internal unsafe partial struct NativeSkeleton
+    {
+        public Avatar Avatar;
+        /// <summary>Each has BATON_HAND_JOINTS poses, in the order of OpenXR's XrHandJointEXT, or none while that hand's fingers are not tracked.</summary>
+        public Pose* LeftJoints;
+        public nint LeftJointCount;
+        /// <summary>Each has BATON_HAND_JOINTS poses, in the order of OpenXR's XrHandJointEXT, or none while that hand's fingers are not tracked.</summary>
+        public Pose* RightJoints;
+        public nint RightJointCount;
+        /// <summary>Up to BATON_MAX_POINTS of the game's choosing, such as hips and feet.</summary>
+        public Pose* Points;
+        public nint PointCount;
+        fixed uint reserved[8];
+    }
+
+    /// <summary>20 ms of a player's speech.</summary>
+    public unsafe partial struct VoiceFrame
+    {
+        public PeerId Peer;
+        /// <summary>The Opus frame, unless it is lost.</summary>
+        public Bytes Data;
+        /// <summary>If it is lost, the frame after it, for in-band FEC. It may be empty.</summary>
+        public Bytes Next;
+        /// <summary>It has not come in time: have the decoder conceal it.</summary>
+        public bool Lost;
+        fixed uint reserved[5];
+    }
+
     /// <summary>A state that an object's owner has sent.</summary>
     public unsafe partial struct StateUpdate
     {

@@ -12,7 +12,7 @@ static class Program
     static void Main(string[] args)
     {
         Library = args[0];
-        foreach (Type suite in new[] { typeof(LayoutTests), typeof(AxesTests), typeof(RoomTests), typeof(TogetherTests), typeof(BodyTests), typeof(JointTests) })
+        foreach (Type suite in new[] { typeof(LayoutTests), typeof(AxesTests), typeof(RoomTests), typeof(TogetherTests), typeof(BodyTests), typeof(JointTests), typeof(VoiceTests) })
         {
             foreach (MethodInfo test in suite.GetMethods(BindingFlags.Public | BindingFlags.Static))
             {

@@ -4,10 +4,12 @@ import { Inbox } from "./inbox.js";
 import { Pulse } from "./pulse.js";
 import { Rows } from "./rows.js";
 import { BatonError, call, checked } from "./runtime.js";
+import { Skeletons } from "./skeletons.js";
 import { encode } from "./values.js";
 
 /** @import { Control, Def, Fact, Link, Member, ObjectId, PeerId, PoseInit } from "./types.js" */
 /** @import { Avatar, MessageInit, Message, RoomEvent, Scope, Stats, Vec3, View } from "./types.js" */
+/** @import { Skeleton, SkeletonInit, VoiceFrame } from "./types.js" */
 
 /**
  * One player's place in a room: all that a Session and a World have in common. Nothing blocks, and the game polls once
@@ -29,6 +31,7 @@ export class Room {
   #goodbye = () => void this.close();
   #views = new Rows(flat.view);
   #avatars = new Rows(flat.avatar);
+  #skeletons = new Skeletons();
   /** @type {Inbox[]} */
   #inboxes = [];
 
@@ -470,6 +473,67 @@ export class Room {
    */
   avatars(displayTime) {
     return this.#avatars.read(this.call("avatars", displayTime, this.#avatars));
+  }
+
+  /**
+   * Is `setAvatar` with fingers and tracked points. They stay as they are until the next call, and go along with a teleport.
+   * @param {SkeletonInit} skeleton
+   */
+  setSkeleton(skeleton) {
+    this.call("setSkeleton", ...this.#skeletons.write(skeleton));
+  }
+
+  /**
+   * Is `avatars` with fingers and tracked points. The next call reuses the poses.
+   * @param {number} displayTime
+   * @returns {Skeleton[]}
+   */
+  skeletons(displayTime) {
+    return this.#skeletons.read(this.call("skeletons", displayTime, this.#skeletons.drawn));
+  }
+
+  /**
+   * Sends the next 20 ms of our microphone, unless it is silence. If you stop giving frames, give null last.
+   * @param {Uint8Array | null} frame Opus, of up to 400 bytes.
+   * @param {number} level The root mean square of its samples, from 0 to 1.
+   */
+  speak(frame, level) {
+    this.call("speak", frame, level);
+  }
+
+  /**
+   * Returns the frames of speech that are due, each once. Call it every frame, and keep a decoder for each player.
+   * @param {number} now
+   * @returns {VoiceFrame[]}
+   */
+  hear(now) {
+    return this.call("hear", now);
+  }
+
+  /**
+   * Returns how loud a player is, or we are, from 0 to 1: for a mouth.
+   * @param {PeerId} peer
+   * @returns {number}
+   */
+  voiceLevel(peer) {
+    return this.call("voiceLevel", peer);
+  }
+
+  /**
+   * Has a player's speech not sent to us, or with null nobody's. With our own id, ours is sent to nobody.
+   * @param {PeerId | null} peer
+   * @param {boolean} [muted]
+   */
+  mute(peer, muted = true) {
+    this.call("mute", peer, muted);
+  }
+
+  /**
+   * Has us sent only the speech of those whose heads are so near.
+   * @param {number} metres Zero, as at first, is any distance.
+   */
+  setHearingRange(metres) {
+    this.call("setHearingRange", metres);
   }
 
   /**

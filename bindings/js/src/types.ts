@@ -24,6 +24,8 @@ export type ErrorCode =
   | "conflict"
   | "incompatible"
   | "partial"
+  | "microphone"
+  | "unsupported"
   | "unreachable"
   | "room-full"
   | "version"
@@ -464,6 +466,47 @@ export interface Avatar {
   head: Pose;
   left: Pose;
   right: Pose;
+}
+
+/** An avatar with all else that is tracked of its player. Every pose is in the world. */
+export interface SkeletonInit {
+  avatar: { head: PoseInit; left: PoseInit; right: PoseInit };
+  /** WebXR's 25 joints in its order, or OpenXR's 26, or none while the hand's fingers are not tracked. */
+  leftJoints?: PoseInit[];
+  rightJoints?: PoseInit[];
+  /** Up to 16 of the game's choosing, such as hips and feet. */
+  points?: PoseInit[];
+}
+
+export interface Skeleton {
+  avatar: Avatar;
+  /** None, or OpenXR's 26 joints: the palm, and then WebXR's 25. They bend 120 ms later than the hand moves. */
+  leftJoints: Pose[];
+  rightJoints: Pose[];
+  points: Pose[];
+}
+
+/** 20 ms of a player's speech. */
+export interface VoiceFrame {
+  peer: PeerId;
+  /** The Opus frame, unless it is lost. */
+  data: Uint8Array | null;
+  /** It has not come in time: conceal it. */
+  lost: boolean;
+  /** If it is lost, the frame after it, if that is here: for in-band FEC. */
+  next: Uint8Array | null;
+}
+
+/** For `startVoice`, of "@batonphys/baton/voice". */
+export interface VoiceOptions {
+  /** The hearing range, in metres. A voice fades out over the last fifth. By default there is none. */
+  range?: number;
+  /** Within so many metres a voice has its full volume. The default is 1. */
+  near?: number;
+  /** False only listens. An object adds constraints, such as a deviceId. */
+  microphone?: boolean | object;
+  /** Returns where a player's head is, ours too, or null. By default that is its avatar's. */
+  headOf?: (peer: PeerId) => PoseInit | null | undefined;
 }
 
 export interface Fact {

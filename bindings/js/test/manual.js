@@ -1,6 +1,7 @@
 // The code that docs/browser.md and the package's README quote. `npm run check` checks its types.
 
 import { shapes, World } from "@batonphys/baton";
+import { startVoice } from "@batonphys/baton/voice";
 
 /** @import { Grip, GripInit, Impact } from "@batonphys/baton" */
 /** @import { Change, Message, Motion, ObjectId, RoomEvent, Session, Sweep, View } from "@batonphys/baton" */
@@ -71,4 +72,13 @@ export function tickTogether(session, engine, now) {
   const awake = engine.step(); // proxies too
   for (const blow of session.impacts(engine.contactsBegun())) engine.tell(blow); // { a, b, point, normal, impulse }
   session.commit(awake);
+}
+
+/**
+ * @param {World} world
+ * @param {HTMLButtonElement} muteButton
+ */
+export async function talk(world, muteButton) {
+  const voice = await startVoice(world, { range: 20 });
+  muteButton.onclick = () => (voice.muted = !voice.muted);
 }

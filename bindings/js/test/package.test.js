@@ -6,13 +6,15 @@ import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
 
 const here = fileURLToPath(new URL("..", import.meta.url));
 const modules = join(here, "..", "..", "node_modules");
 
 const game = `
 import { load, shapes, World } from "@batonphys/baton";
+import { startVoice } from "@batonphys/baton/voice";
 import type { View } from "@batonphys/baton";
 
 export async function fall(wasm: BufferSource): Promise<View[]> {
@@ -25,21 +27,46 @@ export async function fall(wasm: BufferSource): Promise<View[]> {
   return world.draw(1000);
 }
 
+export const talk = async (world: World): Promise<boolean> => (await startVoice(world, { range: 9 })).muted;
+
 // @ts-expect-error The types must be real ones.
 export const wrong = (world: World) => world.spawn({ policy: ["sticky"] });
 `;
 
-test("the tarball has types, runs, and is at most 2.5 MB", (t) => {
+/** Returns the addresses of all that a page may load from an entry point: modules, workers and WebAssembly. */
+function reachedFrom(entry, reached = new Set()) {
+  if (reached.has(entry.href)) return reached;
+  reached.add(entry.href);
+  const code = entry.pathname.endsWith(".js") ? readFileSync(entry, "utf8").replace(/\/\*.*?\*\//gs, "") : "";
+  for (const [, path] of code.matchAll(/(?:from |import |import\(|new URL\()"(\.[^"]+)"/g))
+    reachedFrom(new URL(path, entry), reached);
+  return reached;
+}
+
+test("the tarball has types and runs, and a page loads at most 2.5 MB of it", (t) => {
   const folder = mkdtempSync(join(tmpdir(), "baton-pack-"));
   t.after(() => rmSync(folder, { recursive: true }));
   const run = (program, args, cwd = folder) => execFileSync(program, args, { cwd, encoding: "utf8" });
-  const [{ filename, size }] = JSON.parse(run("npm", ["pack", "--json", "--pack-destination", folder], here));
-  t.diagnostic(`the tarball has ${size} bytes`);
-  assert.ok(size <= 2_500_000, `it has ${size} bytes`);
+  const [{ filename }] = JSON.parse(run("npm", ["pack", "--json", "--pack-destination", folder], here));
 
   const installed = join(folder, "node_modules", "@batonphys", "baton");
   mkdirSync(installed, { recursive: true });
   run("tar", ["-xzf", filename, "--strip-components=1", "-C", installed]);
+  const loaded = [...reachedFrom(pathToFileURL(join(installed, "src", "index.js")))];
+  const size = loaded.reduce((sum, url) => sum + gzipSync(readFileSync(new URL(url)), { level: 9 }).length, 0);
+  t.diagnostic(`a page loads ${size} bytes, in ${loaded.length} files`);
+  assert.ok(size <= 2_500_000, `it loads ${size} bytes`);
+  assert.deepEqual(
+    loaded.filter((url) => /voice[^/]*$/.test(url)),
+    [],
+  );
+  for (const name of ["baton.wasm", "wasm_exec.js", "pulse-worker.js", "room.js"]) {
+    assert.ok(
+      loaded.some((url) => url.endsWith(`/${name}`)),
+      `${name} is counted`,
+    );
+  }
+
   for (const name of Object.keys(JSON.parse(readFileSync(join(installed, "package.json"), "utf8")).dependencies)) {
     cpSync(join(modules, name), join(folder, "node_modules", name), { recursive: true });
   }
