@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/batonphys/baton/internal/net/rendezvous"
 	"github.com/batonphys/baton/internal/net/rtc"
 	"github.com/batonphys/baton/peer"
 )
@@ -62,6 +63,10 @@ func (t *tenant) run() (err error) {
 		}
 	}
 	t.serve(room)
+	// A code is never given again, so nobody could open the file.
+	if _, code := rendezvous.SplitRoom(t.name); code != "" && cfg.Dir != "" && t.server.alive.Err() == nil && !room.Retired() {
+		_ = os.Remove(t.path()) // the standby may have been first
+	}
 	return nil
 }
 

@@ -26,6 +26,12 @@ var (
 	ErrToken = rtc.ErrToken
 	// ErrRefused means that the server refused for another reason, which it gives.
 	ErrRefused = rtc.ErrRefused
+	// ErrNoRoom means that no room has the code, or that a watcher's quick match found none.
+	ErrNoRoom = rtc.ErrNoRoom
+	// ErrLocked means that the room's [Listing] is Locked.
+	ErrLocked = rtc.ErrLocked
+	// ErrBarred means that this player was kicked out of the room. The error says for how long.
+	ErrBarred = rtc.ErrBarred
 )
 
 // Network says how Join reaches the room. The zero value works, and contacts
@@ -38,6 +44,8 @@ type Network struct {
 	// Otherwise the token does.
 	Name    string
 	Referee bool
+	// Watcher asks only to watch, whatever a token allows: see [Member.Watcher].
+	Watcher bool
 	// Game names the game and its version, in up to 100 bytes. A room admits
 	// only peers with the same. A save is refused if it names another game, but
 	// not another version: that is all from the first slash, space or @ that has
@@ -84,27 +92,42 @@ const maxGame = 100
 // and mends its links after an outage or a change of address. If the server will
 // not have it back, a [Problem] wraps one of Join's errors: see [Room.SetToken].
 func Join(ctx context.Context, url string, cfg Config) (*Session, error) {
-	// A bad config must not show up in the room, even for a moment.
-	asked, err := cfg.resolve()
-	if err != nil {
-		return nil, err
+	return enter(ctx, url, rendezvous.Seek{}, cfg)
+}
+
+// newest checks c, and returns the newest protocol that it speaks. A bad config must not show up
+// in the room, even for a moment.
+func (c Config) newest() (int, error) {
+	asked, err := c.resolve()
+	if n := len(c.Network.Game); err == nil && n > maxGame {
+		err = fmt.Errorf("%w: Network.Game has %d bytes; use at most %d", ErrInvalid, n, maxGame)
 	}
-	if n := len(cfg.Network.Game); n > maxGame {
-		return nil, fmt.Errorf("%w: Network.Game has %d bytes; use at most %d", ErrInvalid, n, maxGame)
-	}
-	mesh, protocol, err := cfg.Network.join(ctx, url, asked.Protocol)
+	return asked.Protocol, err
+}
+
+// asInvalid has an error that is the caller's mistake wrap ErrInvalid.
+func asInvalid(err error) error {
 	if errors.Is(err, rtc.ErrConfig) {
-		return nil, fmt.Errorf("%w: %w", ErrInvalid, err)
+		return fmt.Errorf("%w: %w", ErrInvalid, err)
 	}
+	return err
+}
+
+func enter(ctx context.Context, url string, seek rendezvous.Seek, cfg Config) (*Session, error) {
+	newest, err := cfg.newest()
 	if err != nil {
 		return nil, err
+	}
+	mesh, protocol, err := cfg.Network.join(ctx, url, seek, newest)
+	if err != nil {
+		return nil, asInvalid(err)
 	}
 	cfg.Protocol = protocol
 	s, err := New(&meshTransport{Mesh: mesh}, cfg)
 	if err != nil {
 		return nil, errors.Join(err, mesh.Close())
 	}
-	if s.core.mesh = mesh; protocol < asked.Protocol {
+	if s.core.mesh = mesh; protocol < newest {
 		s.core.Local.Emit(model.Event{Kind: model.OlderRoom})
 	}
 	return s, nil
@@ -112,19 +135,19 @@ func Join(ctx context.Context, url string, cfg Config) (*Session, error) {
 
 // join asks for each version in turn, from the newest. The server admits only the
 // label that the room's first peer gave, and that has the version in it.
-func (n Network) join(ctx context.Context, url string, newest int) (*rtc.Mesh, int, error) {
-	mesh, err := rtc.Join(ctx, url, n.resolve(newest))
-	if errors.Is(err, ErrVersion) && newest > int(model.Oldest) {
-		if older, protocol, again := n.join(ctx, url, newest-1); !errors.Is(again, ErrVersion) {
+func (n Network) join(ctx context.Context, url string, seek rendezvous.Seek, newest int) (*rtc.Mesh, int, error) {
+	mesh, err := rtc.Join(ctx, url, n.resolve(seek, newest))
+	if chosen := seek.Way == rendezvous.ByName || seek.Way == rendezvous.ByCode; chosen && errors.Is(err, ErrVersion) && newest > int(model.Oldest) {
+		if older, protocol, again := n.join(ctx, url, seek, newest-1); !errors.Is(again, ErrVersion) {
 			return older, protocol, again
 		}
 	}
 	return mesh, newest, err
 }
 
-func (n Network) resolve(protocol int) rtc.Config {
+func (n Network) resolve(seek rendezvous.Seek, protocol int) rtc.Config {
 	cfg := rtc.Config{
-		Token: n.Token, Name: n.Name, Referee: n.Referee, Protocol: fmt.Sprint("baton/", protocol),
+		Token: n.Token, Name: n.Name, Referee: n.Referee, Watcher: n.Watcher, Seek: seek, Protocol: fmt.Sprint("baton/", protocol),
 		RelayOnly: n.RelayOnly, AnyInterface: n.AnyInterface, MinPort: n.MinPort, MaxPort: n.MaxPort,
 		Hubs: model.Protocol(protocol).Allows(model.Hubs), RootCAs: n.RootCAs, Logger: n.Logger,
 	}
@@ -144,7 +167,7 @@ func (c *core) limitLinks() {
 	}
 	var limited bool
 	if c.sought, limited = c.Roster.Sought(c.sought[:0]); limited {
-		var ids [MaxPeers + proto.MaxPartners]uint64
+		var ids [MaxPeers + rendezvous.MaxWatchers + proto.MaxPartners]uint64
 		n := min(len(c.sought), len(ids))
 		for i := range n {
 			ids[i] = uint64(c.sought[i])

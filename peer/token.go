@@ -23,7 +23,7 @@ func (r *Room) SetToken(token string) error {
 	return nil
 }
 
-// reportRefusal tells the game if the signaling server will not have us back.
+// reportRefusal tells the game if the signaling server will not have us back, or do as we asked.
 func (c *core) reportRefusal() {
 	if c.mesh == nil {
 		return

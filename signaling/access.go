@@ -16,7 +16,7 @@ func (s *Server) identify(room string, hello *rendezvous.Hello, hub bool) (rende
 	}
 	m := rendezvous.Member{
 		ID: rendezvous.PeerID(hello.Key), Name: hello.Name, Referee: hello.Referee,
-		Protocol: hello.Protocol, Epoch: hello.Epoch, Loopback: hello.Loopback, Hubs: hello.Hubs,
+		Protocol: hello.Protocol, Epoch: hello.Epoch, Loopback: hello.Loopback, Hubs: hello.Hubs, Watcher: hello.Watcher,
 	}
 	if hub != (m.Hubs >= rendezvous.IsHub) {
 		return m, refusal(rendezvous.CodeMalformed, "only a server's own hub joins as one")
@@ -27,7 +27,9 @@ func (s *Server) identify(room string, hello *rendezvous.Hello, hub bool) (rende
 			return m, refusal(rendezvous.CodeToken, "%v", err)
 		}
 		m.Name, m.Referee = string(claims.Player), claims.Referee
+		m.Watcher, m.NoKick = m.Watcher || claims.Watch != "", claims.Kick != nil && !*claims.Kick
 	}
+	m.Referee = m.Referee && !m.Watcher
 	return m, nil
 }
 
@@ -36,11 +38,12 @@ func (s *Server) access(room string, m rendezvous.Member) rendezvous.Access {
 	access := rendezvous.Access{RelayOnly: s.cfg.RelayOnly}
 	user := peerName(m.ID)
 	if len(s.cfg.Secret) > 0 {
-		token := Token{Room: room, Player: m.Name, Referee: m.Referee, Expires: time.Now().Add(s.cfg.CredentialLifetime)}
+		token := Token{Room: room, Player: m.Name, Referee: m.Referee, Watcher: m.Watcher, NoKick: m.NoKick, Expires: time.Now().Add(s.cfg.CredentialLifetime)}
 		access.Ticket, _ = token.sign(s.cfg.Secret, user)
 		// Relays count quotas by user, and a player can make ids at will. The
 		// hash keeps names out of TURN, which is not encrypted.
-		sum := sha256.Sum256([]byte(room + "/" + m.Name))
+		name, _ := rendezvous.SplitRoom(room)
+		sum := sha256.Sum256([]byte(name + "/" + m.Name))
 		user = hex.EncodeToString(sum[:8])
 	}
 	for _, server := range slices.Concat(s.cfg.ICEServers, *s.hosted.servers.Load()) {

@@ -11,7 +11,7 @@ import (
 
 // Bus carries messages between the servers that share rooms. It may lose them,
 // but keeps each server's in order. Besides the players' rooms, every server subscribes to
-// one named "$hubs". Package natsbus implements it.
+// two named "$hubs" and "$lobby". Package natsbus implements it.
 type Bus interface {
 	// Subscribe passes receive what other servers publish to a room, and nil
 	// whenever something may have been missed. receive takes the lock that is
@@ -52,6 +52,12 @@ type frame struct {
 	Answers uint64 `cbor:"answers,omitempty"`
 	// Knows lists the servers that the asker should wait for too.
 	Knows []uint64 `cbor:"knows,omitempty"`
+
+	// Settings come with the seats of a lobby's room.
+	Settings *settings `cbor:"settings,omitempty"`
+	// Kicked lists peers who have just been, and Bars what follows from that.
+	Kicked []uint64 `cbor:"kicked,omitempty"`
+	Bars   bars     `cbor:"bars,omitempty"`
 }
 
 // shared is what a room knows of the other servers.
@@ -184,7 +190,7 @@ func (r *room) ask() uint64 {
 }
 
 func (r *room) announce(f frame) {
-	f.Seats = r.localSeats()
+	f.Seats, f.Settings = r.localSeats(), r.settings
 	r.publish(f)
 }
 
@@ -223,6 +229,12 @@ func (r *room) merge(f frame) {
 	s := r.shared
 	other := s.server(f.Server)
 	other.seats, other.heard = f.Seats, time.Now()
+	if r.coded() {
+		r.settle(r.settings.merge(f.Settings))
+	}
+	if len(f.Kicked) > 0 {
+		r.obey(f.Kicked, f.Bars)
+	}
 	if f.Asker == r.server.id {
 		other.answered = max(other.answered, f.Answers)
 		s.answered = max(s.answered, f.Answers)

@@ -18,8 +18,12 @@ type claims struct {
 	Player    label            `json:"sub"`
 	Expires   *jwt.NumericDate `json:"exp,omitempty"`
 	NotBefore *jwt.NumericDate `json:"nbf,omitempty"`
-	Room      label            `json:"room"`
+	Room      label            `json:"room,omitempty"`
 	Referee   bool             `json:"referee,omitempty"`
+	// Watch takes the place of Room, so that a server which knows of no watchers refuses the token.
+	Watch label `json:"watch,omitempty"`
+	// Kick is true unless it is given, as it was before there was such a claim.
+	Kick *bool `json:"kick,omitempty"`
 	// Peer ties a ticket to the one peer that it was given to.
 	Peer string `json:"peer,omitempty"`
 }

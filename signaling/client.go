@@ -22,6 +22,8 @@ const (
 	// burstSeconds of a client's rate may come at once, as they do when it
 	// joins a full room.
 	burstSeconds = 10
+	// requestRate is how many requests a second use up a client's rate.
+	requestRate = 10
 )
 
 var pong = rendezvous.Encode(rendezvous.Message{Pong: true})
@@ -36,7 +38,10 @@ type client struct {
 	budget   *rate.Limiter
 	idle     *time.Timer // asks a silent client for a pong
 
-	seat seat // once the client is in a room, written under that room's lock
+	member rendezvous.Member // who it said it was
+	// Once the client is in a room, these are written under that room's lock.
+	seat seat
+	done uint64 // its last request
 }
 
 func newClient(s *Server, room string, addr netip.Addr) *client {
@@ -71,24 +76,17 @@ func (c *client) converse() *rendezvous.Refusal {
 	if !ok {
 		return why
 	}
-	if first.Hello == nil {
+	if first.Hello != nil {
+		first.Seek = &rendezvous.Seek{Hello: *first.Hello}
+	} else if first.Seek == nil {
 		return refusal(rendezvous.CodeMalformed, "the first message must be a hello")
 	}
-	member, why := s.identify(c.roomName, first.Hello, c.hub)
-	if why != nil {
+	room, why := c.seek(first.Seek)
+	if room == nil {
 		return why
 	}
-	if c.seat.Member = member; c.hub {
-		c.seat.Server = s.id
-	}
-	<-s.hosted.starting.Done()
-
-	room := s.acquire(c.roomName)
-	defer s.release(room)
-	defer room.leave(c)
-	if why := room.join(c); why != nil {
-		return why
-	}
+	defer c.exit(room)
+	member := c.member
 	s.counters.joins.Add(1)
 	s.cfg.Logger.Info("joined", "room", c.roomName, "peer", peerName(member.ID), "player", member.Name, "address", c.addr)
 	defer s.cfg.Logger.Info("left", "room", c.roomName, "peer", peerName(member.ID))
@@ -104,6 +102,11 @@ func (c *client) converse() *rendezvous.Refusal {
 			return why
 		case m.Signal != nil:
 			room.signal(member.ID, *m.Signal)
+		case m.Request != nil:
+			// Each may be sent on to the whole room.
+			if c.spend(max(1, s.cfg.Limits.MessageRate/requestRate)) {
+				room.request(c, m.Request)
+			}
 		case m.Ping:
 			c.send(pong)
 		}
@@ -164,6 +167,6 @@ func (c *client) heard() {
 func (c *client) ping() { _ = c.conn.Ping(context.Background()) }
 
 func (c *client) renew() {
-	access := c.server.access(c.roomName, c.seat.Member)
+	access := c.server.access(c.roomName, c.member)
 	c.send(rendezvous.Encode(rendezvous.Message{Access: &access}))
 }

@@ -42,6 +42,9 @@ type Config struct {
 	// RelayOnly makes every link go through TURN, so that players do not learn
 	// each other's addresses.
 	RelayOnly bool
+	// BarFor is how long a kick keeps a token's subject out of that room; the default is ten
+	// minutes. With no Secret, nobody can be barred.
+	BarFor time.Duration
 
 	// HubOnly starts every room on a hub, and refuses players while there is none. That is so
 	// anyway from when a hub with a rule is heard of. Set it if hubs on other machines have one,
@@ -70,6 +73,9 @@ type Limits struct {
 	// Timeout is how long a client has to say hello, and to take each message
 	// that is sent to it; the default is 5 s.
 	Timeout time.Duration
+	// Guesses is how many wrong codes an address, and a token's subject, may try in a
+	// minute; the default is 10.
+	Guesses int
 }
 
 func (l Limits) withDefaults() (Limits, error) {
@@ -79,6 +85,7 @@ func (l Limits) withDefaults() (Limits, error) {
 	l.MessageSize = cmp.Or(l.MessageSize, 16<<10)
 	l.MessageRate = cmp.Or(l.MessageRate, 100)
 	l.Timeout = cmp.Or(l.Timeout, 5*time.Second)
+	l.Guesses = cmp.Or(l.Guesses, 10)
 	switch {
 	case l.RoomSize < 2 || l.RoomSize > rendezvous.MaxMembers:
 		return l, fmt.Errorf("the room size is %d; it must be from 2 to %d", l.RoomSize, rendezvous.MaxMembers)
@@ -88,6 +95,8 @@ func (l Limits) withDefaults() (Limits, error) {
 		return l, fmt.Errorf("the message rate is %d; it must be from 1 to 1000000 a second", l.MessageRate)
 	case l.Connections < 0 || l.ConnectionsPerAddress < 0:
 		return l, errors.New("a limit on connections is negative")
+	case l.Guesses < 0 || l.Guesses > 1e6:
+		return l, fmt.Errorf("the limit on guesses is %d; it must be from 1 to 1000000 a minute", l.Guesses)
 	case l.Timeout < 0:
 		return l, errors.New("the timeout is negative")
 	}
@@ -100,6 +109,9 @@ func (c Config) withDefaults() (Config, error) {
 	// Credentials count whole seconds.
 	if c.CredentialLifetime < 3*time.Second {
 		return c, fmt.Errorf("the credential lifetime is %v; it must be at least 3s", c.CredentialLifetime)
+	}
+	if c.BarFor = cmp.Or(c.BarFor, 10*time.Minute); c.BarFor < 0 {
+		return c, errors.New("the time for which a kick bars is negative")
 	}
 	if len(c.Secret) > 0 {
 		if err := checkSecret(c.Secret); err != nil {

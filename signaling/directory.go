@@ -38,20 +38,20 @@ type notice struct {
 type directory struct {
 	server *Server
 
-	mu       sync.Mutex
-	host     rendezvous.Host // nil unless one runs here
-	listings map[uint64]*listing
+	mu   sync.Mutex
+	host rendezvous.Host // nil unless one runs here
+	hubs map[uint64]*hubServer
 	// These hold from when any hub has been known to exist, to have a rule, and to save rooms.
 	exist, guard, keep bool
 	unsubscribe, stop  func()
 }
 
-type listing struct {
+type hubServer struct {
 	rendezvous.Advert
 	heard time.Time
 }
 
-func (l *listing) dead() bool { return time.Since(l.heard) > deadAfter }
+func (l *hubServer) dead() bool { return time.Since(l.heard) > deadAfter }
 
 func (d *directory) open() {
 	d.mu.Lock()
@@ -92,7 +92,7 @@ func (d *directory) upkeep() {
 	d.mu.Lock()
 	d.begin()
 	d.advertise()
-	maps.DeleteFunc(d.listings, func(_ uint64, l *listing) bool { return time.Since(l.heard) > 2*forgetAfter })
+	maps.DeleteFunc(d.hubs, func(_ uint64, l *hubServer) bool { return time.Since(l.heard) > 2*forgetAfter })
 	exist := d.exist
 	d.mu.Unlock()
 	if exist {
@@ -111,7 +111,7 @@ func (d *directory) advertise() {
 }
 
 func (d *directory) list(server uint64, a rendezvous.Advert) {
-	d.listings[server], d.exist, d.guard, d.keep = &listing{a, time.Now()}, true, d.guard || a.Guards, d.keep || a.Keeps
+	d.hubs[server], d.exist, d.guard, d.keep = &hubServer{a, time.Now()}, true, d.guard || a.Guards, d.keep || a.Keeps
 }
 
 func (d *directory) publish(n notice) {
@@ -138,7 +138,7 @@ func (d *directory) receive(message []byte) {
 		d.list(n.Server, *n.Advert)
 	case n.Ask:
 		d.advertise()
-	case n.Hub == d.server.id && d.host != nil && rendezvous.CheckRoom(n.Room) == nil:
+	case n.Hub == d.server.id && d.host != nil && rendezvous.CheckAnyRoom(n.Room) == nil:
 		d.host.Summon(n.Room, n.Protocol)
 	}
 }
@@ -157,14 +157,14 @@ func (d *directory) any() bool {
 }
 
 // find returns how a hub server last stood, and whether it is known.
-func (d *directory) find(server uint64) (listing, bool) {
+func (d *directory) find(server uint64) (hubServer, bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if server == d.server.id && d.host != nil {
-		return listing{d.host.Advert(), time.Now()}, true
+		return hubServer{d.host.Advert(), time.Now()}, true
 	}
-	l := d.listings[server]
-	return *cmp.Or(l, new(listing)), l != nil
+	l := d.hubs[server]
+	return *cmp.Or(l, new(hubServer)), l != nil
 }
 
 // summon asks the least loaded hub server that can take so many players, and returns its id or zero.
@@ -172,11 +172,11 @@ func (d *directory) summon(room, protocol string, players int, but []uint64) (ch
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	guards := false
-	for _, l := range d.listings {
+	for _, l := range d.hubs {
 		guards = guards || l.Guards
 	}
-	var best *listing
-	for id, l := range d.listings {
+	var best *hubServer
+	for id, l := range d.hubs {
 		fit := !l.dead() && !l.Draining && l.Guards == guards && players <= l.RoomSize && l.Players+players <= l.Capacity && !slices.Contains(but, id)
 		if fit && (best == nil || cmp.Or(cmp.Compare(l.Players*best.Capacity, best.Players*l.Capacity), cmp.Compare(id, chosen)) < 0) {
 			best, chosen = l, id

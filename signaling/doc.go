@@ -1,5 +1,6 @@
 // Package signaling is the server that introduces the peers of a room to each
-// other. It decides who gets in and nothing about the game, and keeps nothing
+// other, and lists and matches the rooms of lobbies. It decides who gets in and
+// nothing about the game, and keeps nothing
 // that its peers cannot tell it again after a restart.
 //
 // A [Server] is an [net/http.Handler]. Package relay adds STUN and TURN, and

@@ -54,14 +54,15 @@ func (r *room) noteHubs(seats []seat) {
 // hubObjection says why a player who has so many ahead of it cannot stay, in a room that
 // takes a hub. It lets go of the lock while it waits for one.
 func (r *room) hubObjection(c *client, ahead int, back bool) *rendezvous.Refusal {
-	full := refusal(rendezvous.CodeFull, "the room has its limit of %d players", r.server.cfg.Limits.RoomSize)
+	mesh, _ := r.limits(c.seat.Watcher)
+	full := full(mesh, c.seat.Watcher)
 	players, _ := r.split(r.seats())
 	switch required := r.hubbed || r.server.hubs.wants(c.seat.Hubs != 0); {
 	case c.seat.Hubs == 0 && required:
 		return refusal(rendezvous.CodeVersion, "the room runs on a hub, which needs protocol 2")
 	case !required && (!r.server.hubs.any() || slices.ContainsFunc(players, func(s seat) bool { return s.Hubs == 0 })):
 		return full
-	case back && ahead < rendezvous.MaxPlayers:
+	case back:
 		r.summon()
 		return nil
 	case required:
@@ -71,7 +72,7 @@ func (r *room) hubObjection(c *client, ahead int, back bool) *rendezvous.Refusal
 	}
 	for deadline := time.Now().Add(hubLimit); time.Now().Before(deadline) && r.server.stopping.Err() == nil; {
 		if _, hubs := r.split(r.seats()); slices.ContainsFunc(hubs, func(s seat) bool { return s.Admitted }) {
-			return r.hubIsFull(hubs, ahead)
+			return r.hubIsFull(hubs, ahead, c.seat.Watcher)
 		}
 		if _, hubs := r.split(r.seats()); len(hubs) == 0 && !r.summon() {
 			break
@@ -84,11 +85,11 @@ func (r *room) hubObjection(c *client, ahead int, back bool) *rendezvous.Refusal
 }
 
 // hubIsFull refuses a player whom one of a room's hubs has no place for.
-func (r *room) hubIsFull(hubs []seat, ahead int) *rendezvous.Refusal {
+func (r *room) hubIsFull(hubs []seat, ahead int, watcher bool) *rendezvous.Refusal {
 	for _, s := range hubs {
 		switch l, known := r.server.hubs.find(s.Server); {
-		case known && ahead >= l.RoomSize || ahead >= rendezvous.MaxPlayers:
-			return refusal(rendezvous.CodeFull, "the room has its limit of %d players", ahead)
+		case known && ahead >= l.RoomSize && !watcher:
+			return full(ahead, false)
 		case known && (l.Players >= l.Capacity || ahead >= l.Capacity):
 			return refusal(rendezvous.CodeFull, "the room's hub has its limit of %d players", l.Capacity)
 		}
@@ -111,9 +112,9 @@ func (r *room) summon() bool {
 		return true
 	}
 	// One that did not come is asked again only if there is no other.
-	last, protocol := r.summoned, players[0].Protocol
-	if r.summoned = r.server.hubs.summon(r.name, protocol, len(players), append(but, last)); r.summoned == 0 {
-		r.summoned = r.server.hubs.summon(r.name, protocol, len(players), but)
+	last, protocol, seated := r.summoned, players[0].Protocol, len(like(players, false))
+	if r.summoned = r.server.hubs.summon(r.name, protocol, seated, append(but, last)); r.summoned == 0 {
+		r.summoned = r.server.hubs.summon(r.name, protocol, seated, but)
 	}
 	r.summonedAt = time.Now()
 	return r.summoned != 0
@@ -161,7 +162,7 @@ func (in inside) Advertise() (others bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.advertise()
-	for id, l := range d.listings {
+	for id, l := range d.hubs {
 		others = others || id != in.server.id && !l.dead() && !l.Draining
 	}
 	return others

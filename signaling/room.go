@@ -32,17 +32,21 @@ type room struct {
 	shared  *shared             // nil without a bus, and while there is no client
 	asked   uint64              // the latest question put to the other servers
 	hubbing
+	standing
 }
 
 // join seats c and welcomes it. The caller calls leave whatever the result.
-func (r *room) join(c *client) *rendezvous.Refusal {
+func (r *room) join(c *client, a approach) *rendezvous.Refusal {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.obey(nil, a.Bars)
+	if why := r.bars.objection(c.seat.Name); why != nil && !c.hub {
+		return why
+	}
 	back := c.seat.Hubs == rendezvous.UsesHub
 	c.seat.Since = r.place(c.seat.ID)
 	if old := r.find(c.seat.ID); old != nil {
-		old.refuse(refusal(rendezvous.CodeReplaced, "this peer has connected again"))
-		r.remove(old)
+		r.expel(old, refusal(rendezvous.CodeReplaced, "this peer has connected again"))
 	}
 	r.clients = append(r.clients, c)
 	if r.server.cfg.Bus != nil {
@@ -50,19 +54,20 @@ func (r *room) join(c *client) *rendezvous.Refusal {
 		// The other servers may know this peer from before it moved.
 		c.seat.Since = min(c.seat.Since, r.shared.since(c.seat.ID))
 	}
-	if why := r.objection(c, back); why != nil {
+	if why := r.objection(c, a, back); why != nil {
 		r.remove(c)
 		return why
 	}
 	if r.find(c.seat.ID) != c {
-		return nil // replaced meanwhile, and refused already
+		return nil // replaced or kicked meanwhile, and refused already
 	}
 	c.seat.Admitted = true
-	if r.tell(c); r.hubbed && r.shared != nil {
+	if r.tell(c); (r.hubbed || r.coded()) && r.shared != nil {
 		r.announce(frame{}) // the others have not guessed that it would be admitted
 	}
 	c.welcome(rendezvous.Encode(rendezvous.Message{Welcome: &rendezvous.Welcome{
 		Roster: r.told, Access: r.server.access(r.name, c.seat.Member),
+		Abilities: []rendezvous.Ability{rendezvous.HasLobby, rendezvous.HasRoles}, Standing: r.standingOf(c),
 	}}))
 	return nil
 }
@@ -82,11 +87,16 @@ func (r *room) place(id uint64) int64 {
 
 // objection says why c, which is among the room's clients, cannot stay.
 // back says that it was on a hub before it lost its connection.
-func (r *room) objection(c *client, back bool) *rendezvous.Refusal {
+func (r *room) objection(c *client, a approach, back bool) *rendezvous.Refusal {
+	if r.coded() && !c.hub {
+		if why := r.doorObjection(c, a); why != nil {
+			return why
+		}
+	}
 	r.noteHubs(r.seats())
-	others := slices.DeleteFunc(r.seats(), func(s seat) bool { return s.ID == c.seat.ID })
+	others := slices.DeleteFunc(r.seats(), func(s seat) bool { return s.ID == c.seat.ID || r.unwelcome(s) })
 	if len(others) > 0 && others[0].Protocol != c.seat.Protocol && compareSeats(others[0], c.seat) < 0 {
-		return refusal(rendezvous.CodeVersion, "the room's peers have the protocol and Network.Game %q, and this one %q", others[0].Protocol, c.seat.Protocol)
+		return otherProtocol(others[0].Protocol, c.seat.Protocol)
 	}
 	players, hubs := r.split(others)
 	if c.seat.isHub() {
@@ -95,11 +105,39 @@ func (r *room) objection(c *client, back bool) *rendezvous.Refusal {
 		}
 		return nil
 	}
-	ahead, _ := slices.BinarySearchFunc(players, c.seat, compareSeats)
-	if ahead >= r.server.cfg.Limits.RoomSize || r.hubbed || r.server.hubs.wants(c.seat.Hubs != 0) {
+	ahead, _ := slices.BinarySearchFunc(like(players, c.seat.Watcher), c.seat, compareSeats)
+	switch mesh, most := r.limits(c.seat.Watcher); {
+	case ahead >= most:
+		return full(most, c.seat.Watcher)
+	case ahead >= mesh || r.hubbed || r.server.hubs.wants(c.seat.Hubs != 0):
 		return r.hubObjection(c, ahead, back && r.hubbed)
 	}
 	return nil
+}
+
+// limits returns how many players, or watchers, the room takes with no hub, and at most.
+func (r *room) limits(watchers bool) (mesh, most int) {
+	switch mesh = r.server.cfg.Limits.RoomSize; {
+	case watchers:
+		return rendezvous.MaxWatchers, rendezvous.MaxHubWatchers
+	case r.settings != nil:
+		return min(mesh, r.settings.Listing.Size), r.settings.Listing.Size
+	}
+	return mesh, rendezvous.MaxPlayers
+}
+
+// unwelcome reports whether a peer is about to be refused for its game, and so is in nobody's way.
+func (r *room) unwelcome(s seat) bool { return r.settings != nil && s.Protocol != r.settings.Protocol }
+
+func full(limit int, watchers bool) *rendezvous.Refusal {
+	if watchers {
+		return refusal(rendezvous.CodeFull, "the room has its limit of %d watchers", limit)
+	}
+	return refusal(rendezvous.CodeFull, "the room has its limit of %d players", limit)
+}
+
+func otherProtocol(rooms, peers string) *rendezvous.Refusal {
+	return refusal(rendezvous.CodeVersion, "the room's peers have the protocol and Network.Game %q, and this one %q", rooms, peers)
 }
 
 func (r *room) leave(c *client) {
@@ -137,7 +175,7 @@ func (r *room) seats() []seat {
 		}
 		seats = slices.DeleteFunc(seats, func(s seat) bool {
 			if !s.isHub() {
-				return false
+				return r.bars.left(s.Name) > 0 // a server of the first release lets it in
 			}
 			l, known := r.server.hubs.find(s.Server)
 			return known && l.dead()
@@ -172,11 +210,14 @@ func compareSeats(a, b seat) int {
 func (r *room) tell(newcomer *client) {
 	var roster []rendezvous.Member
 	r.noteHubs(r.seats())
+	r.post()
+	open, taken := !r.hubbed && (r.settings == nil || !r.settings.Listing.Locked), map[bool]int{}
 	for _, s := range r.seats() {
-		// Peers beyond the limit, or of another protocol, are about to be refused.
-		fits := !r.hubbed && (len(roster) == 0 || len(roster) < r.server.cfg.Limits.RoomSize && s.Protocol == roster[0].Protocol)
-		if fits || s.Admitted {
+		// Peers beyond the limit or a lock, or of another protocol, are about to be refused.
+		limit, _ := r.limits(s.Watcher)
+		if fits := open && taken[s.Watcher] < limit && (len(roster) == 0 || s.Protocol == roster[0].Protocol); fits || s.Admitted {
 			roster = append(roster, s.Member)
+			taken[s.Watcher]++
 		}
 	}
 	if slices.Equal(roster, r.told) {

@@ -32,6 +32,7 @@ type Server struct {
 	counters counters
 	hosted   *hosted
 	hubs     *directory
+	lobby    *lobby
 	stopping context.Context // ends when Shutdown begins
 	stop     context.CancelFunc
 	serving  sync.WaitGroup
@@ -60,8 +61,9 @@ func New(cfg Config) (*Server, error) {
 	}
 	s.stopping, s.stop = context.WithCancel(context.Background())
 	s.hosted = startHosted(s.stopping, &s.cfg, s.renewAll)
-	s.opening, s.hubs = seam.New(inside{s}), &directory{server: s, listings: map[uint64]*listing{}, exist: cfg.HubOnly, guard: cfg.HubOnly}
+	s.opening, s.hubs = seam.New(inside{s}), &directory{server: s, hubs: map[uint64]*hubServer{}, exist: cfg.HubOnly, guard: cfg.HubOnly}
 	s.hubs.open()
+	s.lobby = newLobby(s)
 	return s, nil
 }
 
@@ -113,7 +115,11 @@ func (s *Server) upgrade(w http.ResponseWriter, r *http.Request, room string) {
 
 // register counts c against the limits, or says why it may not connect.
 func (s *Server) register(c *client, r *http.Request) (status int, why *rendezvous.Refusal) {
-	if err := rendezvous.CheckRoom(c.roomName); err != nil {
+	check := rendezvous.CheckRoom
+	if c.hub {
+		check = rendezvous.CheckAnyRoom
+	}
+	if err := check(c.roomName); err != nil {
 		c.roomName = "" // too long, perhaps, for a log
 		return http.StatusBadRequest, refusal(rendezvous.CodeRoomName, "%v", err)
 	}
@@ -162,6 +168,13 @@ func (s *Server) acquire(name string) *room {
 	return r
 }
 
+// room returns nil if nobody here is in it.
+func (s *Server) room(name string) *room {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.rooms[name]
+}
+
 func (s *Server) allRooms() []*room {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -186,6 +199,7 @@ func (s *Server) Shutdown(ctx context.Context) error {
 	clients := slices.Collect(maps.Keys(s.clients))
 	s.mu.Unlock()
 	s.hubs.close()
+	s.lobby.close()
 	for _, c := range clients {
 		c.refuse(draining)
 	}

@@ -12,6 +12,8 @@ import (
 type Stats struct {
 	// Connections and Rooms are those that are open now.
 	Connections, Rooms int
+	// Listed counts the public ones among those rooms.
+	Listed int
 	// Joins counts the peers admitted, and Signals the messages passed on.
 	Joins, Signals uint64
 	// BusErrors counts what could not be sent to, or read from, the Bus.
@@ -40,6 +42,7 @@ func (s *Server) Stats() Stats {
 	stats := Stats{
 		Joins: s.counters.joins.Load(), Signals: s.counters.signals.Load(),
 		BusErrors: s.counters.busErrors.Load(), FetchErrors: s.hosted.errors.Load(), Refusals: map[string]uint64{},
+		Listed: s.lobby.countListed(),
 	}
 	for code, count := range s.counters.refusals {
 		stats.Refusals[string(code)] = count.Load()

@@ -1,6 +1,7 @@
 package signaling
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -19,8 +20,9 @@ import (
 const minSecret = 32
 
 // Token lets one player into one room. Signed, it is a JWT (HS256) with the
-// claims room, sub, exp and referee, so any backend can mint one.
+// claims that docs/signaling.md lists, so any backend can mint one.
 type Token struct {
+	// Room is the name in the URL. The token also opens the lobby of that name, and its rooms.
 	Room string
 	// Player is the name that the other peers see.
 	Player string
@@ -28,6 +30,10 @@ type Token struct {
 	Expires time.Time
 	// Referee makes the player eligible to referee the room.
 	Referee bool
+	// Watcher lets its holder in only to watch. A server of the first release refuses the token.
+	Watcher bool
+	// NoKick keeps the player from kicking, and from changing the listing of another's room.
+	NoKick bool
 }
 
 // Sign returns the token for a server whose Config has this secret.
@@ -42,9 +48,14 @@ func (t Token) Sign(secret []byte) (string, error) {
 }
 
 func (t Token) sign(secret []byte, peer string) (string, error) {
-	return jwt.NewWithClaims(jwt.SigningMethodHS256, claims{
-		Player: label(t.Player), Expires: jwt.NewNumericDate(t.Expires), Room: label(t.Room), Referee: t.Referee, Peer: peer,
-	}).SignedString(secret)
+	c := claims{Player: label(t.Player), Expires: jwt.NewNumericDate(t.Expires), Room: label(t.Room), Referee: t.Referee, Peer: peer}
+	if t.Watcher {
+		c.Room, c.Watch = "", c.Room
+	}
+	if t.NoKick {
+		c.Kick = new(false)
+	}
+	return jwt.NewWithClaims(jwt.SigningMethodHS256, c).SignedString(secret)
 }
 
 // verify checks that signed lets peer into room. Its errors are logged, so
@@ -55,7 +66,9 @@ func verify(signed string, secret []byte, room string, peer uint64) (claims, err
 		return c, errors.New("this server needs a room token")
 	}
 	var mistyped *json.UnmarshalTypeError
-	switch err := parse(signed, secret, &c); {
+	err := parse(signed, secret, &c)
+	opens := string(cmp.Or(c.Watch, c.Room))
+	switch lobby, _ := rendezvous.SplitRoom(room); {
 	case errors.Is(err, jwt.ErrTokenExpired):
 		return c, errors.New("the token has expired")
 	case errors.Is(err, jwt.ErrTokenNotValidYet):
@@ -68,7 +81,7 @@ func verify(signed string, secret []byte, room string, peer uint64) (claims, err
 		return c, errors.New("the token is malformed")
 	case err != nil:
 		return c, explainSignature(signed, secret)
-	case string(c.Room) != room:
+	case opens != room && opens != lobby:
 		return c, errors.New("the token is for another room")
 	case c.Peer != "" && c.Peer != peerName(peer):
 		return c, errors.New("the token is for another peer")

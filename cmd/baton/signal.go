@@ -101,6 +101,8 @@ func (f *signalFlags) define(set *pflag.FlagSet) {
 	set.IntVar(&limits.ConnectionsPerAddress, "connections-per-address", 256, "most connections from one address")
 	set.IntVar(&limits.MessageSize, "message-size", 16<<10, "largest message, in `bytes`")
 	set.IntVar(&limits.MessageRate, "message-rate", 100, "most messages a second from one client")
+	set.IntVar(&limits.Guesses, "guesses", 10, "most wrong room codes a minute from one address or player")
+	set.DurationVar(&f.Signaling.BarFor, "bar-for", 10*time.Minute, "how long a kick keeps a token's player out of that room")
 	set.DurationVar(&limits.Timeout, "timeout", 5*time.Second, "time for a client's handshake, and to read each message")
 
 	set.BoolVar(&f.runHub, "hub", false, "run hubs here too, for rooms that outgrow a mesh")

@@ -55,10 +55,12 @@ Every flag has a twin in the environment: --secret is BATON_SECRET.`,
 	}
 	set := cmd.Flags()
 	set.SortFlags = false
-	set.StringVar(&token.Room, "room", "", "`name` of the room")
+	set.StringVar(&token.Room, "room", "", "`name` of the room, or of the lobby")
 	set.StringVar(&token.Player, "player", "", "`name` that the other players see")
 	set.DurationVar(&lifetime, "ttl", time.Hour, "how long the token can be used to join")
 	set.BoolVar(&token.Referee, "referee", false, "let the player referee")
+	set.BoolVar(&token.Watcher, "watcher", false, "let the holder only watch")
+	set.BoolVar(&token.NoKick, "no-kick", false, "keep the player from kicking")
 	flags.define(set)
 	return cmd
 }

@@ -30,6 +30,7 @@ func (d *Daemon) collect(out chan<- prometheus.Metric) {
 	rooms := d.rooms.Stats()
 	gauge("signal_connections", "Open WebSockets.", rooms.Connections)
 	gauge("signal_rooms", "Rooms with a peer on this server.", rooms.Rooms)
+	gauge("signal_listed_rooms", "Public rooms with a peer on this server.", rooms.Listed)
 	counter("signal_joins_total", "Peers admitted, reconnections included.", rooms.Joins)
 	counter("signal_messages_total", "Signals passed from one peer to another.", rooms.Signals)
 	refusals := prometheus.NewDesc("baton_signal_refusals_total", "Connections refused or ended, by cause.", []string{"code"}, nil)

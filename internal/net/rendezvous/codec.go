@@ -42,7 +42,7 @@ func Decode(data []byte) (Message, error) {
 	// The decoder goes on past a field of the wrong type, so the version is
 	// known even when the rest has another shape.
 	err := Unmarshal(data, &m)
-	if m.Version != Version && (m.Version != 0 || err == nil && m.Hello != nil) {
+	if m.Version != Version && (m.Version != 0 || err == nil && (m.Hello != nil || m.Seek != nil)) {
 		return Message{}, fmt.Errorf("%w: the peer speaks signaling version %d and the server %d", ErrVersion, m.Version, Version)
 	}
 	if err != nil {

@@ -1,6 +1,7 @@
 package rendezvous
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -31,7 +32,7 @@ func TestTheMessagesOfVersion1Stand(t *testing.T) {
 	golden.Message(t, path, "negotiation", Encode(Negotiation{
 		Attempt: 3, Offer: "o", Answer: "a", Candidate: "c", Direct: true, Open: true, Failed: true, Request: true,
 	}))
-	for _, code := range Codes {
+	for _, code := range Codes[:slices.Index(Codes, CodeSeek)] {
 		golden.Message(t, path, "code/"+string(code), Encode(code))
 	}
 	assert.Equal(t, uint64(0x374708fff7719dd5), PeerID(make([]byte, KeySize)))

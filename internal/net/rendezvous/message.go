@@ -6,7 +6,7 @@ const Version = 1
 
 // Message is one binary WebSocket message. One of its bodies is set.
 type Message struct {
-	// Version comes with Hello. It keeps its key and type in every version.
+	// Version comes with Hello and Seek. It keeps its key and type in every version.
 	Version uint64 `cbor:"v,omitempty"`
 
 	Hello   *Hello   `cbor:"hello,omitempty"`
@@ -20,6 +20,11 @@ type Message struct {
 	// Browsers cannot send WebSocket pings, so peers send these.
 	Ping bool `cbor:"ping,omitempty"`
 	Pong bool `cbor:"pong,omitempty"`
+
+	Seek     *Seek     `cbor:"seek,omitempty"`
+	Page     *Page     `cbor:"page,omitempty"`
+	Request  *Request  `cbor:"request,omitempty"`
+	Standing *Standing `cbor:"standing,omitempty"`
 }
 
 // Hello is a peer's first message.
@@ -35,6 +40,10 @@ type Hello struct {
 	Epoch    uint32 `cbor:"epoch,omitempty"`
 	Loopback bool   `cbor:"loopback,omitempty"`
 	Hubs     Hubs   `cbor:"hubs,omitempty"`
+	// Watcher asks only to watch, whatever a token allows. It comes in a Seek.
+	Watcher bool `cbor:"watcher,omitempty"`
+	// Memo is that of the last Standing.
+	Memo []byte `cbor:"memo,omitempty"`
 }
 
 // Member is one peer of a room.
@@ -51,6 +60,9 @@ type Member struct {
 	// Loopback says that the peer expects the room to be on one machine.
 	Loopback bool `cbor:"loopback,omitempty"`
 	Hubs     Hubs `cbor:"hubs,omitempty"`
+	// A Watcher has no player's seat. It may not kick, and nor may one whose token says NoKick.
+	Watcher bool `cbor:"watcher,omitempty"`
+	NoKick  bool `cbor:"no_kick,omitempty"`
 }
 
 // Hubs says how a peer stands with them.
@@ -70,6 +82,9 @@ type Welcome struct {
 	// Roster includes the peer itself.
 	Roster []Member `cbor:"roster"`
 	Access Access   `cbor:"access"`
+	// The first release sends neither of these.
+	Abilities []Ability `cbor:"abilities,omitempty"`
+	Standing  *Standing `cbor:"standing,omitempty"`
 }
 
 // Access is what a peer needs to make links and to come back.
@@ -140,10 +155,16 @@ const (
 	CodeSlow        Code = "slow"
 	CodeReplaced    Code = "replaced"
 	CodeDraining    Code = "draining"
+	CodeSeek        Code = "seek"
+	CodeNoRoom      Code = "no_room"
+	CodeLocked      Code = "locked"
+	CodeBarred      Code = "barred"
+	CodeGuesses     Code = "guesses"
 )
 
 // Codes lists every Code.
 var Codes = []Code{
 	CodeVersion, CodeToken, CodeFull, CodeRoomName, CodeOrigin, CodeConnections, CodeMalformed,
 	CodeTooLarge, CodeRate, CodeTimeout, CodeSlow, CodeReplaced, CodeDraining,
+	CodeSeek, CodeNoRoom, CodeLocked, CodeBarred, CodeGuesses,
 }

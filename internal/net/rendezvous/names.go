@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 // Limits that both ends know.
@@ -17,6 +16,8 @@ const (
 	MaxRoomName = 64  // bytes
 	MaxName     = 128 // bytes, of a player's name and of a protocol's
 	KeySize     = 16
+	// Watchers come on top of the players. A mesh's peers can report on 24 others.
+	MaxWatchers, MaxHubWatchers = 8, 64
 )
 
 // PeerID derives a peer's id from its secret key. Every member learns the id,
@@ -54,7 +55,7 @@ func CheckName(name string) error {
 	if len(name) > MaxName {
 		return fmt.Errorf("a name has at most %d bytes, not %d", MaxName, len(name))
 	}
-	if !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
+	if !isText(name) {
 		return errors.New("a name is UTF-8 text with no control characters")
 	}
 	return nil

@@ -24,14 +24,16 @@ func (m *Mesh) SetToken(token string) {
 	m.signaler.hurry()
 }
 
-// Refusal returns, once, why the server will not have us back, or else nil. The
-// error wraps one of Join's. The mesh goes on trying.
+// Refusal returns, once, why the server will not have us back or do as we asked, or else nil.
+// The error wraps one of Join's. The mesh goes on trying to get back, unless we were kicked.
 func (m *Mesh) Refusal() error {
 	a := &m.signaler.admission
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	err := a.unread
-	a.unread = nil
+	if a.unread = nil; err == nil {
+		return m.desk.takeProblem()
+	}
 	return err
 }
 
@@ -48,7 +50,7 @@ func (a *admission) note(token string, err error) {
 	if err == nil {
 		a.refused = nil
 	}
-	for _, kind := range []error{ErrToken, ErrRoomFull, ErrVersion, ErrRefused} {
+	for _, kind := range []error{ErrToken, ErrRoomFull, ErrVersion, ErrRefused, ErrNoRoom, ErrLocked, ErrBarred} {
 		if errors.Is(err, kind) && !errors.Is(err, a.refused) && token == a.token {
 			a.refused, a.unread = kind, fmt.Errorf("locked out of the room: %w", err)
 		}

@@ -17,6 +17,9 @@ var (
 	ErrVersion     = errors.New("another protocol version")
 	ErrToken       = errors.New("the room token was refused")
 	ErrRefused     = errors.New("the signaling server refused")
+	ErrNoRoom      = errors.New("no such room")
+	ErrLocked      = errors.New("the room is locked")
+	ErrBarred      = errors.New("barred from the room")
 	ErrNoLink      = errors.New("no link to that peer")
 	ErrTooLarge    = errors.New("the packet is too large")
 	ErrBacklog     = errors.New("the link is too far behind")
@@ -31,6 +34,9 @@ type Config struct {
 	// Name and Referee are used by a server that asks for no token.
 	Name    string
 	Referee bool
+	Watcher bool
+	// Seek says which of a lobby's rooms to enter, if its Way is set. Its Hello is ignored.
+	Seek rendezvous.Seek
 	// Protocol names what will be sent over the links. A room admits one.
 	Protocol string
 	// Hubs says that the room may move to a hub.
@@ -64,6 +70,10 @@ func (c *Config) check() error {
 	if err := rendezvous.CheckName(c.Protocol); err != nil {
 		return fmt.Errorf("game: %w", err)
 	}
+	c.Seek.Hello = rendezvous.Hello{Watcher: c.Watcher}
+	if err := c.Seek.Check(); err != nil {
+		return err
+	}
 	if c.MinPort > c.MaxPort || (c.MinPort == 0) != (c.MaxPort == 0) {
 		return fmt.Errorf("%d to %d is not a range of ports", c.MinPort, c.MaxPort)
 	}
@@ -81,7 +91,7 @@ func (c *Config) check() error {
 
 // parseRoomURL checks raw and takes out its token parameter, which then stays
 // out of errors and of proxies' logs.
-func parseRoomURL(raw string) (u *url.URL, token string, err error) {
+func parseRoomURL(raw string, hub bool) (u *url.URL, token string, err error) {
 	const shape = "a room's URL is like ws://HOST/rooms/NAME or wss://HOST/rooms/NAME"
 	u, err = url.Parse(raw)
 	if err != nil {
@@ -97,7 +107,7 @@ func parseRoomURL(raw string) (u *url.URL, token string, err error) {
 	if !ok || u.Hostname() == "" || u.Scheme != "ws" && u.Scheme != "wss" {
 		return nil, "", errors.New(shape)
 	}
-	if err := rendezvous.CheckRoom(room); err != nil {
+	if err := rendezvous.CheckRoom(room); err != nil && (!hub || rendezvous.CheckAnyRoom(room) != nil) {
 		return nil, "", err
 	}
 	query := u.Query()

@@ -35,6 +35,8 @@ type Member struct {
 	Name    string
 	Referee bool
 	Hub     bool
+	Watcher bool
+	NoKick  bool
 	Route   Route
 	// Backlogged asks the sender to slow down to about 10 packets a second.
 	// Stopping altogether would delay recovery by seconds.
@@ -51,6 +53,7 @@ type Mesh struct {
 	platform *platform
 	signaler *signaler
 	inbox    inbox
+	desk     desk
 	stop     context.CancelFunc
 	tasks    sync.WaitGroup
 
@@ -73,37 +76,19 @@ type entry struct {
 // peer, with Members complete; links come up afterwards. ctx bounds only the
 // joining.
 func Join(ctx context.Context, url string, cfg Config) (*Mesh, error) {
-	room, token, err := parseRoomURL(url)
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrConfig, err)
-	}
-	if err := cfg.check(); err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrConfig, err)
-	}
-	cfg.Token = cmp.Or(cfg.Token, token)
-	platform, err := newPlatform(ctx, cfg)
+	signaler, socket, answer, err := call(ctx, url, cfg)
 	if err != nil {
 		return nil, err
 	}
-	if _, bounded := ctx.Deadline(); !bounded {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, joinLimit)
-		defer cancel()
-	}
-	signaler := newSignaler(platform, room, cfg)
-	socket, welcome, err := signaler.connect(ctx)
-	if err != nil {
-		return nil, err
-	}
-
-	m := &Mesh{platform: platform, signaler: signaler, self: rendezvous.PeerID(signaler.hello.Key)}
+	platform, welcome := signaler.platform, answer.Welcome
+	m := &Mesh{platform: platform, signaler: signaler, self: rendezvous.PeerID(signaler.seek.Hello.Key)}
 	n := newNegotiator(m, platform, signaler, cfg)
 	n.access, m.wake = welcome.Access, func() { trySend(n.wake, struct{}{}) }
 	if plan := n.plan(rendezvous.Member{}); plan.relayOnly && !plan.canRelay() {
 		socket.close()
 		return nil, fmt.Errorf("%w: relay-only needs a TURN server, and neither the config nor the signaling server names one", ErrConfig)
 	}
-	n.welcome(welcome)
+	n.handle(answer)
 	n.publish(time.Now())
 
 	var running context.Context
@@ -111,6 +96,43 @@ func Join(ctx context.Context, url string, cfg Config) (*Mesh, error) {
 	m.tasks.Go(func() { signaler.run(running, socket) })
 	m.tasks.Go(func() { n.run(running) })
 	return m, nil
+}
+
+// List returns a page of the public rooms in the lobby at url.
+func List(ctx context.Context, url string, cfg Config) (rendezvous.Page, error) {
+	cfg.Seek.Way = rendezvous.List
+	_, socket, answer, err := call(ctx, url, cfg)
+	if err != nil {
+		return rendezvous.Page{}, err
+	}
+	socket.close()
+	return *answer.Page, nil
+}
+
+// call checks cfg, and makes the first connection to the server.
+func call(ctx context.Context, url string, cfg Config) (_ *signaler, _ *socket, answer rendezvous.Message, err error) {
+	room, token, err := parseRoomURL(url, cfg.Hub != nil)
+	if err = cmp.Or(err, cfg.check()); err != nil {
+		return nil, nil, answer, fmt.Errorf("%w: %w", ErrConfig, err)
+	}
+	if l := &cfg.Seek.Listing; cfg.Seek.Way == rendezvous.ByCode {
+		if l.Code, err = rendezvous.ParseCode(l.Code); err != nil {
+			return nil, nil, answer, fmt.Errorf("%w: %w", ErrNoRoom, err)
+		}
+	}
+	cfg.Token = cmp.Or(cfg.Token, token)
+	platform, err := newPlatform(ctx, cfg)
+	if err != nil {
+		return nil, nil, answer, err
+	}
+	if _, bounded := ctx.Deadline(); !bounded {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, joinLimit)
+		defer cancel()
+	}
+	signaler := newSignaler(platform, room, cfg)
+	socket, answer, err := signaler.connect(ctx)
+	return signaler, socket, answer, err
 }
 
 // Self returns this peer's id, which is never zero.
@@ -171,7 +193,7 @@ func (m *Mesh) Dropped() uint64 { return m.inbox.drops() }
 // once the mesh's goroutines have ended.
 func (m *Mesh) Close() error {
 	m.closing.Do(func() {
-		for began := time.Now(); m.sending() && time.Since(began) < flushLimit; {
+		for began := time.Now(); (m.sending() || !m.Flushed()) && time.Since(began) < flushLimit; {
 			time.Sleep(5 * time.Millisecond)
 		}
 		m.stop()

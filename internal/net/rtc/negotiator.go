@@ -79,6 +79,7 @@ func (n *negotiator) run(ctx context.Context) {
 }
 
 func (n *negotiator) handle(m rendezvous.Message) {
+	n.mesh.desk.hear(m)
 	switch {
 	case m.Welcome != nil:
 		n.welcome(m.Welcome)
@@ -121,12 +122,12 @@ func (n *negotiator) list(roster []rendezvous.Member) {
 		r := n.find(m.ID)
 		switch {
 		case m.ID == n.mesh.self:
-			n.me = m
+			n.me = restrict(m, n.me)
 		case r != nil:
 			if m.Epoch != r.Epoch {
 				n.restart(r)
 			}
-			r.Member, r.listed = m, true
+			r.Member, r.listed = restrict(m, r.Member), true
 		case m.ID != 0 && len(n.remotes) < maxRemotes:
 			r = &remote{Member: m, listed: true, offers: n.mesh.self < m.ID}
 			if !r.offers {
@@ -135,6 +136,12 @@ func (n *negotiator) list(roster []rendezvous.Member) {
 			n.remotes = append(n.remotes, r)
 		}
 	}
+}
+
+// restrict keeps the role that a member is known to have. A server of the first release leaves it out.
+func restrict(m, known rendezvous.Member) rendezvous.Member {
+	m.Watcher, m.NoKick = m.Watcher || known.Watcher, m.NoKick || known.NoKick
+	return m
 }
 
 func (n *negotiator) find(id uint64) *remote {
@@ -189,6 +196,9 @@ func (n *negotiator) maintain(now time.Time) {
 		}
 		return gone
 	})
+	if request := n.mesh.desk.next(now); request != nil {
+		n.signaler.send(rendezvous.Message{Request: request})
+	}
 	n.publish(now)
 }
 
@@ -215,9 +225,9 @@ func (n *negotiator) publish(now time.Time) {
 	m := n.mesh
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.entries = append(m.entries[:0], entry{Member: Member{ID: m.self, Name: n.me.Name, Referee: n.me.Referee, Hub: n.cfg.Hub != nil}})
+	m.entries = append(m.entries[:0], entry{Member: Member{ID: m.self, Name: n.me.Name, Referee: n.me.Referee, Hub: n.cfg.Hub != nil, Watcher: n.me.Watcher, NoKick: n.me.NoKick}})
 	for _, r := range n.remotes {
-		e := entry{Member: Member{ID: r.ID, Name: r.Name, Referee: r.Referee, Hub: r.Hubs == rendezvous.IsHub}, link: r.active}
+		e := entry{Member: Member{ID: r.ID, Name: r.Name, Referee: r.Referee, Hub: r.Hubs == rendezvous.IsHub, Watcher: r.Watcher, NoKick: r.NoKick}, link: r.active}
 		if r.linked(now) {
 			e.Route = r.route
 		}

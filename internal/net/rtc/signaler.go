@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/url"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -36,7 +37,7 @@ type signaler struct {
 	url       *url.URL
 	loopback  bool
 	log       logger
-	hello     rendezvous.Hello
+	seek      rendezvous.Seek // how we get in, and then how we get back
 	ticket    string
 	admission admission
 	hubbed    atomic.Bool // the room has had a hub
@@ -53,18 +54,18 @@ func newSignaler(p *platform, room *url.URL, cfg Config) *signaler {
 	key := make([]byte, rendezvous.KeySize)
 	fillRandomly(key)
 	loopback := rendezvous.IsLoopback(room.Hostname())
-	hubs, links := rendezvous.Hubs(0), rendezvous.MaxMembers
+	hubs, links := rendezvous.Hubs(0), rendezvous.MaxMembers+rendezvous.MaxWatchers
 	if cfg.Hub != nil {
-		hubs, links = rendezvous.IsHub, rendezvous.MaxPlayers
+		hubs, links = rendezvous.IsHub, rendezvous.MaxPlayers+rendezvous.MaxHubWatchers
 	} else if cfg.Hubs {
 		hubs = rendezvous.CanUseHub
 	}
+	cfg.Seek.Hello = rendezvous.Hello{
+		Key: key, Name: cfg.Name, Referee: cfg.Referee, Watcher: cfg.Watcher, Protocol: cfg.Protocol, Hubs: hubs,
+		Loopback: loopback && !cfg.AnyInterface && allLoopback(cfg.Servers),
+	}
 	return &signaler{
-		platform: p, url: room, loopback: loopback, log: newLogger(cfg.Logger), admission: admission{token: cfg.Token},
-		hello: rendezvous.Hello{
-			Key: key, Name: cfg.Name, Referee: cfg.Referee, Protocol: cfg.Protocol, Hubs: hubs,
-			Loopback: loopback && !cfg.AnyInterface && allLoopback(cfg.Servers),
-		},
+		platform: p, url: room, loopback: loopback, log: newLogger(cfg.Logger), admission: admission{token: cfg.Token}, seek: cfg.Seek,
 		incoming: make(chan rendezvous.Message),
 		outgoing: make(chan []byte, links*(maxCandidates+2)),
 		probes:   make(chan time.Duration, maxRemotes+1),
@@ -96,18 +97,18 @@ func drain[T any](c <-chan T) {
 	}
 }
 
-// connect dials and is admitted, or returns one of Join's errors.
-func (s *signaler) connect(ctx context.Context) (*socket, *rendezvous.Welcome, error) {
+// connect dials and returns the server's Welcome or Page, or else one of Join's errors.
+func (s *signaler) connect(ctx context.Context) (*socket, rendezvous.Message, error) {
 	socket, err := s.platform.dial(ctx, s.url.String())
 	if err != nil {
-		return nil, nil, s.explain(err)
+		return nil, rendezvous.Message{}, s.explain(err)
 	}
-	welcome, err := s.greet(ctx, socket)
+	answer, err := s.greet(ctx, socket)
 	if err != nil {
 		socket.close()
-		return nil, nil, s.explain(err)
+		return nil, rendezvous.Message{}, s.explain(err)
 	}
-	return socket, welcome, nil
+	return socket, answer, nil
 }
 
 // reconnect is connect for a peer that has been in the room. If its ticket is
@@ -116,35 +117,58 @@ func (s *signaler) reconnect(ctx context.Context) (*socket, *rendezvous.Welcome,
 	ctx, cancel := context.WithTimeout(ctx, reconnectLimit)
 	defer cancel()
 	token := s.admission.roomToken()
-	socket, welcome, err := s.connect(ctx)
+	socket, answer, err := s.connect(ctx)
 	if errors.Is(err, ErrToken) && s.ticket != "" {
 		s.ticket = ""
-		socket, welcome, err = s.connect(ctx)
+		socket, answer, err = s.connect(ctx)
 	}
 	s.admission.note(token, err)
-	return socket, welcome, err
+	return socket, answer.Welcome, err
 }
 
-func (s *signaler) greet(ctx context.Context, socket *socket) (*rendezvous.Welcome, error) {
-	hello := s.hello
-	if s.hello.Epoch++; hello.Hubs == rendezvous.CanUseHub && s.hubbed.Load() {
+func (s *signaler) greet(ctx context.Context, socket *socket) (m rendezvous.Message, err error) {
+	seek := s.seek
+	hello := &seek.Hello
+	if s.seek.Hello.Epoch++; hello.Hubs == rendezvous.CanUseHub && s.hubbed.Load() {
 		hello.Hubs = rendezvous.UsesHub
 	}
 	hello.Token = cmp.Or(s.ticket, s.admission.roomToken())
-	if err := socket.write(ctx, rendezvous.Encode(rendezvous.Message{Version: rendezvous.Version, Hello: &hello})); err != nil {
-		return nil, err
+	first := rendezvous.Message{Version: rendezvous.Version, Hello: hello}
+	if seek.Way != rendezvous.ByName || hello.Watcher {
+		first.Hello, first.Seek = nil, &seek
 	}
-	m, err := read(ctx, socket)
+	if err = socket.write(ctx, rendezvous.Encode(first)); err == nil {
+		m, err = read(ctx, socket)
+	}
 	switch {
 	case err != nil:
-		return nil, err
+		return m, err
+	case m.Refusal != nil && m.Refusal.Code == rendezvous.CodeMalformed && first.Seek != nil:
+		return m, &rendezvous.Refusal{Code: rendezvous.CodeVersion, Reason: "the server at " + s.url.Host + " is too old to have a lobby or watchers"}
 	case m.Refusal != nil:
-		return nil, m.Refusal
-	case m.Welcome == nil:
-		return nil, errors.New("it did not answer as a Baton server does")
+		return m, m.Refusal
+	case seek.Way == rendezvous.List && m.Page != nil:
+		return m, nil
+	case seek.Way == rendezvous.List || m.Welcome == nil || seek.Way != rendezvous.ByName && !slices.Contains(m.Welcome.Abilities, rendezvous.HasLobby):
+		return m, errors.New("it did not answer as a Baton server does")
 	}
-	s.ticket = m.Welcome.Access.Ticket
-	return m.Welcome, nil
+	self := rendezvous.PeerID(hello.Key)
+	s.seek.Hello.Watcher = hello.Watcher || slices.ContainsFunc(m.Welcome.Roster, func(m rendezvous.Member) bool { return m.ID == self && m.Watcher })
+	s.keep(&m.Welcome.Access, m.Welcome.Standing)
+	return m, nil
+}
+
+// keep notes what we need to get back in. Either may be nil.
+func (s *signaler) keep(access *rendezvous.Access, standing *rendezvous.Standing) {
+	if access != nil {
+		s.ticket = access.Ticket
+	}
+	if standing == nil {
+		return
+	}
+	if s.seek.Hello.Memo = standing.Memo; standing.Listing.Code != "" {
+		s.seek = rendezvous.Seek{Hello: s.seek.Hello, Way: rendezvous.ByCode, Listing: rendezvous.Listing{Code: standing.Listing.Code}}
+	}
 }
 
 func read(ctx context.Context, socket *socket) (rendezvous.Message, error) {
@@ -171,11 +195,17 @@ func (s *signaler) explain(err error) error {
 		kind = ErrVersion
 	case rendezvous.CodeToken:
 		kind = ErrToken
+	case rendezvous.CodeNoRoom:
+		kind = ErrNoRoom
+	case rendezvous.CodeLocked:
+		kind = ErrLocked
+	case rendezvous.CodeBarred:
+		kind = ErrBarred
 	}
 	return fmt.Errorf("%w: %w", kind, refusal)
 }
 
-// run serves socket, and every connection after it, until ctx ends.
+// run serves socket, and every connection after it, until ctx ends or we are kicked.
 func (s *signaler) run(ctx context.Context, socket *socket) {
 	backoff := minBackoff
 	for {
@@ -184,6 +214,10 @@ func (s *signaler) run(ctx context.Context, socket *socket) {
 		refusal := &rendezvous.Refusal{}
 		errors.As(err, &refusal)
 		if !s.deliver(ctx, rendezvous.Message{Refusal: refusal}) {
+			return
+		}
+		if refusal.Code == rendezvous.CodeBarred {
+			s.admission.note(s.admission.roomToken(), s.explain(refusal))
 			return
 		}
 		s.log.Warn("lost the signaling server; links stay up", "cause", err)
@@ -202,7 +236,9 @@ func (s *signaler) run(ctx context.Context, socket *socket) {
 			case <-time.After(backoff/2 + rand.N(backoff/2)):
 			}
 			backoff = min(2*backoff, maxBackoff)
-			if socket, welcome, err = s.reconnect(ctx); err != nil {
+			if socket, welcome, err = s.reconnect(ctx); errors.Is(err, ErrBarred) {
+				return
+			} else if err != nil {
 				s.log.Debug("reconnecting failed", "cause", err)
 			}
 		}
@@ -241,9 +277,7 @@ func (s *signaler) serve(ctx context.Context, socket *socket) error {
 			return context.Cause(ctx)
 		}
 		trySend(heard, struct{}{})
-		if m.Access != nil {
-			s.ticket = m.Access.Ticket
-		}
+		s.keep(m.Access, m.Standing)
 		s.deliver(ctx, m)
 	}
 }

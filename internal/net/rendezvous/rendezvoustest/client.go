@@ -3,6 +3,7 @@
 package rendezvoustest
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 
@@ -16,14 +17,26 @@ type Client struct {
 	*websocket.Conn
 	Hello rendezvous.Hello
 	ID    uint64
-	// Roster and Access are the latest that Next has seen.
-	Roster []rendezvous.Member
-	Access rendezvous.Access
+	// These are the latest that Next has seen.
+	Roster   []rendezvous.Member
+	Access   rendezvous.Access
+	Standing rendezvous.Standing
+	Page     rendezvous.Page
 }
 
 // Join connects and waits to be admitted. A hello with no key gets a new one.
 // A refusal is returned as a *rendezvous.Refusal.
 func Join(ctx context.Context, url string, hello rendezvous.Hello, options *websocket.DialOptions) (*Client, error) {
+	return greet(ctx, url, &hello, rendezvous.Message{Hello: &hello}, options)
+}
+
+// Seek is Join for a lobby or a watcher.
+func Seek(ctx context.Context, url string, seek rendezvous.Seek, options *websocket.DialOptions) (*Client, error) {
+	return greet(ctx, url, &seek.Hello, rendezvous.Message{Seek: &seek}, options)
+}
+
+// greet sends the first message, which has hello in it.
+func greet(ctx context.Context, url string, hello *rendezvous.Hello, first rendezvous.Message, options *websocket.DialOptions) (*Client, error) {
 	conn, _, err := websocket.Dial(ctx, url, options)
 	if err != nil {
 		return nil, err
@@ -32,8 +45,9 @@ func Join(ctx context.Context, url string, hello rendezvous.Hello, options *webs
 		hello.Key = make([]byte, rendezvous.KeySize)
 		_, _ = rand.Read(hello.Key)
 	}
-	c := &Client{Conn: conn, Hello: hello, ID: rendezvous.PeerID(hello.Key)}
-	if err = c.Send(ctx, rendezvous.Message{Version: rendezvous.Version, Hello: &hello}); err == nil {
+	c := &Client{Conn: conn, Hello: *hello, ID: rendezvous.PeerID(hello.Key)}
+	first.Version = rendezvous.Version
+	if err = c.Send(ctx, first); err == nil {
 		_, err = c.Next(ctx)
 	}
 	if err != nil {
@@ -65,6 +79,11 @@ func (c *Client) Next(ctx context.Context) (rendezvous.Message, error) {
 		return m, m.Refusal
 	case m.Welcome != nil:
 		c.Roster, c.Access = m.Welcome.Roster, m.Welcome.Access
+		c.Standing = *cmp.Or(m.Welcome.Standing, new(rendezvous.Standing))
+	case m.Standing != nil:
+		c.Standing = *m.Standing
+	case m.Page != nil:
+		c.Page = *m.Page
 	case m.Roster != nil:
 		c.Roster = m.Roster
 	case m.Access != nil:
