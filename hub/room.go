@@ -72,7 +72,7 @@ func (r *Room) Tick(now time.Time) {
 		return
 	}
 	for _, m := range r.members {
-		r.roster = append(r.roster, mesh.Member{ID: m.ID, Referee: m.Referee, Hub: m.Hub, Backlogged: m.Backlogged, WireBytes: m.WireBytes})
+		r.roster = append(r.roster, inside.OnRoster(m))
 	}
 	if r.retiring {
 		r.core.Retire()

@@ -27,7 +27,7 @@ func (t *firstHello) hellos(members []peer.Member) iter.Seq[*proto.Hello] {
 			if !ok {
 				return
 			}
-			if n <= 0 || n > len(buf) || proto.KindOf(buf) != proto.KindHello || !slices.ContainsFunc(members, func(m peer.Member) bool { return m.ID == from }) {
+			if n <= 0 || n > len(buf) || proto.KindOf(buf) != proto.KindHello || !slices.ContainsFunc(members, func(m peer.Member) bool { return m.ID == from && !m.Watcher }) {
 				continue
 			}
 			var h proto.Hello

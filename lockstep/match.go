@@ -67,6 +67,9 @@ func New(room *peer.Room, game Game, cfg Config) (*Match, error) {
 	if room == nil {
 		return nil, fmt.Errorf("%w: the room is nil", peer.ErrInvalid)
 	}
+	if room.Member(room.Self()).Watcher {
+		return nil, fmt.Errorf("%w: everyone in a lockstep match plays, so a watcher cannot be in one", peer.ErrNotAllowed)
+	}
 	cfg, err := cfg.resolve(room.TickRate())
 	if err != nil {
 		return nil, err
@@ -167,6 +170,9 @@ func (m *Match) meetPeers() {
 	m.links = m.room.Links(m.links[:0])
 	for i := range m.links {
 		id := m.links[i].Peer
+		if m.room.Member(id).Watcher {
+			continue
+		}
 		at, ok := slices.BinarySearchFunc(m.remotes, id, func(r *remote, id peer.ID) int { return cmp.Compare(r.id, id) })
 		if !ok {
 			m.remotes = slices.Insert(m.remotes, at, &remote{id: id})

@@ -53,6 +53,13 @@ func (n *Network) JoinAsHub(name string) *Endpoint {
 	return e
 }
 
+// JoinAs is [Network.Join] for a member's Name, with its role: Referee, Watcher and NoKick.
+func (n *Network) JoinAs(m peer.Member) *Endpoint {
+	e := n.Join(m.Name)
+	e.member.Referee, e.member.Watcher, e.member.NoKick = m.Referee, m.Watcher, m.NoKick
+	return e
+}
+
 // Name returns the name under which the endpoint joined.
 func (e *Endpoint) Name() string { return e.host.name }
 

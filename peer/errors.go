@@ -15,6 +15,8 @@ var (
 	ErrNotOwner = model.ErrNotOwner
 	// ErrNotReady means that we are joining, or catching up after a freeze.
 	ErrNotReady = model.ErrNotReady
+	// ErrNotAllowed means that we are a [Member.Watcher], or that our token says [Member.NoKick].
+	ErrNotAllowed = model.ErrNotAllowed
 	// ErrInvalid means that an argument makes no sense, such as a NaN.
 	ErrInvalid = model.ErrInvalid
 	// ErrLimit means that a documented limit was reached.

@@ -44,7 +44,8 @@ const (
 	// Object. Key is the player's name, and Err says what it did. It comes at most
 	// once a second for each peer and limit.
 	Violated = EventKind(model.Violated)
-	// Kicked says that Peer, which may be ourselves, has been put out of the room.
+	// Kicked says that Peer, which may be ourselves, has been put out of the room By another.
+	// In a room of protocol 1, the one who is kicked is not told by whom.
 	Kicked = EventKind(model.Kicked)
 	// SceneChanged says that Peer has changed the scene to the one named Key. It
 	// follows the old scene's Despawned events, and precedes the new one's Spawned.
@@ -79,6 +80,8 @@ type Event struct {
 	Key        string
 	Value, Old []byte
 	Err        error
+	// By is who kicked.
+	By ID
 }
 
 // Events appends what has happened since the last call, in order. Up to 262,144
@@ -90,7 +93,7 @@ func (c *core) Events(dst []Event) []Event {
 		if e.Kind == model.Violated || e.Kind == model.LinkFailed {
 			e.Key = c.members.find(e.Peer).Name
 		}
-		dst = append(dst, Event{EventKind(e.Kind), e.Peer, e.Object, e.Key, e.Value, e.Old, e.Err})
+		dst = append(dst, Event{EventKind(e.Kind), e.Peer, e.Object, e.Key, e.Value, e.Old, e.Err, e.By})
 	})
 	return dst
 }

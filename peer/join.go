@@ -189,6 +189,7 @@ func (t *meshTransport) Members(dst []Member) []Member {
 	for _, m := range t.members {
 		dst = append(dst, Member{
 			ID: ID(m.ID), Name: m.Name, Referee: m.Referee, Route: routes[m.Route], Backlogged: m.Backlogged, WireBytes: m.WireBytes, Hub: m.Hub,
+			Watcher: m.Watcher, NoKick: m.NoKick,
 		})
 	}
 	return dst

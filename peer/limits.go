@@ -56,7 +56,14 @@ func (l Limits) resolve() *conduct.Limits {
 
 // Kick puts a peer out of the room: every peer stops listening to it, and its
 // objects are adopted. In a room with a live referee, only the referee may kick.
-// The player can come back as a new peer, unless its token is withheld.
+// The signaling server frees its seat, and bars the subject of its token from the room
+// for a time: ten minutes by default. With no tokens, it can come back as a new peer.
 func (r *Room) Kick(id ID) error { return r.use().Kick(id) }
 
-func (c *core) Kick(id ID) error { return c.Entries.Decrees.Kick(id) }
+func (c *core) Kick(id ID) error {
+	err := c.Entries.Decrees.Kick(id)
+	if err == nil && c.mesh != nil {
+		c.mesh.Kick(uint64(id), c.members.find(id).Name)
+	}
+	return err
+}

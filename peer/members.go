@@ -57,11 +57,15 @@ func (m *members) read(t Transport) []mesh.Member {
 			if len(m.departed) == maxDeparted {
 				m.departed = slices.Delete(m.departed, 0, 1)
 			}
-			m.departed = append(m.departed, Member{ID: was.ID, Name: was.Name, Referee: was.Referee})
+			m.departed = append(m.departed, Member{ID: was.ID, Name: was.Name, Referee: was.Referee, Watcher: was.Watcher, NoKick: was.NoKick})
 		}
 	}
 	for _, is := range m.present {
-		m.roster = append(m.roster, mesh.Member{ID: is.ID, Referee: is.Referee, Hub: is.Hub, Backlogged: is.Backlogged, WireBytes: is.WireBytes})
+		m.roster = append(m.roster, is.onRoster())
 	}
 	return m.roster
+}
+
+func (m Member) onRoster() mesh.Member {
+	return mesh.Member{ID: m.ID, Referee: m.Referee, Hub: m.Hub, Watcher: m.Watcher, NoKick: m.NoKick, Backlogged: m.Backlogged, WireBytes: m.WireBytes}
 }

@@ -69,7 +69,7 @@ func (r *Room) Protocol() int {
 // Ready reports whether we are in step with the room, and so may act. It is
 // false while joining, and for a moment after the game's own ticks have paused
 // for over a second.
-func (r *Room) Ready() bool { return r.core.Local.MayWrite() == nil }
+func (r *Room) Ready() bool { return r.core.Local.InStep() == nil }
 
 // Progress returns how far we have got with catching up, from 0 to 1, for a loading
 // screen. It never falls on the way, and is 1 from when we are [Room.Ready]. It starts
@@ -97,10 +97,13 @@ func (c *core) SetViewpoint(position geom.Vec3, radius float32) error {
 }
 
 // Flushed reports whether every other player has acknowledged all that we have
-// done, other than motion and unreliable messages. To quit without losing a last
+// done, other than motion and unreliable messages, and the server our kicks and our
+// [Listing]. To quit without losing a last
 // fact or message, stop acting and go on ticking until it is true, or for a second
 // or two.
-func (r *Room) Flushed() bool { return r.core.Flushed() }
+func (r *Room) Flushed() bool {
+	return r.core.Flushed() && (r.core.mesh == nil || r.core.mesh.Flushed())
+}
 
 // Close says goodbye, so that our objects are adopted at once, and closes the
 // transport. What has not been sent yet gets one try, and is not repeated if it

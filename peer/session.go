@@ -32,6 +32,7 @@ func New(t Transport, cfg Config) (*Session, error) {
 		return nil, err
 	}
 	c.points = newPoints(c.Replica)
+	c.Local.Watcher = c.members.find(t.Self()).Watcher // a game may act before its first tick
 	c.inboxes.rest = inbox{all: &c.inboxes, mail: &c.Mail.Inbox}
 	return &Session{Room: newRoom(c, c)}, nil
 }

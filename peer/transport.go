@@ -11,7 +11,7 @@ type ID = authority.PeerID
 const (
 	// MaxPacket is the most bytes that a Session sends in one packet.
 	MaxPacket = 1100
-	// MaxPeers is the most peers in a room that has no hub.
+	// MaxPeers is the most players in a room that has no hub. Up to 8 watchers come on top.
 	MaxPeers = 16
 )
 
@@ -48,6 +48,12 @@ type Member struct {
 	// Hub says that it is no player, but a hub of package hub. Once one is listed, the room
 	// runs on that. [Room.Members] leaves hubs out.
 	Hub bool
+	// Watcher says that it only watches. It takes no player's seat, has no avatar, and can change
+	// nothing: such calls give [ErrNotAllowed], and the others take nothing from it but messages
+	// and voice. It is not [Ready] until a player or a hub has given it the room.
+	Watcher bool
+	// NoKick says that its token does not let it kick.
+	NoKick bool
 }
 
 //go:generate go tool -modfile=../tools/go.mod stringer -linecomment -type Route -output names.go

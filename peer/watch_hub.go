@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/batonphys/baton/internal/model"
+	"github.com/batonphys/baton/internal/net/mesh"
 	"github.com/batonphys/baton/internal/net/rtc"
 	"github.com/batonphys/baton/internal/room/definitions"
 )
@@ -23,6 +24,9 @@ func (inside) Save(room *model.Save) *Save { return &Save{room} }
 func (inside) Saved(save *Save, game string) (*model.Save, error) {
 	return cmp.Or(save.room, new(model.Save)), save.checkGame(game)
 }
+
+// OnRoster returns what the core needs of a member.
+func (inside) OnRoster(m Member) mesh.Member { return m.onRoster() }
 
 // Transport returns a WebRTC mesh as a transport.
 func (inside) Transport(m *rtc.Mesh) Transport { return &meshTransport{Mesh: m} }

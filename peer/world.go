@@ -40,6 +40,8 @@ func (w *World) use() worldCalls {
 type session interface {
 	roomCalls
 	Ready() bool
+	Self() ID
+	Member(id ID) Member
 	Protocol() int
 	Now() time.Duration
 	Holds(o ObjectID) bool

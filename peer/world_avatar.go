@@ -41,6 +41,9 @@ func (w *world) aimAvatar(a Avatar) error {
 	if err := a.check(w.CheckState); err != nil {
 		return err
 	}
+	if w.Member(w.Self()).Watcher {
+		return w.session.SetAvatar(a) // for its error
+	}
 	p := &w.player
 	left, right := w.Hands()
 	p.head.target = geom.Pose{Position: a.Head.Position, Rotation: a.Head.Rotation.Unit()}

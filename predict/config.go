@@ -38,6 +38,7 @@ type Config struct {
 	// Game names the game and its version. Peers with another do not play with us.
 	Game string
 	// Headless is for a peer with no player: a dedicated referee, or a spectator.
+	// A watcher always is.
 	Headless bool
 	// PredictWorld has players run [Game.Step] too, and draw its objects where they
 	// predict them. Otherwise they predict only their own character.

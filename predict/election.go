@@ -50,8 +50,26 @@ func (m *Match) vacant() bool {
 func (m *Match) heardReferee() {
 	m.heardAt, m.election.lastPresent = m.now, m.election.lastPresent[:0]
 	for i := range m.links {
-		m.election.lastPresent = append(m.election.lastPresent, m.links[i].Peer)
+		if id := m.links[i].Peer; m.votes(id) {
+			m.election.lastPresent = append(m.election.lastPresent, id)
+		}
 	}
+}
+
+// votes reports whether a peer has a say in the match, which a watcher has not.
+func (m *Match) votes(id peer.ID) bool { return !m.room.Member(id).Watcher }
+
+// present counts those here who have, ourselves included.
+func (m *Match) present() (n int) {
+	for i := range m.links {
+		if m.votes(m.links[i].Peer) {
+			n++
+		}
+	}
+	if m.votes(m.self) {
+		n++
+	}
+	return n
 }
 
 // PlayOn forgets the peers who are missing, after a Stalled event with
@@ -80,7 +98,8 @@ func (m *Match) elect() {
 		m.send(e.candidate, topicVote)
 	}
 
-	present, voters := len(m.links)+1, len(m.links)+1
+	present := m.present()
+	voters := present
 	for _, id := range e.lastPresent {
 		if !m.here(id) {
 			voters++

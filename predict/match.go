@@ -76,6 +76,7 @@ func New(room *peer.Room, game Game, cfg Config) (*Match, error) {
 	if err != nil {
 		return nil, err
 	}
+	cfg.Headless = cfg.Headless || room.Member(room.Self()).Watcher
 	m := &Match{
 		room: room, inbox: room.Inbox(topicPrefix), self: room.Self(), game: game, cfg: cfg,
 		period: time.Second / time.Duration(room.TickRate()), characters: map[peer.ID]peer.ObjectID{},

@@ -82,7 +82,7 @@ func (m *Match) receive() {
 		from, c := m.messages[i].From, cursor{data: m.messages[i].Data}
 		fingerprint, term := c.fixed(4), c.number()
 		switch topic := m.messages[i].Topic; {
-		case c.bad || !m.here(from):
+		case c.bad || !m.here(from) || !m.votes(from):
 		case uint32(fingerprint) != m.fingerprint:
 			m.reportProblem(from, fmt.Errorf("%w: %v has another predict version, Game, tick rate or Cooldowns", peer.ErrIncompatible, from))
 		case topic == topicInputs && term == m.term && m.referee == m.self:

@@ -86,18 +86,25 @@ type member struct {
 	WireBytes  uint64
 }
 
-// hubRoute is added to the Route of a hub.
-const hubRoute = 1 << 7
+// These are added to the Route, since a member is a row of a fixed length.
+const hubRoute, watcherRoute, noKickRoute = 1 << 7, 1 << 6, 1 << 5
 
 func toMember(m peer.Member) member {
 	if m.Hub {
 		m.Route |= hubRoute
+	}
+	if m.Watcher {
+		m.Route |= watcherRoute
+	}
+	if m.NoKick {
+		m.Route |= noKickRoute
 	}
 	return member{ID: m.ID, Name: m.Name, Referee: m.Referee, Route: m.Route, Backlogged: m.Backlogged, WireBytes: m.WireBytes}
 }
 
 func (m member) restore() peer.Member {
 	return peer.Member{
-		ID: m.ID, Name: m.Name, Referee: m.Referee, Route: m.Route &^ hubRoute, Hub: m.Route&hubRoute != 0, Backlogged: m.Backlogged, WireBytes: m.WireBytes,
+		ID: m.ID, Name: m.Name, Referee: m.Referee, Route: m.Route % noKickRoute, Backlogged: m.Backlogged, WireBytes: m.WireBytes,
+		Hub: m.Route&hubRoute != 0, Watcher: m.Route&watcherRoute != 0, NoKick: m.Route&noKickRoute != 0,
 	}
 }

@@ -104,4 +104,5 @@ var sentinels = map[string]error{
 	"NotHeld": peer.ErrNotHeld, "NotOwner": peer.ErrNotOwner, "NotReady": peer.ErrNotReady, "Partial": peer.ErrPartial,
 	"QueueFull": peer.ErrQueueFull, "Refused": peer.ErrRefused, "RoomFull": peer.ErrRoomFull, "Token": peer.ErrToken,
 	"Unreachable": peer.ErrUnreachable, "Version": peer.ErrVersion,
+	"Barred": peer.ErrBarred, "Locked": peer.ErrLocked, "NoRoom": peer.ErrNoRoom, "NotAllowed": peer.ErrNotAllowed,
 }

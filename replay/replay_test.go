@@ -251,8 +251,8 @@ func TestACrashLosesHalfASecondAtMost(t *testing.T) {
 // A new method of peer's must be recorded and played here, or be listed as changing nothing.
 func TestEveryCallThatChangesAWorldIsRecorded(t *testing.T) {
 	harmless := []string{
-		"AvatarPart", "Avatars", "BrokenJoints", "Carrier", "Close", "ContactEvents", "Control", "Describe", "Draw", "Events", "Fact", "Facts", "Flushed", "Footing", "Hear", "Holds", "Inspect", "Links", "Member", "Members", "Now", "Object",
-		"Physics", "Progress", "Properties", "Property", "Protocol", "Ready", "Referee", "Save", "Scene", "Self", "SetToken", "Skeletons", "Stats", "TickRate", "View", "VoiceLevel",
+		"AvatarPart", "Avatars", "BrokenJoints", "Carrier", "Close", "ContactEvents", "Control", "Describe", "Draw", "Events", "Fact", "Facts", "Flushed", "Footing", "Hear", "Holds", "Inspect", "Links", "Listing", "Member", "Members", "Now", "Object",
+		"Physics", "Progress", "Properties", "Property", "Protocol", "Ready", "Referee", "Save", "Scene", "Self", "SetListing", "SetToken", "Skeletons", "Stats", "TickRate", "View", "VoiceLevel",
 	}
 	s := newSession(t)
 	s.play(t)

@@ -71,10 +71,11 @@ func (r *room) hubObjection(c *client, ahead int, back bool) *rendezvous.Refusal
 		full.Reason += ", and no hub has room for it"
 	}
 	for deadline := time.Now().Add(hubLimit); time.Now().Before(deadline) && r.server.stopping.Err() == nil; {
-		if _, hubs := r.split(r.seats()); slices.ContainsFunc(hubs, func(s seat) bool { return s.Admitted }) {
+		_, hubs := r.split(r.seats())
+		if slices.ContainsFunc(hubs, func(s seat) bool { return s.Admitted }) {
 			return r.hubIsFull(hubs, ahead, c.seat.Watcher)
 		}
-		if _, hubs := r.split(r.seats()); len(hubs) == 0 && !r.summon() {
+		if len(hubs) == 0 && !r.summon() {
 			break
 		}
 		r.mu.Unlock()

@@ -59,11 +59,11 @@ func (h *harness) must(s seek) *guest {
 	return g
 }
 
-func (h *harness) refuses(want rendezvous.Code, s seek) error {
+func (h *harness) refuses(want rendezvous.Code, s seek) (reason string) {
 	h.t.Helper()
 	_, err := h.seek(s)
 	assert.Equal(h.t, want, codeOf(h.t, err), err)
-	return err
+	return err.Error()
 }
 
 func (h *harness) list(q query) rendezvous.Page {

@@ -56,7 +56,7 @@ func TestAWatcherTakesNoSeat(t *testing.T) {
 		last := one.must(watching(match(query{})))
 		assert.Len(t, ada.Roster, 10)
 		assert.Equal(t, []listing{{Code: ada.code(), Players: 2, Watchers: 8, Size: 2, Listed: true}}, two.list(query{}).Rooms)
-		assert.ErrorContains(t, one.refuses(rendezvous.CodeFull, watching(match(query{}))), "8 watchers")
+		assert.Contains(t, one.refuses(rendezvous.CodeFull, watching(match(query{}))), "8 watchers")
 
 		assert.NotEmpty(t, last.ask(t, lock(true)))
 		assert.NotEmpty(t, last.ask(t, kick(ada)))
@@ -183,4 +183,17 @@ func TestBarsAreBoundedAndFitInTheSmallestMessage(t *testing.T) {
 	}
 	assert.LessOrEqual(t, len(table), maxBarring)
 	assert.Contains(t, table, "a")
+}
+
+func TestOneWhoIsBarredIsNotIntroducedByAServerOfTheFirstRelease(t *testing.T) {
+	withTwo(t, Config{Secret: secret}, func(t *testing.T, c *cluster, one, _ *harness) {
+		ada, eve := one.must(as("ada", seek{})), one.must(as("eve", seek{}))
+		assert.Empty(t, ada.ask(t, kick(eve)))
+		require.NoError(t, c.taps[1].Publish("a", rendezvous.Encode(frame{Version: 1, Server: 2, Seats: []seat{
+			{Member: rendezvous.Member{ID: 5, Name: "eve"}, Admitted: true}, {Member: rendezvous.Member{ID: 6, Name: "bob"}, Admitted: true},
+		}})))
+		rest()
+		require.Len(t, ada.Roster, 2)
+		assert.Equal(t, "bob", ada.Roster[0].Name)
+	})
 }

@@ -65,7 +65,7 @@ func (c *client) seek(s *rendezvous.Seek) (*room, *rendezvous.Refusal) {
 	switch s.Way {
 	case rendezvous.List:
 		c.welcome(rendezvous.Encode(rendezvous.Message{Page: new(lobby.page(on, &s.Query))}))
-		c.read() // it hangs up once it has the page
+		_, _, _ = c.read() // it hangs up once it has the page
 		return nil, nil
 	case rendezvous.Create:
 		return c.create(on, s.Listing)
@@ -185,7 +185,7 @@ func (r *room) doorObjection(c *client, a approach) *rendezvous.Refusal {
 		return otherProtocol(s.Protocol, c.seat.Protocol)
 	case s.Listing.Locked && !a.member:
 		return refusal(rendezvous.CodeLocked, "its players let nobody else in")
-	case a.query != nil && !(s.Listing.Listed && a.query.Fits(&s.Listing)):
+	case a.query != nil && (!s.Listing.Listed || !a.query.Fits(&s.Listing)):
 		return refusal(rendezvous.CodeNoRoom, "the room no longer fits")
 	}
 	return nil

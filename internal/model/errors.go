@@ -16,5 +16,6 @@ var (
 	ErrClosed       = errors.New("the session is closed")
 	ErrConflict     = errors.New("at odds with the room")
 	ErrPartial      = errors.New("we have only part of the room")
+	ErrNotAllowed   = errors.New("not allowed in this role")
 	ErrIncompatible = errors.New("incompatible peer")
 )

@@ -41,6 +41,7 @@ type Event struct {
 	Key        string
 	Value, Old []byte
 	Err        error
+	By         ID
 }
 
 // MaxEvents is how many events wait for a game that does not take them.

@@ -77,6 +77,8 @@ type Presence struct {
 	// ends with a round from a peer that has it whole, a save or a new scene.
 	Partial        bool
 	Closed, Kicked bool
+	// Watcher and NoKick are the transport's word for our role.
+	Watcher, NoKick bool
 	// Offering says that we have yet to settle on a version, so Protocol may still rise.
 	Offering bool
 	// OptedIn says that the engine can simulate proxies, and says what stands on what.
@@ -86,8 +88,19 @@ type Presence struct {
 // Shares reports whether both the engine and the room can have players act on one thing.
 func (p *Presence) Shares() bool { return p.OptedIn && p.Protocol.Allows(Together) }
 
-// MayWrite returns an error unless the game may act.
+// It is made once, since a watcher's own ticks ask.
+var errWatching = fmt.Errorf("%w: a watcher changes nothing in the room", ErrNotAllowed)
+
+// MayWrite returns an error unless the game may change the room.
 func (p *Presence) MayWrite() error {
+	if p.Watcher && !p.Closed && !p.Kicked {
+		return errWatching
+	}
+	return p.InStep()
+}
+
+// InStep returns an error unless we are in the room, and have it.
+func (p *Presence) InStep() error {
 	switch {
 	case p.Closed:
 		return ErrClosed

@@ -42,6 +42,9 @@ const Voice Feature = 2
 // Skeletons is an avatar's fingers and tracked points.
 const Skeletons Feature = 2
 
+// Roles is peers refusing a kick by one who may not, and telling the one kicked who did it.
+const Roles Feature = 2
+
 // Allows is the one place that says what a version may do.
 func (p Protocol) Allows(f Feature) bool { return p >= Protocol(f) }
 

@@ -36,6 +36,8 @@ type Hello struct {
 	// Offer is the newest version that the sender could change to, or zero once it
 	// has settled on one. A peer of the first release skips it.
 	Offer model.Protocol
+	// KickedBy is who did it, or zero if that was the sender. Version 1 does not say.
+	KickedBy model.ID
 }
 
 // VersionOf returns the version of an unsealed hello, or zero if it has none.
@@ -50,8 +52,11 @@ func (h *Hello) Append(b []byte, v model.Protocol) []byte {
 	b = binary.LittleEndian.AppendUint64(append(b, first, byte(v)), uint64(h.From))
 	b = appendUvarints(b, h.Tick, uint64(h.Rate), h.Birth, h.Echo, h.Scene.Count, uint64(h.Scene.By))
 	b = appendVecs(appendFloats(b, h.Precision.Position, h.Precision.Rotation), h.Gravity)
-	if h.Offer != 0 {
+	if h.Offer != 0 || h.KickedBy != 0 {
 		b = append(b, byte(h.Offer))
+	}
+	if h.KickedBy != 0 {
+		b = binary.LittleEndian.AppendUint64(b, uint64(h.KickedBy))
 	}
 	return b
 }
@@ -68,6 +73,9 @@ func (h *Hello) Parse(b []byte, _ model.Protocol) error {
 	}
 	if len(c.data) > 0 {
 		h.Offer = model.Protocol(c.u8())
+	}
+	if h.Kicked && len(c.data) >= 8 {
+		h.KickedBy = model.ID(c.u64())
 	}
 	return c.done(h.Scene.Plausible() && h.Tick <= MaxTick && h.Birth != 0 && h.Birth <= h.Tick && h.Rate >= MinTickRate && h.Rate <= MaxTickRate)
 }

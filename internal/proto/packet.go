@@ -53,24 +53,29 @@ func Unseal(packet []byte, seed uint32) []byte {
 }
 
 // Forward goes in front of a packet that travels by way of other peers. It is the
-// same in every version.
+// same in every version, but that version 1 has no watchers.
 type Forward struct {
 	Hops     byte // that are left, up to MaxHops
 	From, To model.ID
+	// Watcher says that From is one, for a receiver whose transport does not list it.
+	Watcher bool
 }
+
+const flagWatcher byte = 1 << 7
 
 // MaxHops is how far a packet may be forwarded.
 const MaxHops = 15
 
 // Append appends the header.
 func (f Forward) Append(b []byte) []byte {
-	b = binary.LittleEndian.AppendUint64(append(b, byte(KindForward)|f.Hops<<2), uint64(f.From))
+	b = binary.LittleEndian.AppendUint64(append(b, byte(KindForward)|f.Hops<<2|flagIf(f.Watcher, flagWatcher)), uint64(f.From))
 	return binary.LittleEndian.AppendUint64(b, uint64(f.To))
 }
 
 // Parse reads the header, and returns the packet inside.
 func (f *Forward) Parse(b []byte) (inner []byte, err error) {
 	c := cursor{data: b}
-	*f = Forward{Hops: c.u8() >> 2, From: model.ID(c.u64()), To: model.ID(c.u64())}
+	first := c.u8()
+	*f = Forward{Hops: first &^ flagWatcher >> 2, Watcher: first&flagWatcher != 0, From: model.ID(c.u64()), To: model.ID(c.u64())}
 	return c.data, c.done(len(c.data) > 0)
 }

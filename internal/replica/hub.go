@@ -162,7 +162,8 @@ func (h *Hub) read(p *mesh.Peer, channel link.Channel, message proto.Message) bo
 		h.post.Confirm(p, m)
 		return true
 	}
-	return h.answers.Take(p, message) || h.gate.Message(p, message)
+	// A watcher answers our rounds as a player does, so what it sends is dropped and not counted.
+	return h.answers.Take(p, message) || p.Watcher || h.gate.Message(p, message)
 }
 
 func (h *Hub) restore() {

@@ -52,6 +52,10 @@ func (n *news) Heard(p *mesh.Peer, tick uint64, stale bool, status *proto.Status
 	if heard && status != nil {
 		n.Rounds.Compare(p, status.Digest)
 	}
+	if p.Watcher {
+		n.Local.Refused += uint64(len(updates))
+		return
+	}
 	for i := range updates {
 		if u := &updates[i]; heard && (!p.Hub || n.view.Admit(u, tick, true)) || !p.Hub && n.shortcut.Admit(p, u) {
 			n.Cues.Update(p, u)
@@ -78,7 +82,7 @@ func (n *news) readMessages() {
 				if !ok {
 					break
 				}
-				if message, err := proto.ParseMessage(data, n.Local.Scene, n.Local.Protocol); err != nil || !n.read(p, message) {
+				if message, err := proto.ParseMessage(data, n.Local.Scene, n.Local.Protocol); err != nil || p.Watcher && !isQuestion(message) || !n.read(p, message) {
 					n.Local.Refused++
 				}
 			}
@@ -86,6 +90,15 @@ func (n *news) readMessages() {
 	}
 	n.Table.Tombstones.Reap()
 	n.Table.DescribeHidden()
+}
+
+// isQuestion reports whether a message changes nothing.
+func isQuestion(message proto.Message) bool {
+	switch message.(type) {
+	case proto.Ask, proto.WantSpec, nil:
+		return true
+	}
+	return false
 }
 
 // read reports whether a message was allowed.

@@ -77,7 +77,6 @@ type Replica struct {
 	rounds  *repair.Rounds
 	news    *news
 	merger  *ownership.Merger
-	grid    *wire.Grid
 }
 
 // New returns a replica that has yet to tick. Each part is made from those above it.
@@ -88,7 +87,7 @@ func New(t mesh.Transport, cfg Config) (*Replica, error) {
 	}
 	l := model.NewLocal(cfg.Self, cfg.TickRate)
 	grid.Speak(&l.Protocol)
-	r := &Replica{Local: l, Roster: mesh.NewRoster(l), grid: grid}
+	r := &Replica{Local: l, Roster: mesh.NewRoster(l)}
 	sums := digest.New(&l.Moment)
 	r.clock = mesh.NewClock(r.Roster)
 	r.Rules = policy.New(l, r.Roster, cfg.Spectator)

@@ -127,7 +127,7 @@ func (c *Clock) hear(p *Peer, status *proto.Status, sent time.Duration, ready bo
 	if status.HasLag {
 		s.theirLag, s.theirLagAt = status.Lag, c.local.Now
 	}
-	return c.local.Ready && c.catchUpWith(p)
+	return c.local.Ready && !p.Watcher && c.catchUpWith(p)
 }
 
 // catchUpWith steps forward to p's room time if that is later. If we were level
@@ -173,7 +173,7 @@ func (c *Clock) most(heard *Peer, holds func(*Peer) bool) bool {
 	votes := 0
 	for _, p := range c.roster.Peers {
 		switch {
-		case !p.samples.hasOffset || !p.Ready || !p.Live && p != heard || c.roster.Served() && p != c.roster.Hub:
+		case !p.samples.hasOffset || !p.Ready || p.Watcher || !p.Live && p != heard || c.roster.Served() && p != c.roster.Hub:
 		case holds(p):
 			votes++
 		default:
@@ -217,9 +217,12 @@ func (c *Clock) Set(source *Peer) {
 	c.timed, c.backedAt = true, c.local.Now
 }
 
+// Forget has the next Set take any time, even an earlier one.
+func (c *Clock) Forget() { c.timed = false }
+
 // Resume carries on from a save's room time, unless another peer keeps the time.
 func (c *Clock) Resume(saved time.Duration) {
-	if !slices.ContainsFunc(c.roster.Peers, func(p *Peer) bool { return p.Live && p.Ready }) {
+	if !slices.ContainsFunc(c.roster.Peers, func(p *Peer) bool { return p.Live && p.Ready && !p.Watcher }) {
 		c.local.RoomOffset = max(c.local.RoomOffset, saved-c.local.Now)
 	}
 }
@@ -245,7 +248,7 @@ func (c *Clock) Steer() {
 		l.RoomOffset = last
 	}
 	for _, p := range c.roster.Peers {
-		if c.roster.Role == InMesh && (p.ID > l.Self || p.Hub) || c.roster.Role != InMesh && p != c.roster.Hub {
+		if c.roster.Role == InMesh && (p.ID > l.Self && !l.Watcher || p.Hub || p.Watcher) || c.roster.Role != InMesh && p != c.roster.Hub {
 			continue
 		}
 		if offset, ok := c.offsetTo(p); ok && p.Live && p.Ready && (offset-l.RoomOffset).Abs() <= astray {

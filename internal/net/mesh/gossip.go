@@ -103,7 +103,9 @@ func (r *Roster) hear(p *Peer, s *proto.Status, tick uint64) {
 	}
 	var about [proto.MaxReports]*Peer
 	for i, report := range s.Reports {
-		about[i] = r.know(report.ID, maxHeardOf)
+		if about[i] = r.Peer(report.ID); !p.Watcher {
+			about[i] = r.know(report.ID, maxHeardOf)
+		}
 	}
 	ours := func(indexed uint64) uint64 {
 		set := (indexed & 1) * p.bit
@@ -121,12 +123,13 @@ func (r *Roster) hear(p *Peer, s *proto.Status, tick uint64) {
 	p.setHears(ours(s.Hears), tick, now)
 	for i, report := range s.Reports {
 		q := about[i]
-		if q == nil || q == p || q.Hub {
+		if q == nil || q == p || q.Hub || p.Watcher {
 			continue
 		}
 		q.advance(report.Tick, report.Ready, now-report.Age)
 		q.setHears(ours(report.Hears), report.HearsTick, now-report.Age)
-		if report.Gone && !q.gone {
+		// To say that it has gone for good would be as good as a kick.
+		if report.Gone && !q.gone && r.TakesKick(p, q.ID) {
 			q.gone, q.goneAt = true, now
 		}
 	}

@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -39,12 +40,15 @@ func (k *Links) SayGoodbye() {
 func (k *Links) sendHello(p, via *Peer) {
 	l := k.local
 	h := proto.Hello{
-		Progress: k.progress(), Goodbye: l.Closed, Spectator: k.cfg.Spectator, Kicked: p.kicked,
+		Progress: k.progress(), Goodbye: l.Closed, Spectator: k.cfg.Spectator || l.Watcher, Kicked: p.kicked,
 		From: l.Self, Tick: l.Tick, Rate: l.Rate, Birth: p.birth, Echo: p.theirBirth, Scene: l.Scene,
 		Precision: k.cfg.Precision, Gravity: k.cfg.Gravity,
 	}
 	if k.offer != 0 {
 		h.Offer = k.cfg.Protocol
+	}
+	if by := k.roster.kickers[p.ID]; by != l.Self && l.Lacks(model.Roles, "") == nil {
+		h.KickedBy = by
 	}
 	packet := k.startPacket(p, via)
 	k.transmit(via, proto.Seal(h.Append(packet, l.Protocol), len(packet), 0))
@@ -80,8 +84,11 @@ func (k *Links) meet(p *Peer, h *proto.Hello) bool {
 		return false
 	case p.apart:
 		return false
-	case h.Kicked && k.roster.Role != IsHub && k.room.Trusts(p):
-		k.roster.Kick(l.Self)
+	case h.Kicked && k.roster.Role != IsHub && k.room.Trusts(p) && k.roster.TakesKick(p, l.Self):
+		if l.Lacks(model.Roles, "") == nil {
+			h.KickedBy = cmp.Or(h.KickedBy, p.ID)
+		}
+		k.roster.Kick(l.Self, h.KickedBy)
 		return false
 	case h.Goodbye:
 		p.Tick, p.gone, p.goneAt = max(p.Tick, h.Tick), true, l.Now
@@ -97,7 +104,7 @@ func (k *Links) meet(p *Peer, h *proto.Hello) bool {
 	}
 	// One that goes on greeting us may have lost track of our tick, which only a hello has whole.
 	p.owedHello = p.owedHello || p.confirmed && l.Now-p.helloAt > MissingAfter
-	p.Spectator = h.Spectator
+	p.Spectator = h.Spectator || p.Watcher
 	p.confirmed = h.Echo == p.birth && h.Scene == l.Scene || p.confirmed && h.Tick <= p.linkStamp
 	k.noteStamp(p, h.Tick, h.Progress)
 	return true

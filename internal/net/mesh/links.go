@@ -189,7 +189,7 @@ func (k *Links) noteStamp(p *Peer, tick uint64, progress proto.Progress) {
 		p.Stamp, p.linkStamp, p.stampAt = max(p.Stamp, tick), tick, l.Now
 	}
 	was := p.Whole()
-	p.HasRoom, p.Partial = progress.HasRoom, progress.Partial
+	p.HasRoom, p.Partial = progress.HasRoom && !p.Watcher, progress.Partial && !p.Watcher
 	p.Unsynced = p.Unsynced || p.Whole() && !was
 	// There is a room, then, and we are not the first.
 	l.Partial = l.Partial || !l.HasRoom && (p.HasRoom || p.Partial)

@@ -20,8 +20,9 @@ type Peer struct {
 	Index int
 	bit   uint64 // stands for it in gossip
 
-	// Listed, MayReferee and Hub are the transport's word.
-	Listed, MayReferee, Hub bool
+	// These are the transport's word. Of a Watcher we take nothing but questions and mail: no
+	// news of the room or of who is in it, no room time, and no packet in another's name.
+	Listed, MayReferee, MayKick, Hub, Watcher bool
 	// Live says that its tick advances, by anyone's report. One that has said
 	// goodbye, been kicked or been refused is never live again.
 	Live                  bool

@@ -40,7 +40,7 @@ func (k *Links) Receive(stale bool) {
 		case n <= 0 || n > len(k.inbound):
 			k.local.Damaged++
 		case proto.KindOf(k.inbound[:n]) == proto.KindForward:
-			k.receiveForward(k.inbound[:n], stale)
+			k.receiveForward(from, k.inbound[:n], stale)
 		default:
 			if p := k.receivePacket(from, k.inbound[:n], stale); p != nil {
 				p.direct = k.local.Now
@@ -62,7 +62,7 @@ func (k *Links) receivePacket(from model.ID, packet []byte, stale bool) *Peer {
 }
 
 // receiveForward passes a packet on, or takes its inside if it is for us.
-func (k *Links) receiveForward(packet []byte, stale bool) {
+func (k *Links) receiveForward(from model.ID, packet []byte, stale bool) {
 	var f proto.Forward
 	inner, err := f.Parse(packet)
 	switch p := k.roster.Peer(f.To); {
@@ -70,10 +70,15 @@ func (k *Links) receiveForward(packet []byte, stale bool) {
 		k.local.Damaged++
 	case k.roster.Role == IsHub || k.isHub(f.From):
 		k.local.Refused++ // nobody speaks for a hub, or to it for another
+	case f.From != from && k.roster.watches(from):
+		k.local.Refused++
 	case f.To == k.local.Self:
+		if f.Watcher {
+			k.roster.suspect(f.From)
+		}
 		k.receivePacket(f.From, inner, stale)
 	case p != nil && f.Hops > 1 && !p.Hub && !p.apart:
-		f.Hops--
+		f.Hops, f.Watcher = f.Hops-1, f.Watcher || k.roster.watches(f.From)
 		f.Append(packet[:0])
 		k.transmit(p.via, packet)
 	}
@@ -111,7 +116,7 @@ func (k *Links) receiveData(from model.ID, packet []byte, stale bool) *Peer {
 		l.Damaged++
 		return nil
 	}
-	if head.Ready && k.offer != 0 {
+	if head.Ready && k.offer != 0 && !p.Watcher {
 		k.settle(l.Protocol)
 	}
 	p.confirmed, p.lastData = true, l.Now

@@ -30,6 +30,7 @@ const (
 type Member struct {
 	ID                       model.ID
 	Referee, Hub, Backlogged bool
+	Watcher, NoKick          bool
 	WireBytes                uint64
 }
 
@@ -47,7 +48,7 @@ type Roster struct {
 	local    *model.Local
 	used     Set
 	tables   []Lifetime
-	kicked   map[model.ID]bool
+	kickers  map[model.ID]model.ID // by whom each was kicked, or zero
 	unlinked []unlinkedMember
 	// heard is the set that we hear directly, with ourselves, and heardHash
 	// names it the same way on every peer.
@@ -59,7 +60,7 @@ type Roster struct {
 }
 
 // NewRoster returns a roster with nobody else on it.
-func NewRoster(l *model.Local) *Roster { return &Roster{local: l, kicked: map[model.ID]bool{}} }
+func NewRoster(l *model.Local) *Roster { return &Roster{local: l, kickers: map[model.ID]model.ID{}} }
 
 // Peer returns the peer with an id, or nil.
 func (r *Roster) Peer(id model.ID) *Peer {
@@ -91,6 +92,19 @@ func (r *Roster) Live(id model.ID) bool {
 	return p != nil && p.Live
 }
 
+// suspect takes a forwarder's word that a peer only watches, unless we have the transport's.
+// Otherwise a watcher that left the signaling server could pass for a player with a newcomer.
+func (r *Roster) suspect(id model.ID) {
+	if p := r.know(id, maxHeardOf); p != nil && !p.Listed {
+		p.Watcher, p.Spectator, p.MayKick, p.MayReferee = true, true, false, false
+	}
+}
+
+func (r *Roster) watches(id model.ID) bool {
+	p := r.Peer(id)
+	return p != nil && p.Watcher
+}
+
 // know returns the peer with an id, making it if there are fewer than limit.
 func (r *Roster) know(id model.ID, limit int) *Peer {
 	if p := r.Peer(id); p != nil || id == 0 || id == r.local.Self {
@@ -109,7 +123,8 @@ func (r *Roster) know(id model.ID, limit int) *Peer {
 		r.forget(oldest)
 	}
 	p := &Peer{ID: id, Index: r.used.free(), Rate: r.local.Rate, created: r.local.Now, advanced: never, direct: never}
-	p.via, p.birth, p.kicked, p.gone = p, r.local.Tick, r.kicked[id], r.kicked[id]
+	_, kicked := r.kickers[id]
+	p.via, p.birth, p.kicked, p.gone = p, r.local.Tick, kicked, kicked
 	p.lastData, p.helloAt, p.sentAt, p.hearsAt, p.statusAt = never, never, never, never, never
 	p.bit, p.apart, p.rows = 1<<p.Index&^selfBit, r.Role == OnHub, make([]any, len(r.tables))
 	r.used.Add(p)
@@ -156,8 +171,11 @@ func (r *Roster) Enrol(members []Member) {
 	}
 	for _, m := range members {
 		if p := r.know(m.ID, limit); p != nil {
-			p.Listed, p.MayReferee, p.backlogged, p.wireBytes = true, m.Referee, m.Backlogged, m.WireBytes
+			p.Listed, p.MayReferee, p.backlogged, p.wireBytes = true, m.Referee && !m.Watcher, m.Backlogged, m.WireBytes
 			p.Hub, p.apart = p.Hub || m.Hub, p.apart && !m.Hub
+			p.Watcher, p.MayKick, p.Spectator = m.Watcher, !m.Watcher && !m.NoKick, p.Spectator || m.Watcher
+		} else if m.ID == r.local.Self {
+			r.local.Watcher, r.local.NoKick = m.Watcher, m.NoKick
 		}
 	}
 }
@@ -176,20 +194,29 @@ func (r *Roster) Excuse(pause time.Duration) {
 }
 
 // Kick shuts a peer out for good. It may be ourselves.
-func (r *Roster) Kick(id model.ID) {
-	p, news := r.Peer(id), !r.kicked[id]
-	if p != nil && p.Hub || id == r.local.Self && r.Role == IsHub {
+func (r *Roster) Kick(id, by model.ID) {
+	p := r.Peer(id)
+	if _, known := r.kickers[id]; known || p != nil && p.Hub || id == r.local.Self && r.Role == IsHub {
 		return
 	}
-	switch r.kicked[id] = true; {
-	case news && id == r.local.Self:
+	switch r.kickers[id] = by; {
+	case id == r.local.Self:
 		r.local.Kicked = true
-	case news && p != nil:
+	case p != nil:
 		p.gone, p.goneAt, p.kicked, p.owedHello = true, r.local.Now, true, true
 	default:
 		return
 	}
-	r.local.Emit(model.Event{Kind: model.Kicked, Peer: id})
+	r.local.Emit(model.Event{Kind: model.Kicked, Peer: id, By: by})
+}
+
+// TakesKick reports whether a peer's role lets it tell us that one has been kicked. Records are
+// not signed, so one who may not kick can only pass on the kick of somebody who has gone. In a
+// room of version 1 we do as the first release does, or the room would split.
+func (r *Roster) TakesKick(from *Peer, id model.ID) bool {
+	p := r.Peer(id)
+	gone := id != r.local.Self && (p == nil || p.kicked || !p.Listed && !p.Live)
+	return from.MayKick || from.Hub || gone || r.local.Lacks(model.Roles, "") != nil
 }
 
 // Watch decides who is alive and how to reach them, once the tick's packets are in.
@@ -248,7 +275,7 @@ func (r *Roster) route() {
 	}
 	for i := 0; i < len(reached) && len(reached) < len(r.Peers); i++ {
 		for _, p := range r.Peers {
-			if p.Live && p.hears&reached[i].bit != 0 && !slices.Contains(reached, p) {
+			if p.Live && !reached[i].Watcher && p.hears&reached[i].bit != 0 && !slices.Contains(reached, p) {
 				p.via = reached[i].via
 				reached = append(reached, p)
 			}

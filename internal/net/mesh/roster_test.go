@@ -94,8 +94,8 @@ func TestOurOwnPauseMakesNobodyMissing(t *testing.T) {
 func TestAKickedPeerIsNeverLiveAgainEvenOnceForgotten(t *testing.T) {
 	w := newWatcher(2, 3)
 	w.run(time.Second, func() { w.packet(2); w.packet(3) })
-	w.Kick(3)
-	w.Kick(3)
+	w.Kick(3, 2)
+	w.Kick(3, 2)
 	w.members = w.members[:1]
 	w.run(ForgetAfter+time.Second, func() { w.packet(2) })
 	require.Nil(t, w.Peer(3))

@@ -25,7 +25,7 @@ func (k *Links) agree(h *proto.Hello, v model.Protocol) bool {
 	case k.offer == 0 || v > k.cfg.Protocol:
 	case h.Offer == 0 && v > model.Oldest:
 		k.settle(v)
-	default:
+	case !k.roster.watches(h.From):
 		k.offer = min(k.offer, max(h.Offer, v))
 	}
 	if v == k.local.Protocol {

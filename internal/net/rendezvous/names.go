@@ -17,7 +17,8 @@ const (
 	MaxName     = 128 // bytes, of a player's name and of a protocol's
 	KeySize     = 16
 	// Watchers come on top of the players. A mesh's peers can report on 24 others.
-	MaxWatchers, MaxHubWatchers = 8, 64
+	MaxWatchers    = 8
+	MaxHubWatchers = 64
 )
 
 // PeerID derives a peer's id from its secret key. Every member learns the id,

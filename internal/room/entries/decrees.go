@@ -38,6 +38,8 @@ func (d Decrees) Kick(id model.ID) error {
 	switch err := l.MayWrite(); {
 	case err != nil:
 		return err
+	case l.NoKick:
+		return fmt.Errorf("%w: this player may not kick; see its room token", model.ErrNotAllowed)
 	case d.store.roster.Peer(id) == nil || d.store.roster.Peer(id).Hub:
 		return fmt.Errorf("%w: peer %v is not another player in the room", model.ErrNotFound, id)
 	case d.rules.RefereedByAnother():
@@ -52,7 +54,19 @@ func (d Decrees) allow(from *mesh.Peer, e *model.Entry) bool {
 		claimer := d.store.roster.Peer(e.Version.Claim.Peer)
 		return e.Key == termKey && e.Version.Claim.Peer != 0 && (claimer == nil || !claimer.Listed || claimer.MayReferee)
 	}
-	return e.Kind != model.KickEntry || d.rules.Trusts(from)
+	return e.Kind != model.KickEntry || d.rules.Trusts(from) && d.store.roster.TakesKick(from, kicked(e))
+}
+
+// kicked returns nobody if the entry is rubbish.
+func kicked(e *model.Entry) model.ID {
+	id, _ := strconv.ParseUint(e.Name, 16, 64)
+	return model.ID(id)
+}
+
+// Forget drops those of a room that is over. Whoever was kicked stays out.
+func (d Decrees) Forget() {
+	d.store.dropBut(model.ObjectID{}, func(model.Key) bool { return false })
+	d.rules.Referee, d.rules.Term = 0, 0
 }
 
 func (d Decrees) obey(e *model.Entry) {
@@ -64,7 +78,6 @@ func (d Decrees) obey(e *model.Entry) {
 		}
 		d.store.SettleAll()
 	case model.KickEntry:
-		id, _ := strconv.ParseUint(e.Name, 16, 64) // nobody, if it is rubbish
-		d.store.roster.Kick(model.ID(id))
+		d.store.roster.Kick(kicked(e), e.Version.Claim.Peer)
 	}
 }

@@ -73,13 +73,15 @@ func (s *Store) settle(id model.ObjectID) {
 }
 
 // drop forgets a scope's entries, but for those about who plays.
-func (s *Store) drop(id model.ObjectID) {
+func (s *Store) drop(id model.ObjectID) { s.dropBut(id, model.Key.OfPlayers) }
+
+func (s *Store) dropBut(id model.ObjectID, stays func(model.Key) bool) {
 	c := s.scopes[id]
 	if c == nil {
 		return
 	}
 	c.entries = slices.DeleteFunc(c.entries, func(e *entry) bool {
-		if e.OfPlayers() {
+		if stays(e.Key) {
 			return false
 		}
 		if c.present {

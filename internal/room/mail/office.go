@@ -64,7 +64,7 @@ func New(l *model.Local, r *mesh.Roster, t *objects.Table, judge *conduct.Judge,
 // Send queues a message. It is queued for all who should have it, or for none.
 func (o *Office) Send(m Message) error {
 	l := o.local
-	switch err := l.MayWrite(); {
+	switch err := l.InStep(); {
 	case err != nil:
 		return err
 	case len(m.Data) > proto.MaxMessage || len(m.Topic) > proto.MaxTopic:

@@ -146,6 +146,8 @@ func (m *ownerMail) open(from *mesh.Peer, e proto.Envelope, letters []byte, unre
 	o := m.table.Get(e.Object)
 	ours := o != nil && o.Ours()
 	switch {
+	case from.Watcher && e.Kind != proto.ToOwner:
+		return model.ErrNotAllowed // it has never owned anything
 	case e.Kind == proto.Receipt:
 		if q := m.queue(e.Object); q != nil && q.to == from && q.batch == e.Batch {
 			if q.to = nil; e.Taken {

@@ -77,7 +77,7 @@ func (r *Rules) RefereedByAnother() bool {
 // are not signed, so we do so only when we cannot ask the referee, or there is none. A hub
 // has asked the same of all that it passes on.
 func (r *Rules) Trusts(p *mesh.Peer) bool {
-	return p.ID == r.Referee || p.Hub || !r.local.Ready || !r.roster.Live(r.Referee)
+	return !p.Watcher && (p.ID == r.Referee || p.Hub || !r.local.Ready || !r.roster.Live(r.Referee))
 }
 
 // shared is the rule for an ordinary object: anyone may take it.
@@ -107,7 +107,7 @@ func (r shared) Heir(id model.ObjectID, owner model.ID, waited time.Duration) (m
 		return 0, false
 	}
 	heirs := append(make([]model.ID, 0, 64), r.roster.Heirs...)
-	if !r.spectator {
+	if !r.spectator && !r.local.Watcher {
 		heirs = append(heirs, r.local.Self)
 	}
 	return authority.Heir(id, heirs), true

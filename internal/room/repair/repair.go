@@ -120,7 +120,7 @@ func (r *Rounds) Tick() {
 			s.question, s.answering, s.answeredAt = nil, s.question.Round, now
 		}
 		switch waited := now - max(s.askedAt, s.differsSince); {
-		case !p.Ready:
+		case !p.Ready || p.Watcher:
 		case p.Unsynced:
 			r.Ask(p, true)
 		case s.Asked != 0 || !s.Differs:

@@ -29,6 +29,8 @@ func (j *Joiner) Load(save *model.Save) error {
 	switch err := j.Saves.check(save, order == 0); {
 	case l.Closed:
 		return model.ErrClosed
+	case l.Watcher:
+		return l.MayWrite()
 	case order < 0:
 		return fmt.Errorf("%w: the room has changed scene since this save; use ChangeScene", model.ErrConflict)
 	case err != nil:

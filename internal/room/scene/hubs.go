@@ -29,7 +29,7 @@ func (j *Joiner) awaitPlayers() (wait bool) {
 	l := j.Saves.Local
 	for _, p := range j.Roster.Peers {
 		switch {
-		case p.Shut() || p.Hub && (l.HasRoom || !p.HasRoom):
+		case p.Shut() || p.Watcher || p.Hub && (l.HasRoom || !p.HasRoom):
 		case p.Live && p.Ready && p.Link != nil:
 			if *j.Answered.Of(p) <= j.tick {
 				if !j.hasAsked(p) {

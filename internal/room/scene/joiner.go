@@ -90,6 +90,9 @@ func (j *Joiner) Done(p *mesh.Peer, round uint64) {
 // Tick becomes ready once a round of repair completes, or nobody can give one.
 func (j *Joiner) Tick() {
 	l := j.Saves.Local
+	if j.outstayed() {
+		j.startOver()
+	}
 	if l.Ready {
 		return
 	}
@@ -133,7 +136,8 @@ func (j *Joiner) waits() bool {
 	case j.Roster.Role != mesh.InMesh:
 		return j.awaitHub()
 	}
-	return j.caughtUp == nil && j.await()
+	// A watcher starts no room, since nobody would take it.
+	return j.caughtUp == nil && (j.await() || j.Saves.Local.Watcher)
 }
 
 // await asks a ready peer for the room, and reports whether to wait.
@@ -143,7 +147,7 @@ func (j *Joiner) await() (wait bool) {
 	patient := l.Now-j.sourceAt < mesh.Patience
 	for _, p := range j.Roster.Peers {
 		switch {
-		case p.Hub:
+		case p.Hub || p.Watcher:
 		case p.Live && p.Ready && p.Link != nil:
 			wait, j.sourceAt = true, l.Now
 			if j.hasAsked(p) {

@@ -65,7 +65,7 @@ func (g *Gate) Update(from *mesh.Peer, tick uint64, u *stream.Update) {
 		g.Rounds.Bury(from, tombstone.Of(in.ID))
 		return
 	case from.Hub:
-	case !g.speaksFor(from, in.Owner()) || o != nil && in.Compare(o.Record.Version) < 0:
+	case !g.speaksFor(from, in.Owner()) || o != nil && (in.Compare(o.Record.Version) < 0 || from.Watcher && in.Version == o.Record.Version):
 		// It only says what the player has, as repair does.
 		if o != nil {
 			g.holds(g.of(from), o, in.Version)
@@ -94,7 +94,7 @@ func (g *Gate) Update(from *mesh.Peer, tick uint64, u *stream.Update) {
 
 func (g *Gate) admits(p *mesh.Peer, tick uint64, o *objects.Object, in *wire.Record) bool {
 	switch own := in.Owner() == p.ID; {
-	case own && in.Tick() > tick:
+	case p.Watcher || own && in.Tick() > tick:
 		return false
 	case o == nil:
 		return g.mayName(p, in.ID) && (in.ID.Spawner != p.ID || g.Table.Spawned(p) < g.cfg.Objects)
@@ -123,7 +123,10 @@ func (g *Gate) take(from *mesh.Peer, u *stream.Update) *objects.Object {
 // refuse takes back from a player an object whose record we would not merge. If it should see
 // the object, its next sweep brings that back as we have it.
 func (g *Gate) refuse(p *mesh.Peer, o *objects.Object, id model.ObjectID) {
-	if g.Local.Refused++; o != nil {
+	if !p.Watcher { // which may only have declared the scene before any player did
+		g.Local.Refused++
+	}
+	if o != nil {
 		g.hide(g.of(p), o)
 	} else {
 		g.hideID(g.of(p), id)
