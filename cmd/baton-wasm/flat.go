@@ -30,11 +30,15 @@ var codes = []code{
 	{peer.ErrConflict, "conflict"},
 	{peer.ErrIncompatible, "incompatible"},
 	{peer.ErrPartial, "partial"},
+	{peer.ErrNotAllowed, "not-allowed"},
 	{peer.ErrUnreachable, "unreachable"},
 	{peer.ErrRoomFull, "room-full"},
 	{peer.ErrVersion, "version"},
 	{peer.ErrToken, "token"},
 	{peer.ErrRefused, "refused"},
+	{peer.ErrNoRoom, "no-room"},
+	{peer.ErrLocked, "locked"},
+	{peer.ErrBarred, "barred"},
 	{physics.ErrInvalid, "invalid"},
 	{peer.ErrInvalid, "invalid"},
 }
@@ -105,8 +109,12 @@ func (r hand) table() table {
 
 func (r library) table() table {
 	return table{
-		"join": r.Join,
-		"new":  r.New,
+		"join":       r.Join,
+		"createRoom": r.CreateRoom,
+		"joinCode":   r.JoinCode,
+		"quickMatch": r.QuickMatch,
+		"listRooms":  r.ListRooms,
+		"new":        r.New,
 	}
 }
 
@@ -131,6 +139,8 @@ func (r room) table() table {
 		"member":       r.Member,
 		"setViewpoint": r.SetViewpoint,
 		"setToken":     r.SetToken,
+		"listing":      r.Listing,
+		"setListing":   r.SetListing,
 		"declare":      r.Declare,
 		"spawn":        r.Spawn,
 		"despawn":      r.Despawn,

@@ -71,6 +71,8 @@ func read(v js.Value, to reflect.Value, depth int) error {
 		return read(v, to.Elem(), depth+1)
 	case reflect.Slice:
 		return readSlice(v, to, depth)
+	case reflect.Map:
+		return readTexts(v, to.Addr().Interface().(*map[string]string))
 	case reflect.Struct:
 		return readStruct(v, to, depth)
 	}
@@ -203,6 +205,22 @@ func readSlice(v js.Value, to reflect.Value, depth int) error {
 		if err := read(v.Index(i), to.Index(i), depth+1); err != nil {
 			return fmt.Errorf("%d: %w", i, err)
 		}
+	}
+	return nil
+}
+
+// readTexts reads the one kind of map that crosses. A Map would pass for an empty object.
+func readTexts(v js.Value, to *map[string]string) error {
+	if !is(v, js.TypeObject) || v.InstanceOf(js.Global().Get("Map")) {
+		return errors.New("expected a plain object")
+	}
+	*to = map[string]string{}
+	for keys, i := object.Call("keys", v), 0; i < keys.Length(); i++ {
+		key := keys.Index(i).String()
+		if !is(v.Get(key), js.TypeString) {
+			return fmt.Errorf("%.40q: expected a string", key)
+		}
+		(*to)[key] = v.Get(key).String()
 	}
 	return nil
 }

@@ -64,8 +64,29 @@ func open(s *peer.Session, config *physics.Config) (table, error) {
 }
 
 func (library) Join(url string, cfg peer.Config, engine *physics.Config) slow {
+	return enter(engine, func() (*peer.Session, error) { return peer.Join(context.Background(), url, cfg) })
+}
+
+func (library) CreateRoom(url string, listing peer.Listing, cfg peer.Config, engine *physics.Config) slow {
+	return enter(engine, func() (*peer.Session, error) { return peer.CreateRoom(context.Background(), url, listing, cfg) })
+}
+
+func (library) JoinCode(url, code string, cfg peer.Config, engine *physics.Config) slow {
+	return enter(engine, func() (*peer.Session, error) { return peer.JoinCode(context.Background(), url, code, cfg) })
+}
+
+func (library) QuickMatch(url string, query peer.Query, cfg peer.Config, engine *physics.Config) slow {
+	return enter(engine, func() (*peer.Session, error) { return peer.QuickMatch(context.Background(), url, query, cfg) })
+}
+
+func (library) ListRooms(url string, query peer.Query, cfg peer.Config) slow {
+	return func() (any, error) { return peer.ListRooms(context.Background(), url, query, cfg) }
+}
+
+// enter takes one of the ways into a room.
+func enter(engine *physics.Config, way func() (*peer.Session, error)) slow {
 	return func() (any, error) {
-		s, err := peer.Join(context.Background(), url, cfg)
+		s, err := way()
 		if err != nil {
 			return nil, err
 		}

@@ -37,6 +37,13 @@ func write(v reflect.Value) any {
 		array := uint8Array.New(len(x))
 		js.CopyBytesToJS(array, x)
 		return array
+	case map[string]string:
+		// Another player chose the keys, and to assign __proto__ would lose it.
+		var entries []any
+		for key, value := range x {
+			entries = append(entries, []any{key, value})
+		}
+		return object.Call("fromEntries", js.ValueOf(entries).Call("sort"))
 	case *peer.Hand:
 		return hand{x}.table().register()
 	case reflect.Value:

@@ -72,13 +72,17 @@ enum {
   BATON_ERR_CONFLICT = 25,     /* One name was declared in two ways, or a save is of an earlier scene. */
   BATON_ERR_INCOMPATIBLE = 26, /* A peer has another protocol, precision or gravity, or the room's is too old for a call. */
   BATON_ERR_PARTIAL = 27,      /* The last who had all of the room left while it was arriving. */
+  BATON_ERR_NOT_ALLOWED = 28,  /* We only watch, or our token does not let us kick. */
   /* Joining. */
   BATON_ERR_JOINING = 48,     /* The signaling server has yet to answer. */
   BATON_ERR_UNREACHABLE = 49, /* It did not. It is worth joining again. */
   BATON_ERR_ROOM_FULL = 50,
   BATON_ERR_VERSION = 51, /* The room has another version of Baton or of the game. */
   BATON_ERR_TOKEN = 52,   /* The room token is missing, false or expired. */
-  BATON_ERR_REFUSED = 53
+  BATON_ERR_REFUSED = 53,
+  BATON_ERR_NO_ROOM = 54, /* No room has the code, or a watcher's quick match found none. */
+  BATON_ERR_LOCKED = 55,
+  BATON_ERR_BARRED = 56 /* This player was kicked out of the room, and must wait. */
 };
 
 /* Describes this thread's last failure, until its next. It is never NULL. */
@@ -90,6 +94,7 @@ const char *baton_last_error(void);
 typedef uint64_t BatonRoom;
 typedef uint64_t BatonHand;
 typedef uint64_t BatonSave;
+typedef uint64_t BatonSearch;
 
 typedef uint64_t BatonPeerId;  /* One visit of one player. Zero is nobody. */
 typedef uint64_t BatonBodyId;  /* A body in this peer's built-in engine. Zero is none. */
@@ -145,7 +150,10 @@ typedef struct BatonNetwork {
   bool referee;                /* Asks to be allowed to, where there are no tokens. */
   bool relay_only;             /* Uses only TURN, which hides our address from players. */
   bool any_interface;          /* Offers all our addresses, though the URL is on loopback. */
-  uint32_t reserved[12];
+  uint8_t reserved_padding[1];
+  bool watcher; /* Asks only to watch, whatever a token allows. */
+  uint8_t reserved_57[3];
+  uint32_t reserved[11];
 } BatonNetwork;
 
 enum {
@@ -215,8 +223,10 @@ typedef struct BatonMember {
   uint32_t route;
   bool referee; /* It is allowed to be one. */
   uint8_t reserved_padding[3];
-  bool hub; /* For baton_set_members: it is no player, but a hub. */
-  uint8_t reserved_33[3];
+  bool hub;     /* For baton_set_members: it is no player, but a hub. */
+  bool watcher; /* It has no player's seat, and can change nothing. It may send messages, and speak. */
+  bool no_kick; /* Its token does not let it kick. */
+  uint8_t reserved_35[1];
   uint32_t reserved[3];
 } BatonMember;
 
@@ -277,6 +287,70 @@ BatonResult baton_set_viewpoint(BatonRoom room, BatonVec3 position, float radius
 /* Gives a fresh room token, to get back in after a long time away. A
  * BATON_EVENT_PROBLEM with BATON_ERR_TOKEN says when one is needed. */
 BatonResult baton_set_token(BatonRoom room, const char *token);
+
+/* ---- Finding a game ----
+ *
+ * A lobby has the URL of a room, and a token for that name opens it and all its rooms.
+ * A server that has no lobby gives BATON_ERR_VERSION. See docs/lobby.md. */
+
+/* Text of the game's own. A listing has up to 16, of 1,024 bytes in all. */
+typedef struct BatonListingProperty { const char *key; const char *value; } BatonListingProperty;
+
+/* Describes a room of a lobby's. */
+typedef struct BatonListing {
+  const char *code; /* Like "K7WM-4RXH". The server sets it, and the two counts. */
+  int32_t players, watchers;
+  int32_t size; /* The most players, from 2 to 256, for good. The default is the server's: 16. */
+  bool listed;  /* It is in lists, and found by quick match. Otherwise it takes the code. */
+  bool locked;  /* Nobody else gets in. */
+  const BatonListingProperty *properties;
+  size_t property_count;
+  uint32_t reserved[8];
+} BatonListing;
+
+/* Picks among the listed rooms that have our game. The default takes them all. */
+typedef struct BatonQuery {
+  const BatonListingProperty *properties; /* Each must be the room's. */
+  size_t property_count;
+  int32_t size;      /* Unless it is zero, it must be the room's. */
+  bool vacant;       /* For a list: leaves out the rooms that are full or locked. */
+  const char *after; /* The `next` of the page before. */
+  int32_t limit;     /* The most rooms on a page: up to 50, and 20 by default. */
+  uint32_t reserved[9];
+} BatonQuery;
+
+/* Some of the rooms that a query picks, in the order of their codes. */
+typedef struct BatonPage {
+  const BatonListing *rooms;
+  size_t room_count;
+  const char *next; /* It is empty on the last page. */
+  int32_t total;    /* Counts those on all pages. */
+  uint32_t reserved[5];
+} BatonPage;
+
+/* These three are baton_join for a lobby's room. `listing` and `query` may be NULL. */
+BatonResult baton_create_room(const char *url, const BatonListing *listing, const BatonConfig *config,
+                              const BatonPhysicsConfig *physics, BatonRoom *room);
+/* The code is as a player typed it: case, spaces and dashes do not matter. */
+BatonResult baton_join_code(const char *url, const char *code, const BatonConfig *config,
+                            const BatonPhysicsConfig *physics, BatonRoom *room);
+/* Takes the fullest room that fits and has a seat, or else creates one like the query. */
+BatonResult baton_quick_match(const char *url, const BatonQuery *query, const BatonConfig *config,
+                              const BatonPhysicsConfig *physics, BatonRoom *room);
+
+/* Starts to ask for a page of rooms, and returns at once. Free the search with baton_search_free. */
+BatonResult baton_list_rooms(const char *url, const BatonQuery *query, const BatonConfig *config, BatonSearch *search);
+/* Returns BATON_ERR_JOINING for up to ten seconds, and then the page or why there is none.
+ * Its pointers are good until you next call this on that search, or free it. */
+BatonResult baton_search_page(BatonSearch search, BatonPage *page);
+/* It does not wait, even for a search that is under way. */
+BatonResult baton_search_free(BatonSearch search);
+
+/* Describes our room, with our own changes. The code is empty unless it is a lobby's. */
+BatonResult baton_listing(BatonRoom room, BatonListing *listing);
+/* Changes whichever of `listed`, `locked` and the properties differ. It may be called in every
+ * frame. If the server refuses, a BATON_EVENT_PROBLEM says so, and the change is undone. */
+BatonResult baton_set_listing(BatonRoom room, const BatonListing *listing);
 
 /* ---- A transport of the game's own, which may lose, repeat and reorder ---- */
 
@@ -580,7 +654,8 @@ typedef struct BatonEvent {
   BatonBytes key;
   BatonBytes value, old; /* A property's are for baton_decode. */
   BatonBytes message;    /* The cause of the error. */
-  uint32_t reserved[8];
+  BatonPeerId by;        /* Who kicked. */
+  uint32_t reserved[6];
 } BatonEvent;
 
 /* Takes what has happened, in order. Call it every frame. */

@@ -17,7 +17,7 @@ var (
 	errStale       = errors.New("stale handle")
 	errShortBuffer = errors.New("short buffer")
 	errInternal    = errors.New("a bug in Baton")
-	errJoining     = errors.New("still joining; poll baton_join_status")
+	errJoining     = errors.New("the signaling server has yet to answer; ask again later")
 )
 
 // code is an error's result. The first that matches counts.

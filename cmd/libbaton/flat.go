@@ -14,12 +14,14 @@ package main
 // typedef const BatonGrip const_BatonGrip;
 // typedef const BatonImpact const_BatonImpact;
 // typedef const BatonJointDef const_BatonJointDef;
+// typedef const BatonListing const_BatonListing;
 // typedef const BatonMember const_BatonMember;
 // typedef const BatonMessage const_BatonMessage;
 // typedef const BatonMotion const_BatonMotion;
 // typedef const BatonPair const_BatonPair;
 // typedef const BatonPhysicsConfig const_BatonPhysicsConfig;
 // typedef const BatonPose const_BatonPose;
+// typedef const BatonQuery const_BatonQuery;
 // typedef const BatonQueryFilter const_BatonQueryFilter;
 // typedef const BatonScope const_BatonScope;
 // typedef const BatonShape const_BatonShape;
@@ -41,7 +43,7 @@ import (
 )
 
 // arenas has one for each function, for what its results point to.
-type arenas [150]arena
+type arenas [158]arena
 
 // lists are reused from call to call, so that a steady frame allocates none.
 type lists struct {
@@ -101,66 +103,74 @@ var codes = []code{
 	{peer.ErrConflict, C.BATON_ERR_CONFLICT},
 	{peer.ErrIncompatible, C.BATON_ERR_INCOMPATIBLE},
 	{peer.ErrPartial, C.BATON_ERR_PARTIAL},
+	{peer.ErrNotAllowed, C.BATON_ERR_NOT_ALLOWED},
 	{errJoining, C.BATON_ERR_JOINING},
 	{peer.ErrUnreachable, C.BATON_ERR_UNREACHABLE},
 	{peer.ErrRoomFull, C.BATON_ERR_ROOM_FULL},
 	{peer.ErrVersion, C.BATON_ERR_VERSION},
 	{peer.ErrToken, C.BATON_ERR_TOKEN},
 	{peer.ErrRefused, C.BATON_ERR_REFUSED},
+	{peer.ErrNoRoom, C.BATON_ERR_NO_ROOM},
+	{peer.ErrLocked, C.BATON_ERR_LOCKED},
+	{peer.ErrBarred, C.BATON_ERR_BARRED},
 	{physics.ErrInvalid, C.BATON_ERR_INVALID},
 	{peer.ErrInvalid, C.BATON_ERR_INVALID},
 }
 
 // structs has each struct as Go sees it, for the tests, which cannot use cgo.
 type structs struct {
-	ObjectId      C.BatonObjectId
-	Vec3          C.BatonVec3
-	Quat          C.BatonQuat
-	Pose          C.BatonPose
-	State         C.BatonState
-	Bytes         C.BatonBytes
-	Limits        C.BatonLimits
-	IceServer     C.BatonIceServer
-	Network       C.BatonNetwork
-	Config        C.BatonConfig
-	PhysicsConfig C.BatonPhysicsConfig
-	Member        C.BatonMember
-	Link          C.BatonLink
-	Status        C.BatonStatus
-	Stats         C.BatonStats
-	Packet        C.BatonPacket
-	ShapeMore     C.BatonShapeMore
-	Shape         C.BatonShape
-	Part          C.BatonPart
-	Material      C.BatonMaterial
-	BodyDefMore   C.BatonBodyDefMore
-	BodyDef       C.BatonBodyDef
-	JointDefMore  C.BatonJointDefMore
-	JointDef      C.BatonJointDef
-	Control       C.BatonControl
-	Def           C.BatonDef
-	View          C.BatonView
-	Event         C.BatonEvent
-	Scope         C.BatonScope
-	Value         C.BatonValue
-	Fact          C.BatonFact
-	Message       C.BatonMessage
-	Avatar        C.BatonAvatar
-	Skeleton      C.BatonSkeleton
-	VoiceFrame    C.BatonVoiceFrame
-	StateUpdate   C.BatonStateUpdate
-	Sweep         C.BatonSweep
-	Pair          C.BatonPair
-	Change        C.BatonChange
-	Motion        C.BatonMotion
-	Grip          C.BatonGrip
-	Impact        C.BatonImpact
-	Stride        C.BatonStride
-	Footing       C.BatonFooting
-	Contact       C.BatonContact
-	QueryFilter   C.BatonQueryFilter
-	Hit           C.BatonHit
-	ContactEvent  C.BatonContactEvent
+	ObjectId        C.BatonObjectId
+	Vec3            C.BatonVec3
+	Quat            C.BatonQuat
+	Pose            C.BatonPose
+	State           C.BatonState
+	Bytes           C.BatonBytes
+	Limits          C.BatonLimits
+	IceServer       C.BatonIceServer
+	Network         C.BatonNetwork
+	Config          C.BatonConfig
+	PhysicsConfig   C.BatonPhysicsConfig
+	Member          C.BatonMember
+	Link            C.BatonLink
+	Status          C.BatonStatus
+	Stats           C.BatonStats
+	ListingProperty C.BatonListingProperty
+	Listing         C.BatonListing
+	Query           C.BatonQuery
+	Page            C.BatonPage
+	Packet          C.BatonPacket
+	ShapeMore       C.BatonShapeMore
+	Shape           C.BatonShape
+	Part            C.BatonPart
+	Material        C.BatonMaterial
+	BodyDefMore     C.BatonBodyDefMore
+	BodyDef         C.BatonBodyDef
+	JointDefMore    C.BatonJointDefMore
+	JointDef        C.BatonJointDef
+	Control         C.BatonControl
+	Def             C.BatonDef
+	View            C.BatonView
+	Event           C.BatonEvent
+	Scope           C.BatonScope
+	Value           C.BatonValue
+	Fact            C.BatonFact
+	Message         C.BatonMessage
+	Avatar          C.BatonAvatar
+	Skeleton        C.BatonSkeleton
+	VoiceFrame      C.BatonVoiceFrame
+	StateUpdate     C.BatonStateUpdate
+	Sweep           C.BatonSweep
+	Pair            C.BatonPair
+	Change          C.BatonChange
+	Motion          C.BatonMotion
+	Grip            C.BatonGrip
+	Impact          C.BatonImpact
+	Stride          C.BatonStride
+	Footing         C.BatonFooting
+	Contact         C.BatonContact
+	QueryFilter     C.BatonQueryFilter
+	Hit             C.BatonHit
+	ContactEvent    C.BatonContactEvent
 }
 
 //export baton_join
@@ -277,6 +287,116 @@ func baton_set_token(room_ C.BatonRoom, token_ *C.const_char) C.BatonResult {
 	})
 }
 
+//export baton_create_room
+func baton_create_room(url_ *C.const_char, listing_ *C.const_BatonListing, config_ *C.const_BatonConfig, physics_ *C.const_BatonPhysicsConfig, room_ *C.BatonRoom) C.BatonResult {
+	return withLibrary(func(r library) (err error) {
+		*need(room_, "room") = 0
+		var go_room roomHandle
+		go_url := string(text(url_, "url"))
+		go_listing := goListing(optional(listing_))
+		go_config := goConfig(optional(config_))
+		var go_physics *physics.Config
+		if physics_ != nil {
+			go_physics = new(goPhysicsConfig(*physics_))
+		}
+		go_room = r.CreateRoom(go_url, go_listing, go_config, go_physics)
+		put(room_, C.BatonRoom(go_room))
+		return err
+	})
+}
+
+//export baton_join_code
+func baton_join_code(url_ *C.const_char, code_ *C.const_char, config_ *C.const_BatonConfig, physics_ *C.const_BatonPhysicsConfig, room_ *C.BatonRoom) C.BatonResult {
+	return withLibrary(func(r library) (err error) {
+		*need(room_, "room") = 0
+		var go_room roomHandle
+		go_url := string(text(url_, "url"))
+		go_code := string(text(code_, "code"))
+		go_config := goConfig(optional(config_))
+		var go_physics *physics.Config
+		if physics_ != nil {
+			go_physics = new(goPhysicsConfig(*physics_))
+		}
+		go_room = r.JoinCode(go_url, go_code, go_config, go_physics)
+		put(room_, C.BatonRoom(go_room))
+		return err
+	})
+}
+
+//export baton_quick_match
+func baton_quick_match(url_ *C.const_char, query_ *C.const_BatonQuery, config_ *C.const_BatonConfig, physics_ *C.const_BatonPhysicsConfig, room_ *C.BatonRoom) C.BatonResult {
+	return withLibrary(func(r library) (err error) {
+		*need(room_, "room") = 0
+		var go_room roomHandle
+		go_url := string(text(url_, "url"))
+		go_query := goQuery(optional(query_))
+		go_config := goConfig(optional(config_))
+		var go_physics *physics.Config
+		if physics_ != nil {
+			go_physics = new(goPhysicsConfig(*physics_))
+		}
+		go_room = r.QuickMatch(go_url, go_query, go_config, go_physics)
+		put(room_, C.BatonRoom(go_room))
+		return err
+	})
+}
+
+//export baton_list_rooms
+func baton_list_rooms(url_ *C.const_char, query_ *C.const_BatonQuery, config_ *C.const_BatonConfig, search_ *C.BatonSearch) C.BatonResult {
+	return withLibrary(func(r library) (err error) {
+		*need(search_, "search") = 0
+		var go_search searchHandle
+		go_url := string(text(url_, "url"))
+		go_query := goQuery(optional(query_))
+		go_config := goConfig(optional(config_))
+		go_search = r.ListRooms(go_url, go_query, go_config)
+		put(search_, C.BatonSearch(go_search))
+		return err
+	})
+}
+
+//export baton_search_page
+func baton_search_page(search_ C.BatonSearch, page_ *C.BatonPage) C.BatonResult {
+	return withSearch(searchHandle(search_), func(r search) (err error) {
+		need(page_, "page")
+		var go_page page
+		go_page = r.Page()
+		r.lent[23].reset()
+		put(page_, cPage(&r.lent[23], go_page))
+		return err
+	})
+}
+
+//export baton_search_free
+func baton_search_free(search_ C.BatonSearch) C.BatonResult {
+	return withLibrary(func(r library) (err error) {
+		go_search := searchHandle(search_)
+		r.SearchFree(go_search)
+		return err
+	})
+}
+
+//export baton_listing
+func baton_listing(room_ C.BatonRoom, listing_ *C.BatonListing) C.BatonResult {
+	return withRoom(roomHandle(room_), func(r room) (err error) {
+		need(listing_, "listing")
+		var go_listing listing
+		go_listing = r.Listing()
+		r.lent[25].reset()
+		put(listing_, cListing(&r.lent[25], go_listing))
+		return err
+	})
+}
+
+//export baton_set_listing
+func baton_set_listing(room_ C.BatonRoom, listing_ *C.const_BatonListing) C.BatonResult {
+	return withRoom(roomHandle(room_), func(r room) (err error) {
+		go_listing := goListing(*need(listing_, "listing"))
+		err = r.SetListing(go_listing)
+		return err
+	})
+}
+
 //export baton_new
 func baton_new(self_ C.BatonPeerId, config_ *C.const_BatonConfig, physics_ *C.const_BatonPhysicsConfig, room_ *C.BatonRoom) C.BatonResult {
 	return withLibrary(func(r library) (err error) {
@@ -322,8 +442,8 @@ func baton_outgoing(room_ C.BatonRoom, out_ *C.BatonPacket, capacity_ C.size_t, 
 		if len(lists.outgoing_out) == 0 {
 			lists.outgoing_out = r.Outgoing(lists.outgoing_out[:0])
 		}
-		r.lent[22].reset()
-		give(to, lists.outgoing_out, func(v packet) C.BatonPacket { return cPacket(&r.lent[22], v) })
+		r.lent[30].reset()
+		give(to, lists.outgoing_out, func(v packet) C.BatonPacket { return cPacket(&r.lent[30], v) })
 		empty(&lists.outgoing_out)
 		return err
 	})
@@ -393,8 +513,8 @@ func baton_declare(room_ C.BatonRoom, name_ *C.const_char, def_ *C.const_BatonDe
 		go_name := string(text(name_, "name"))
 		go_def := goDef(*need(def_, "def"))
 		go_object, err = r.Declare(go_name, go_def)
-		r.lent[27].reset()
-		put(object_, cObjectId(&r.lent[27], go_object))
+		r.lent[35].reset()
+		put(object_, cObjectId(&r.lent[35], go_object))
 		return err
 	})
 }
@@ -406,8 +526,8 @@ func baton_spawn(room_ C.BatonRoom, def_ *C.const_BatonDef, object_ *C.BatonObje
 		var go_object peer.ObjectID
 		go_def := goDef(*need(def_, "def"))
 		go_object, err = r.Spawn(go_def)
-		r.lent[28].reset()
-		put(object_, cObjectId(&r.lent[28], go_object))
+		r.lent[36].reset()
+		put(object_, cObjectId(&r.lent[36], go_object))
 		return err
 	})
 }
@@ -428,8 +548,8 @@ func baton_describe(room_ C.BatonRoom, object_ C.BatonObjectId, def_ *C.BatonDef
 		var go_def peer.Def
 		go_object := goObjectId(object_)
 		go_def, err = r.Describe(go_object)
-		r.lent[30].reset()
-		put(def_, cDef(&r.lent[30], go_def))
+		r.lent[38].reset()
+		put(def_, cDef(&r.lent[38], go_def))
 		return err
 	})
 }
@@ -462,7 +582,7 @@ func baton_holds(room_ C.BatonRoom, object_ C.BatonObjectId, holds_ *C.bool) C.B
 		var go_holds bool
 		go_object := goObjectId(object_)
 		go_holds = r.Holds(go_object)
-		r.lent[33].reset()
+		r.lent[41].reset()
 		put(holds_, C.bool(go_holds))
 		return err
 	})
@@ -506,8 +626,8 @@ func baton_draw(room_ C.BatonRoom, display_time_ C.double, out_ *C.BatonView, ca
 		to := listOf(out_, capacity_, count_)
 		go_display_time := goTime(float64(display_time_))
 		lists.draw_out = r.Draw(go_display_time, lists.draw_out[:0])
-		r.lent[37].reset()
-		give(to, lists.draw_out, func(v peer.View) C.BatonView { return cView(&r.lent[37], v) })
+		r.lent[45].reset()
+		give(to, lists.draw_out, func(v peer.View) C.BatonView { return cView(&r.lent[45], v) })
 		return err
 	})
 }
@@ -524,8 +644,8 @@ func baton_view(room_ C.BatonRoom, object_ C.BatonObjectId, display_time_ C.doub
 		if !ok {
 			err = fmt.Errorf("%w: %v", peer.ErrNotFound, go_object)
 		}
-		r.lent[38].reset()
-		put(view_, cView(&r.lent[38], go_view))
+		r.lent[46].reset()
+		put(view_, cView(&r.lent[46], go_view))
 		return err
 	})
 }
@@ -541,8 +661,8 @@ func baton_inspect(room_ C.BatonRoom, object_ C.BatonObjectId, view_ *C.BatonVie
 		if !ok {
 			err = fmt.Errorf("%w: %v", peer.ErrNotFound, go_object)
 		}
-		r.lent[39].reset()
-		put(view_, cView(&r.lent[39], go_view))
+		r.lent[47].reset()
+		put(view_, cView(&r.lent[47], go_view))
 		return err
 	})
 }
@@ -607,8 +727,8 @@ func baton_carrier(room_ C.BatonRoom, object_ C.BatonObjectId, carrier_ *C.Baton
 		var go_carrier peer.ObjectID
 		go_object := goObjectId(object_)
 		go_carrier = r.Carrier(go_object)
-		r.lent[45].reset()
-		put(carrier_, cObjectId(&r.lent[45], go_carrier))
+		r.lent[53].reset()
+		put(carrier_, cObjectId(&r.lent[53], go_carrier))
 		return err
 	})
 }
@@ -621,12 +741,12 @@ func baton_replace(room_ C.BatonRoom, object_ C.BatonObjectId, defs_ *C.const_Ba
 		go_object := goObjectId(object_)
 		lists.replace_defs = gather(lists.replace_defs[:0], items(defs_, count_, "defs"), func(v C.const_BatonDef) peer.Def { return goDef(v) })
 		lists.replace_objects, err = r.Replace(go_object, lists.replace_defs)
-		r.lent[46].reset()
+		r.lent[54].reset()
 		if err != nil {
 			lists.replace_objects = lists.replace_objects[:0]
 			return err
 		}
-		give(to, lists.replace_objects, func(v peer.ObjectID) C.BatonObjectId { return cObjectId(&r.lent[46], v) })
+		give(to, lists.replace_objects, func(v peer.ObjectID) C.BatonObjectId { return cObjectId(&r.lent[54], v) })
 		return err
 	})
 }
@@ -658,8 +778,8 @@ func baton_control(room_ C.BatonRoom, object_ C.BatonObjectId, control_ *C.Baton
 		var go_control physics.Control
 		go_object := goObjectId(object_)
 		go_control, err = r.Control(go_object)
-		r.lent[49].reset()
-		put(control_, cControl(&r.lent[49], go_control))
+		r.lent[57].reset()
+		put(control_, cControl(&r.lent[57], go_control))
 		return err
 	})
 }
@@ -672,8 +792,8 @@ func baton_events(room_ C.BatonRoom, out_ *C.BatonEvent, capacity_ C.size_t, cou
 		if len(lists.events_out) == 0 {
 			lists.events_out = r.Events(lists.events_out[:0])
 		}
-		r.lent[50].reset()
-		give(to, lists.events_out, func(v peer.Event) C.BatonEvent { return cEvent(&r.lent[50], v) })
+		r.lent[58].reset()
+		give(to, lists.events_out, func(v peer.Event) C.BatonEvent { return cEvent(&r.lent[58], v) })
 		empty(&lists.events_out)
 		return err
 	})
@@ -698,8 +818,8 @@ func baton_get(room_ C.BatonRoom, scope_ *C.const_BatonScope, key_ *C.const_char
 		go_scope := goScope(optional(scope_))
 		go_key := string(text(key_, "key"))
 		go_value, err = r.Get(go_scope, go_key)
-		r.lent[52].reset()
-		put(value_, cValue(&r.lent[52], go_value))
+		r.lent[60].reset()
+		put(value_, cValue(&r.lent[60], go_value))
 		return err
 	})
 }
@@ -711,8 +831,8 @@ func baton_properties(room_ C.BatonRoom, scope_ *C.const_BatonScope, out_ *C.Bat
 		to := listOf(out_, capacity_, count_)
 		go_scope := goScope(optional(scope_))
 		lists.properties_out = r.Properties(go_scope, lists.properties_out[:0])
-		r.lent[55].reset()
-		give(to, lists.properties_out, func(v string) C.BatonBytes { return lend(&r.lent[55], v) })
+		r.lent[63].reset()
+		give(to, lists.properties_out, func(v string) C.BatonBytes { return lend(&r.lent[63], v) })
 		return err
 	})
 }
@@ -751,8 +871,8 @@ func baton_fact(room_ C.BatonRoom, key_ *C.const_char, fact_ *C.BatonFact) C.Bat
 		if !ok {
 			err = fmt.Errorf("%w: %v", peer.ErrNotFound, go_key)
 		}
-		r.lent[58].reset()
-		put(fact_, cFact(&r.lent[58], go_fact))
+		r.lent[66].reset()
+		put(fact_, cFact(&r.lent[66], go_fact))
 		return err
 	})
 }
@@ -763,8 +883,8 @@ func baton_facts(room_ C.BatonRoom, out_ *C.BatonFact, capacity_ C.size_t, count
 		lists := &r.lists
 		to := listOf(out_, capacity_, count_)
 		lists.facts_out = r.Facts(lists.facts_out[:0])
-		r.lent[59].reset()
-		give(to, lists.facts_out, func(v peer.Fact) C.BatonFact { return cFact(&r.lent[59], v) })
+		r.lent[67].reset()
+		give(to, lists.facts_out, func(v peer.Fact) C.BatonFact { return cFact(&r.lent[67], v) })
 		return err
 	})
 }
@@ -786,8 +906,8 @@ func baton_messages(room_ C.BatonRoom, out_ *C.BatonMessage, capacity_ C.size_t,
 		if len(lists.messages_out) == 0 {
 			lists.messages_out = r.Messages(lists.messages_out[:0])
 		}
-		r.lent[61].reset()
-		give(to, lists.messages_out, func(v peer.Message) C.BatonMessage { return cMessage(&r.lent[61], v) })
+		r.lent[69].reset()
+		give(to, lists.messages_out, func(v peer.Message) C.BatonMessage { return cMessage(&r.lent[69], v) })
 		empty(&lists.messages_out)
 		return err
 	})
@@ -847,8 +967,8 @@ func baton_avatar_part(room_ C.BatonRoom, side_ C.uint32_t, object_ *C.BatonObje
 		var go_object peer.ObjectID
 		go_side := small[peer.Side](uint32(side_), "side")
 		go_object = r.AvatarPart(go_side)
-		r.lent[68].reset()
-		put(object_, cObjectId(&r.lent[68], go_object))
+		r.lent[76].reset()
+		put(object_, cObjectId(&r.lent[76], go_object))
 		return err
 	})
 }
@@ -870,8 +990,8 @@ func baton_avatars(room_ C.BatonRoom, display_time_ C.double, out_ *C.BatonAvata
 		to := listOf(out_, capacity_, count_)
 		go_display_time := goTime(float64(display_time_))
 		lists.avatars_out = r.Avatars(go_display_time, lists.avatars_out[:0])
-		r.lent[72].reset()
-		give(to, lists.avatars_out, func(v peer.Avatar) C.BatonAvatar { return cAvatar(&r.lent[72], v) })
+		r.lent[80].reset()
+		give(to, lists.avatars_out, func(v peer.Avatar) C.BatonAvatar { return cAvatar(&r.lent[80], v) })
 		return err
 	})
 }
@@ -892,8 +1012,8 @@ func baton_skeletons(room_ C.BatonRoom, display_time_ C.double, out_ *C.BatonSke
 		to := listOf(out_, capacity_, count_)
 		go_display_time := goTime(float64(display_time_))
 		lists.skeletons_out = r.Skeletons(go_display_time, lists.skeletons_out[:0])
-		r.lent[74].reset()
-		give(to, lists.skeletons_out, func(v peer.Skeleton) C.BatonSkeleton { return cSkeleton(&r.lent[74], v) })
+		r.lent[82].reset()
+		give(to, lists.skeletons_out, func(v peer.Skeleton) C.BatonSkeleton { return cSkeleton(&r.lent[82], v) })
 		return err
 	})
 }
@@ -917,8 +1037,8 @@ func baton_hear(room_ C.BatonRoom, now_ C.double, out_ *C.BatonVoiceFrame, capac
 			go_now := goTime(float64(now_))
 			lists.hear_out = r.Hear(go_now, lists.hear_out[:0])
 		}
-		r.lent[78].reset()
-		give(to, lists.hear_out, func(v peer.VoiceFrame) C.BatonVoiceFrame { return cVoiceFrame(&r.lent[78], v) })
+		r.lent[86].reset()
+		give(to, lists.hear_out, func(v peer.VoiceFrame) C.BatonVoiceFrame { return cVoiceFrame(&r.lent[86], v) })
 		empty(&lists.hear_out)
 		return err
 	})
@@ -931,7 +1051,7 @@ func baton_voice_level(room_ C.BatonRoom, peer_ C.BatonPeerId, level_ *C.float) 
 		var go_level float32
 		go_peer := peer.ID(peer_)
 		go_level = r.VoiceLevel(go_peer)
-		r.lent[79].reset()
+		r.lent[87].reset()
 		put(level_, C.float(go_level))
 		return err
 	})
@@ -962,8 +1082,8 @@ func baton_state_updates(room_ C.BatonRoom, out_ *C.BatonStateUpdate, capacity_ 
 		lists := &r.lists
 		to := listOf(out_, capacity_, count_)
 		lists.state_updates_out = r.StateUpdates()
-		r.lent[82].reset()
-		give(to, lists.state_updates_out, func(v peer.StateUpdate) C.BatonStateUpdate { return cStateUpdate(&r.lent[82], v) })
+		r.lent[90].reset()
+		give(to, lists.state_updates_out, func(v peer.StateUpdate) C.BatonStateUpdate { return cStateUpdate(&r.lent[90], v) })
 		return err
 	})
 }
@@ -992,7 +1112,7 @@ func baton_save(room_ C.BatonRoom, save_ *C.BatonSave) C.BatonResult {
 		*need(save_, "save") = 0
 		var go_save saveHandle
 		go_save, err = r.Save()
-		r.lent[85].reset()
+		r.lent[93].reset()
 		put(save_, C.BatonSave(go_save))
 		return err
 	})
@@ -1082,8 +1202,8 @@ func baton_scene(room_ C.BatonRoom, name_ *C.BatonBytes) C.BatonResult {
 		need(name_, "name")
 		var go_name string
 		go_name = r.Scene()
-		r.lent[93].reset()
-		put(name_, lend(&r.lent[93], go_name))
+		r.lent[101].reset()
+		put(name_, lend(&r.lent[101], go_name))
 		return err
 	})
 }
@@ -1103,8 +1223,8 @@ func baton_sweeps(session_ C.BatonRoom, out_ *C.BatonSweep, capacity_ C.size_t, 
 		lists := &r.lists
 		to := listOf(out_, capacity_, count_)
 		lists.sweeps_out = r.Sweeps(lists.sweeps_out[:0])
-		r.lent[95].reset()
-		give(to, lists.sweeps_out, func(v peer.Sweep) C.BatonSweep { return cSweep(&r.lent[95], v) })
+		r.lent[103].reset()
+		give(to, lists.sweeps_out, func(v peer.Sweep) C.BatonSweep { return cSweep(&r.lent[103], v) })
 		return err
 	})
 }
@@ -1127,8 +1247,8 @@ func baton_changes(session_ C.BatonRoom, out_ *C.BatonChange, capacity_ C.size_t
 		if len(lists.changes_out) == 0 {
 			lists.changes_out = r.Changes(lists.changes_out[:0])
 		}
-		r.lent[98].reset()
-		give(to, lists.changes_out, func(v peer.Change) C.BatonChange { return cChange(&r.lent[98], v) })
+		r.lent[106].reset()
+		give(to, lists.changes_out, func(v peer.Change) C.BatonChange { return cChange(&r.lent[106], v) })
 		empty(&lists.changes_out)
 		return err
 	})
@@ -1194,8 +1314,8 @@ func baton_grips(session_ C.BatonRoom, ours_ *C.const_BatonGrip, our_count_ C.si
 			lists.grips_out, err = r.Grips(lists.grips_ours, lists.grips_out[:0])
 			lists.grips_err = err
 		}
-		r.lent[104].reset()
-		give(to, lists.grips_out, func(v peer.Grip) C.BatonGrip { return cGrip(&r.lent[104], v) })
+		r.lent[112].reset()
+		give(to, lists.grips_out, func(v peer.Grip) C.BatonGrip { return cGrip(&r.lent[112], v) })
 		empty(&lists.grips_out)
 		return lists.grips_err
 	})
@@ -1211,8 +1331,8 @@ func baton_impacts(session_ C.BatonRoom, solved_ *C.const_BatonImpact, solved_co
 			lists.impacts_out, err = r.Impacts(lists.impacts_solved, lists.impacts_out[:0])
 			lists.impacts_err = err
 		}
-		r.lent[105].reset()
-		give(to, lists.impacts_out, func(v peer.Impact) C.BatonImpact { return cImpact(&r.lent[105], v) })
+		r.lent[113].reset()
+		give(to, lists.impacts_out, func(v peer.Impact) C.BatonImpact { return cImpact(&r.lent[113], v) })
 		empty(&lists.impacts_out)
 		return lists.impacts_err
 	})
@@ -1251,7 +1371,7 @@ func baton_new_hand(world_ C.BatonRoom, hand_ *C.BatonHand) C.BatonResult {
 		*need(hand_, "hand") = 0
 		var go_hand handHandle
 		go_hand = r.NewHand()
-		r.lent[109].reset()
+		r.lent[117].reset()
 		put(hand_, C.BatonHand(go_hand))
 		return err
 	})
@@ -1265,7 +1385,7 @@ func baton_hands(world_ C.BatonRoom, left_ *C.BatonHand, right_ *C.BatonHand) C.
 		*need(right_, "right") = 0
 		var go_right handHandle
 		go_left, go_right = r.Hands()
-		r.lent[110].reset()
+		r.lent[118].reset()
 		put(left_, C.BatonHand(go_left))
 		put(right_, C.BatonHand(go_right))
 		return err
@@ -1296,8 +1416,8 @@ func baton_hand_holding(hand_ C.BatonHand, object_ *C.BatonObjectId) C.BatonResu
 		need(object_, "object")
 		var go_object peer.ObjectID
 		go_object, _ = r.Holding()
-		r.lent[113].reset()
-		put(object_, cObjectId(&r.lent[113], go_object))
+		r.lent[121].reset()
+		put(object_, cObjectId(&r.lent[121], go_object))
 		return err
 	})
 }
@@ -1355,8 +1475,8 @@ func baton_footing(world_ C.BatonRoom, object_ C.BatonObjectId, footing_ *C.Bato
 		var go_footing physics.Footing
 		go_object := goObjectId(object_)
 		go_footing = r.Footing(go_object)
-		r.lent[119].reset()
-		put(footing_, cFooting(&r.lent[119], go_footing))
+		r.lent[127].reset()
+		put(footing_, cFooting(&r.lent[127], go_footing))
 		return err
 	})
 }
@@ -1368,7 +1488,7 @@ func baton_body(world_ C.BatonRoom, object_ C.BatonObjectId, body_ *C.BatonBodyI
 		var go_body physics.BodyID
 		go_object := goObjectId(object_)
 		go_body = r.Body(go_object)
-		r.lent[120].reset()
+		r.lent[128].reset()
 		put(body_, C.BatonBodyId(go_body))
 		return err
 	})
@@ -1381,7 +1501,7 @@ func baton_joint(world_ C.BatonRoom, object_ C.BatonObjectId, joint_ *C.BatonJoi
 		var go_joint physics.JointID
 		go_object := goObjectId(object_)
 		go_joint = r.Joint(go_object)
-		r.lent[121].reset()
+		r.lent[129].reset()
 		put(joint_, C.BatonJointId(go_joint))
 		return err
 	})
@@ -1394,8 +1514,8 @@ func baton_object(world_ C.BatonRoom, body_ C.BatonBodyId, object_ *C.BatonObjec
 		var go_object peer.ObjectID
 		go_body := physics.BodyID(body_)
 		go_object, _ = r.Object(go_body)
-		r.lent[122].reset()
-		put(object_, cObjectId(&r.lent[122], go_object))
+		r.lent[130].reset()
+		put(object_, cObjectId(&r.lent[130], go_object))
 		return err
 	})
 }
@@ -1407,7 +1527,7 @@ func baton_add_body(world_ C.BatonRoom, def_ *C.const_BatonBodyDef, body_ *C.Bat
 		var go_body physics.BodyID
 		go_def := goBodyDef(*need(def_, "def"))
 		go_body, err = r.AddBody(go_def)
-		r.lent[123].reset()
+		r.lent[131].reset()
 		put(body_, C.BatonBodyId(go_body))
 		return err
 	})
@@ -1420,7 +1540,7 @@ func baton_add_prop(world_ C.BatonRoom, def_ *C.const_BatonBodyDef, body_ *C.Bat
 		var go_body physics.BodyID
 		go_def := goBodyDef(*need(def_, "def"))
 		go_body, err = r.AddProp(go_def)
-		r.lent[124].reset()
+		r.lent[132].reset()
 		put(body_, C.BatonBodyId(go_body))
 		return err
 	})
@@ -1433,8 +1553,8 @@ func baton_states(world_ C.BatonRoom, bodies_ *C.const_BatonBodyId, count_ C.siz
 		to := listOf(states_, count_, new(C.size_t))
 		lists.states_bodies = gather(lists.states_bodies[:0], items(bodies_, count_, "bodies"), func(v C.const_BatonBodyId) physics.BodyID { return physics.BodyID(v) })
 		lists.states_states = r.States(lists.states_bodies, lists.states_states[:0])
-		r.lent[125].reset()
-		give(to, lists.states_states, func(v geom.State) C.BatonState { return cState(&r.lent[125], v) })
+		r.lent[133].reset()
+		give(to, lists.states_states, func(v geom.State) C.BatonState { return cState(&r.lent[133], v) })
 		return err
 	})
 }
@@ -1446,8 +1566,8 @@ func baton_engine_describe(world_ C.BatonRoom, body_ C.BatonBodyId, def_ *C.Bato
 		var go_def physics.BodyDef
 		go_body := physics.BodyID(body_)
 		go_def, err = r.Describe(go_body)
-		r.lent[129].reset()
-		put(def_, cBodyDef(&r.lent[129], go_def))
+		r.lent[137].reset()
+		put(def_, cBodyDef(&r.lent[137], go_def))
 		return err
 	})
 }
@@ -1459,8 +1579,8 @@ func baton_engine_contacts(world_ C.BatonRoom, body_ C.BatonBodyId, out_ *C.Bato
 		to := listOf(out_, capacity_, count_)
 		go_body := physics.BodyID(body_)
 		lists.engine_contacts_out = r.Contacts(go_body, lists.engine_contacts_out[:0])
-		r.lent[130].reset()
-		give(to, lists.engine_contacts_out, func(v physics.Contact) C.BatonContact { return cContact(&r.lent[130], v) })
+		r.lent[138].reset()
+		give(to, lists.engine_contacts_out, func(v physics.Contact) C.BatonContact { return cContact(&r.lent[138], v) })
 		return err
 	})
 }
@@ -1527,7 +1647,7 @@ func baton_add_joint(world_ C.BatonRoom, a_ C.BatonBodyId, b_ C.BatonBodyId, def
 		go_b := physics.BodyID(b_)
 		go_def := goJointDef(*need(def_, "def"))
 		go_joint, err = r.AddJoint(go_a, go_b, go_def)
-		r.lent[138].reset()
+		r.lent[146].reset()
 		put(joint_, C.BatonJointId(go_joint))
 		return err
 	})
@@ -1558,7 +1678,7 @@ func baton_broken_joints(world_ C.BatonRoom, out_ *C.BatonJointId, capacity_ C.s
 		lists := &r.lists
 		to := listOf(out_, capacity_, count_)
 		lists.broken_joints_out = r.BrokenJoints(lists.broken_joints_out[:0])
-		r.lent[141].reset()
+		r.lent[149].reset()
 		give(to, lists.broken_joints_out, func(v physics.JointID) C.BatonJointId { return C.BatonJointId(v) })
 		return err
 	})
@@ -1582,7 +1702,7 @@ func baton_joint_position(world_ C.BatonRoom, joint_ C.BatonJointId, position_ *
 		var go_position float32
 		go_joint := physics.JointID(joint_)
 		go_position = r.JointPosition(go_joint)
-		r.lent[143].reset()
+		r.lent[151].reset()
 		put(position_, C.float(go_position))
 		return err
 	})
@@ -1597,9 +1717,9 @@ func baton_joint_force(world_ C.BatonRoom, joint_ C.BatonJointId, force_ *C.Bato
 		var go_torque geom.Vec3
 		go_joint := physics.JointID(joint_)
 		go_force, go_torque = r.JointForce(go_joint)
-		r.lent[144].reset()
-		put(force_, cVec3(&r.lent[144], go_force))
-		put(torque_, cVec3(&r.lent[144], go_torque))
+		r.lent[152].reset()
+		put(force_, cVec3(&r.lent[152], go_force))
+		put(torque_, cVec3(&r.lent[152], go_torque))
 		return err
 	})
 }
@@ -1613,8 +1733,8 @@ func baton_cast_ray(world_ C.BatonRoom, from_ C.BatonVec3, translation_ C.BatonV
 		go_translation := goVec3(translation_)
 		go_filter := goQueryFilter(optional(filter_))
 		go_hit, err = r.CastRay(go_from, go_translation, go_filter)
-		r.lent[145].reset()
-		put(hit_, cHit(&r.lent[145], go_hit))
+		r.lent[153].reset()
+		put(hit_, cHit(&r.lent[153], go_hit))
 		return err
 	})
 }
@@ -1629,8 +1749,8 @@ func baton_cast_shape(world_ C.BatonRoom, shape_ *C.const_BatonShape, from_ *C.c
 		go_translation := goVec3(translation_)
 		go_filter := goQueryFilter(optional(filter_))
 		go_hit, err = r.CastShape(go_shape, go_from, go_translation, go_filter)
-		r.lent[146].reset()
-		put(hit_, cHit(&r.lent[146], go_hit))
+		r.lent[154].reset()
+		put(hit_, cHit(&r.lent[154], go_hit))
 		return err
 	})
 }
@@ -1646,8 +1766,8 @@ func baton_cast_turning(world_ C.BatonRoom, shape_ *C.const_BatonShape, from_ *C
 		go_turn := goVec3(turn_)
 		go_filter := goQueryFilter(optional(filter_))
 		go_hit, err = r.CastTurning(go_shape, go_from, go_translation, go_turn, go_filter)
-		r.lent[147].reset()
-		put(hit_, cHit(&r.lent[147], go_hit))
+		r.lent[155].reset()
+		put(hit_, cHit(&r.lent[155], go_hit))
 		return err
 	})
 }
@@ -1661,7 +1781,7 @@ func baton_overlap(world_ C.BatonRoom, shape_ *C.const_BatonShape, at_ *C.const_
 		go_at := goPose(*need(at_, "at"))
 		go_filter := goQueryFilter(optional(filter_))
 		lists.overlap_out, err = r.Overlap(go_shape, go_at, go_filter, lists.overlap_out[:0])
-		r.lent[148].reset()
+		r.lent[156].reset()
 		if err != nil {
 			lists.overlap_out = lists.overlap_out[:0]
 			return err
@@ -1677,8 +1797,8 @@ func baton_contact_events(world_ C.BatonRoom, out_ *C.BatonContactEvent, capacit
 		lists := &r.lists
 		to := listOf(out_, capacity_, count_)
 		lists.contact_events_out = r.ContactEvents(lists.contact_events_out[:0])
-		r.lent[149].reset()
-		give(to, lists.contact_events_out, func(v physics.ContactEvent) C.BatonContactEvent { return cContactEvent(&r.lent[149], v) })
+		r.lent[157].reset()
+		give(to, lists.contact_events_out, func(v physics.ContactEvent) C.BatonContactEvent { return cContactEvent(&r.lent[157], v) })
 		return err
 	})
 }
@@ -1797,6 +1917,8 @@ func goNetwork(c C.BatonNetwork) (g peer.Network) {
 	g.Referee = bool(c.referee)
 	g.RelayOnly = bool(c.relay_only)
 	g.AnyInterface = bool(c.any_interface)
+	g.Watcher = bool(c.watcher)
+	unused(c.reserved_57[:], "network.reserved_57")
 	unused(c.reserved[:], "network.reserved")
 	return g
 }
@@ -1812,6 +1934,7 @@ func cNetwork(a *arena, g peer.Network) (c C.BatonNetwork) {
 	c.referee = C.bool(g.Referee)
 	c.relay_only = C.bool(g.RelayOnly)
 	c.any_interface = C.bool(g.AnyInterface)
+	c.watcher = C.bool(g.Watcher)
 	return c
 }
 
@@ -1873,7 +1996,9 @@ func goMember(c C.BatonMember) (g peer.Member) {
 	g.Route = small[peer.Route](uint32(c.route), "member.route")
 	g.Referee = bool(c.referee)
 	g.Hub = bool(c.hub)
-	unused(c.reserved_33[:], "member.reserved_33")
+	g.Watcher = bool(c.watcher)
+	g.NoKick = bool(c.no_kick)
+	unused(c.reserved_35[:], "member.reserved_35")
 	unused(c.reserved[:], "member.reserved")
 	return g
 }
@@ -1884,6 +2009,8 @@ func cMember(a *arena, g peer.Member) (c C.BatonMember) {
 	c.route = C.uint32_t(g.Route)
 	c.referee = C.bool(g.Referee)
 	c.hub = C.bool(g.Hub)
+	c.watcher = C.bool(g.Watcher)
+	c.no_kick = C.bool(g.NoKick)
 	return c
 }
 
@@ -1969,6 +2096,75 @@ func cStats(a *arena, g peer.Stats) (c C.BatonStats) {
 	c.contested_grabs = C.uint64_t(g.ContestedGrabs)
 	c.damaged = C.uint64_t(g.Damaged)
 	c.refused = C.uint64_t(g.Refused)
+	return c
+}
+
+func goListingProperty(c C.BatonListingProperty) (g listingProperty) {
+	g.Key = string(text(c.key, "listing_property.key"))
+	g.Value = string(text(c.value, "listing_property.value"))
+	return g
+}
+
+func cListingProperty(a *arena, g listingProperty) (c C.BatonListingProperty) {
+	c.key = lend(a, g.Key).data
+	c.value = lend(a, g.Value).data
+	return c
+}
+
+func goListing(c C.BatonListing) (g listing) {
+	g.Code = string(C.GoString(c.code))
+	g.Players = int(c.players)
+	g.Watchers = int(c.watchers)
+	g.Size = int(c.size)
+	g.Listed = bool(c.listed)
+	g.Locked = bool(c.locked)
+	g.Properties = gather(nil, items(c.properties, c.property_count, "listing.properties"), func(v C.BatonListingProperty) listingProperty { return goListingProperty(v) })
+	unused(c.reserved[:], "listing.reserved")
+	return g
+}
+
+func cListing(a *arena, g listing) (c C.BatonListing) {
+	c.code = lend(a, g.Code).data
+	c.players = C.int32_t(g.Players)
+	c.watchers = C.int32_t(g.Watchers)
+	c.size = C.int32_t(g.Size)
+	c.listed = C.bool(g.Listed)
+	c.locked = C.bool(g.Locked)
+	c.properties, c.property_count = lendAll(a, g.Properties, func(v listingProperty) C.BatonListingProperty { return cListingProperty(a, v) })
+	return c
+}
+
+func goQuery(c C.BatonQuery) (g query) {
+	g.Properties = gather(nil, items(c.properties, c.property_count, "query.properties"), func(v C.BatonListingProperty) listingProperty { return goListingProperty(v) })
+	g.Size = int(c.size)
+	g.Vacant = bool(c.vacant)
+	g.After = string(C.GoString(c.after))
+	g.Limit = int(c.limit)
+	unused(c.reserved[:], "query.reserved")
+	return g
+}
+
+func cQuery(a *arena, g query) (c C.BatonQuery) {
+	c.properties, c.property_count = lendAll(a, g.Properties, func(v listingProperty) C.BatonListingProperty { return cListingProperty(a, v) })
+	c.size = C.int32_t(g.Size)
+	c.vacant = C.bool(g.Vacant)
+	c.after = lend(a, g.After).data
+	c.limit = C.int32_t(g.Limit)
+	return c
+}
+
+func goPage(c C.BatonPage) (g page) {
+	g.Rooms = gather(nil, items(c.rooms, c.room_count, "page.rooms"), func(v C.BatonListing) listing { return goListing(v) })
+	g.Next = string(text(c.next, "page.next"))
+	g.Total = int(c.total)
+	unused(c.reserved[:], "page.reserved")
+	return g
+}
+
+func cPage(a *arena, g page) (c C.BatonPage) {
+	c.rooms, c.room_count = lendAll(a, g.Rooms, func(v listing) C.BatonListing { return cListing(a, v) })
+	c.next = lend(a, g.Next).data
+	c.total = C.int32_t(g.Total)
 	return c
 }
 
@@ -2251,6 +2447,7 @@ func goEvent(c C.BatonEvent) (g peer.Event) {
 	g.Key = string(borrow(c.key, "event.key"))
 	g.Value = copyIn(c.value, "event.value")
 	g.Old = copyIn(c.old, "event.old")
+	g.By = peer.ID(c.by)
 	unused(c.reserved[:], "event.reserved")
 	return g
 }
@@ -2263,6 +2460,7 @@ func cEvent(a *arena, g peer.Event) (c C.BatonEvent) {
 	c.key = lend(a, g.Key)
 	c.value = lend(a, g.Value)
 	c.old = lend(a, g.Old)
+	c.by = C.BatonPeerId(g.By)
 	return c
 }
 

@@ -6,9 +6,10 @@ import (
 )
 
 type (
-	roomHandle uint64
-	handHandle uint64
-	saveHandle uint64
+	roomHandle   uint64
+	handHandle   uint64
+	saveHandle   uint64
+	searchHandle uint64
 )
 
 // All kinds of handle share one count, so that none passes for another.

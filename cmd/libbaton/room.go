@@ -63,11 +63,18 @@ func (v *visit) start(joined *peer.Session, err error) error {
 }
 
 func (library) Join(url string, config peer.Config, engine *physics.Config) roomHandle {
+	return enter(config, engine, func(ctx context.Context, config peer.Config) (*peer.Session, error) {
+		return peer.Join(ctx, url, config)
+	})
+}
+
+// enter starts on one of the ways into a room.
+func enter(config peer.Config, engine *physics.Config, way func(context.Context, peer.Config) (*peer.Session, error)) roomHandle {
 	v := newVisit(&config, engine)
 	ctx, cancel := context.WithCancel(context.Background())
 	v.cancel, v.unusable = cancel, errJoining
 	v.joining.Go(func() {
-		err := attempt(func() error { return v.start(peer.Join(ctx, url, config)) })
+		err := attempt(func() error { return v.start(way(ctx, config)) })
 		v.mu.Lock()
 		defer v.mu.Unlock()
 		v.unusable = err

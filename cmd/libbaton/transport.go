@@ -14,8 +14,9 @@ import (
 
 const maxWaitingPackets = 4096
 
-// maxWithHubs leaves room for the 256 players of a hub, for standbys, and for those who are leaving.
-const maxWithHubs = 300
+// A mesh has up to maxWatchers beside its players. maxWithHubs leaves room for the 256 players and
+// 64 watchers of a hub, for standbys, and for those who are leaving.
+const maxWatchers, maxWithHubs = 8, 364
 
 type packet struct {
 	Peer peer.ID
@@ -70,6 +71,11 @@ func (library) New(self peer.ID, config peer.Config, engine *physics.Config) (ro
 
 func (r wired) SetMembers(members []peer.Member) {
 	most := peer.MaxPeers
+	for _, m := range members {
+		if m.Watcher && most < peer.MaxPeers+maxWatchers {
+			most++
+		}
+	}
 	if slices.ContainsFunc(members, func(m peer.Member) bool { return m.Hub }) {
 		most = maxWithHubs
 	}

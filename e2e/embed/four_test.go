@@ -29,6 +29,7 @@ func buildCSharp(t *testing.T, project string) []string {
 }
 
 func TestNativeCSharp(t *testing.T) {
+	t.Setenv("BATON_TEST_LOBBY", roomAt(serve(t), "csharp"))
 	mustRun(t, append(buildCSharp(t, "Tests"), checkout.Path("cmd/libbaton"))...)
 }
 

@@ -42,6 +42,8 @@ namespace Baton
         Incompatible = 26,
         /// <summary>The last who had all of the room left while it was arriving.</summary>
         Partial = 27,
+        /// <summary>We only watch, or our token does not let us kick.</summary>
+        NotAllowed = 28,
         /// <summary>Joining. The signaling server has yet to answer.</summary>
         Joining = 48,
         /// <summary>It did not. It is worth joining again.</summary>
@@ -52,6 +54,11 @@ namespace Baton
         /// <summary>The room token is missing, false or expired.</summary>
         Token = 52,
         Refused = 53,
+        /// <summary>No room has the code, or a watcher's quick match found none.</summary>
+        NoRoom = 54,
+        Locked = 55,
+        /// <summary>This player was kicked out of the room, and must wait.</summary>
+        Barred = 56,
     }
 
     /// <summary>One visit of one player. Zero is nobody.</summary>

@@ -25,6 +25,14 @@ namespace Baton
         [DllImport(Library)] internal static extern Result baton_member(ulong @room, PeerId @peer, void* @member);
         [DllImport(Library)] internal static extern Result baton_set_viewpoint(ulong @room, Vec3 @position, float @radius);
         [DllImport(Library)] internal static extern Result baton_set_token(ulong @room, void* @token);
+        [DllImport(Library)] internal static extern Result baton_create_room(void* @url, void* @listing, void* @config, void* @physics, void* @room);
+        [DllImport(Library)] internal static extern Result baton_join_code(void* @url, void* @code, void* @config, void* @physics, void* @room);
+        [DllImport(Library)] internal static extern Result baton_quick_match(void* @url, void* @query, void* @config, void* @physics, void* @room);
+        [DllImport(Library)] internal static extern Result baton_list_rooms(void* @url, void* @query, void* @config, void* @search);
+        [DllImport(Library)] internal static extern Result baton_search_page(ulong @search, void* @page);
+        [DllImport(Library)] internal static extern Result baton_search_free(ulong @search);
+        [DllImport(Library)] internal static extern Result baton_listing(ulong @room, void* @listing);
+        [DllImport(Library)] internal static extern Result baton_set_listing(ulong @room, void* @listing);
         [DllImport(Library)] internal static extern Result baton_new(PeerId @self, void* @config, void* @physics, void* @room);
         [DllImport(Library)] internal static extern Result baton_set_members(ulong @room, void* @members, nint @count);
         [DllImport(Library)] internal static extern Result baton_deliver(ulong @room, PeerId @from, Bytes @packet);

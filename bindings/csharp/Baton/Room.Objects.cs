@@ -5,7 +5,7 @@ namespace Baton
 {
     public abstract unsafe partial class Room
     {
-        readonly Listing<View> views = new Listing<View>(baton_draw);
+        readonly ListBuffer<View> views = new ListBuffer<View>(baton_draw);
 
         /// <summary>Enters a scene object, which every peer makes with the same call. It needs JoinStatus Ok, but not Ready.</summary>
         public ObjectId Declare(string name, in Def def)

@@ -24,9 +24,9 @@ namespace Baton
 
     public abstract unsafe partial class Room
     {
-        readonly Listing<Message> messages = new Listing<Message>((s, _, p, n, count) => baton_messages(s, p, n, count));
-        readonly Listing<Fact> facts = new Listing<Fact>((s, _, p, n, count) => baton_facts(s, p, n, count));
-        Listing<Bytes> keys;
+        readonly ListBuffer<Message> messages = new ListBuffer<Message>((s, _, p, n, count) => baton_messages(s, p, n, count));
+        readonly ListBuffer<Fact> facts = new ListBuffer<Fact>((s, _, p, n, count) => baton_facts(s, p, n, count));
+        ListBuffer<Bytes> keys;
         Scope keysOf;
 
         /// <summary>Sets a property. Only a change is sent, so this may be called every frame.</summary>
@@ -65,7 +65,7 @@ namespace Baton
         public ReadOnlySpan<Bytes> Properties(Scope scope)
         {
             keysOf = scope;
-            keys ??= new Listing<Bytes>((s, _, p, n, count) =>
+            keys ??= new ListBuffer<Bytes>((s, _, p, n, count) =>
             {
                 Scope asked = keysOf;
                 return baton_properties(s, &asked, p, n, count);

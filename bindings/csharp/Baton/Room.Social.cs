@@ -34,8 +34,8 @@ namespace Baton
 
     public abstract unsafe partial class Room
     {
-        readonly Listing<Skeleton> skeletons = new Listing<Skeleton>(baton_skeletons);
-        readonly Listing<VoiceFrame> speech = new Listing<VoiceFrame>(baton_hear);
+        readonly ListBuffer<Skeleton> skeletons = new ListBuffer<Skeleton>(baton_skeletons);
+        readonly ListBuffer<VoiceFrame> speech = new ListBuffer<VoiceFrame>(baton_hear);
 
         /// <summary>Is SetAvatar with fingers, and up to 16 tracked points. Every pose is in the world. A hand has Skeleton.HandJoints, or none.</summary>
         public Result SetSkeleton(Avatar avatar, ReadOnlySpan<Pose> leftJoints, ReadOnlySpan<Pose> rightJoints, ReadOnlySpan<Pose> points = default)

@@ -12,19 +12,17 @@ namespace Baton
     {
         internal readonly ulong Handle;
 
-        readonly Listing<RoomEvent> events = new Listing<RoomEvent>((s, _, p, n, count) => baton_events(s, p, n, count));
-        readonly Listing<Link> links = new Listing<Link>((s, _, p, n, count) => baton_links(s, p, n, count));
-        readonly Listing<Member> members = new Listing<Member>((s, _, p, n, count) => baton_members(s, p, n, count));
-        readonly Listing<Avatar> avatars = new Listing<Avatar>(baton_avatars);
-        readonly Listing<StateUpdate> updates = new Listing<StateUpdate>((s, _, p, n, count) => baton_state_updates(s, p, n, count));
-        readonly Listing<Packet> outgoing = new Listing<Packet>((s, _, p, n, count) => baton_outgoing(s, p, n, count));
+        readonly ListBuffer<RoomEvent> events = new ListBuffer<RoomEvent>((s, _, p, n, count) => baton_events(s, p, n, count));
+        readonly ListBuffer<Link> links = new ListBuffer<Link>((s, _, p, n, count) => baton_links(s, p, n, count));
+        readonly ListBuffer<Member> members = new ListBuffer<Member>((s, _, p, n, count) => baton_members(s, p, n, count));
+        readonly ListBuffer<Avatar> avatars = new ListBuffer<Avatar>(baton_avatars);
+        readonly ListBuffer<StateUpdate> updates = new ListBuffer<StateUpdate>((s, _, p, n, count) => baton_state_updates(s, p, n, count));
+        readonly ListBuffer<Packet> outgoing = new ListBuffer<Packet>((s, _, p, n, count) => baton_outgoing(s, p, n, count));
         bool disposed;
 
-        /// <summary>Joins a URL, or with an id for ourselves, opens on the game's transport.</summary>
-        private protected Room(string url, PeerId? self, Config config, PhysicsConfig? physics)
+        private protected Room(Entrance enter, Config config, PhysicsConfig? physics)
         {
-            if (sizeof(nint) != 8 || baton_abi_version() != AbiVersion)
-                throw new BatonException(Result.Version, $"this binding needs a 64-bit libbaton of ABI version {AbiVersion}");
+            CheckLibrary();
             config ??= new Config();
             Axes = config.Axes;
             Scratch scratch = Scratch.Fresh();
@@ -32,8 +30,14 @@ namespace Baton
             PhysicsConfig engine = Axes.Flip(physics.GetValueOrDefault());
             PhysicsConfig* builtIn = physics.HasValue ? &engine : null;
             ulong handle;
-            (self.HasValue ? baton_new(self.Value, &native, builtIn, &handle) : baton_join(scratch.CString(url), &native, builtIn, &handle)).Must();
+            enter(scratch, &native, builtIn, &handle).Must();
             Handle = handle;
+        }
+
+        internal static void CheckLibrary()
+        {
+            if (sizeof(nint) != 8 || baton_abi_version() != AbiVersion)
+                throw new BatonException(Result.Version, $"this binding needs a 64-bit libbaton of ABI version {AbiVersion}");
         }
 
         public Axes Axes { get; }
@@ -61,6 +65,24 @@ namespace Baton
                 baton_stats(Handle, &stats).InPlay();
                 return stats;
             }
+        }
+
+        /// <summary>A copy of the room's, with our own changes. Its Code is empty unless we are in a lobby's room. Reading it allocates.</summary>
+        public Listing Listing
+        {
+            get
+            {
+                NativeListing native = default;
+                baton_listing(Handle, &native).InPlay();
+                return Listing.From(native);
+            }
+        }
+
+        /// <summary>Changes whichever of Listed, Locked and the Properties differ. If the server refuses, a Problem says so, and the change is undone.</summary>
+        public Result SetListing(Listing listing)
+        {
+            NativeListing native = listing.ToNative(Scratch.Fresh());
+            return baton_set_listing(Handle, &native).InPlay();
         }
 
         public PeerId Self => Status.Self;
@@ -145,14 +167,21 @@ namespace Baton
         public Result SetMembers(ReadOnlySpan<(PeerId Id, string Name, bool Referee)> members) => SetMembers(members, default);
 
         /// <summary>The same, for a room that has hubs.</summary>
-        public Result SetMembers(ReadOnlySpan<(PeerId Id, string Name, bool Referee)> members, ReadOnlySpan<PeerId> hubs)
+        public Result SetMembers(ReadOnlySpan<(PeerId Id, string Name, bool Referee)> members, ReadOnlySpan<PeerId> hubs) => SetMembers(members, hubs, default, default);
+
+        /// <summary>The same, and says which of the members only watch, and which may not kick.</summary>
+        public Result SetMembers(ReadOnlySpan<(PeerId Id, string Name, bool Referee)> members, ReadOnlySpan<PeerId> hubs, ReadOnlySpan<PeerId> watchers, ReadOnlySpan<PeerId> noKick)
         {
             Scratch scratch = Scratch.Fresh();
             Member* native = scratch.Take<Member>(members.Length + hubs.Length);
             for (int i = 0; i < hubs.Length; i++)
                 native[members.Length + i] = new Member { Id = hubs[i], Hub = true, Route = Route.Direct };
             for (int i = 0; i < members.Length; i++)
+            {
                 native[i] = new Member { Id = members[i].Id, Name = scratch.Text(members[i].Name), Referee = members[i].Referee, Route = Route.Direct };
+                foreach (PeerId id in watchers) native[i].Watcher |= id == members[i].Id;
+                foreach (PeerId id in noKick) native[i].NoKick |= id == members[i].Id;
+            }
             return baton_set_members(Handle, native, members.Length + hubs.Length).InPlay();
         }
 

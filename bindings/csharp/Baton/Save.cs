@@ -25,7 +25,7 @@ namespace Baton
             return new Save(save);
         }
 
-        public byte[] ToArray() => new Listing<byte>((s, _, p, n, count) => baton_save_write(s, p, n, count)).Read(Handle).ToArray();
+        public byte[] ToArray() => new ListBuffer<byte>((s, _, p, n, count) => baton_save_write(s, p, n, count)).Read(Handle).ToArray();
 
         /// <summary>It is atomic: the file holds the old save or the new one, whole.</summary>
         public void WriteFile(string path) => baton_save_write_file(Handle, Scratch.Fresh().CString(path)).Must();

@@ -9,32 +9,44 @@ namespace Baton
     /// </summary>
     public sealed unsafe class Session : Room
     {
-        readonly Listing<Sweep> sweeps = new Listing<Sweep>((s, _, p, n, count) => baton_sweeps(s, p, n, count));
-        readonly Listing<Change> changes = new Listing<Change>((s, _, p, n, count) => baton_changes(s, p, n, count));
-        readonly Listing<ObjectId> taken;
-        readonly Listing<Grip> grips;
-        readonly Listing<Impact> impacts;
+        readonly ListBuffer<Sweep> sweeps = new ListBuffer<Sweep>((s, _, p, n, count) => baton_sweeps(s, p, n, count));
+        readonly ListBuffer<Change> changes = new ListBuffer<Change>((s, _, p, n, count) => baton_changes(s, p, n, count));
+        readonly ListBuffer<ObjectId> taken;
+        readonly ListBuffer<Grip> grips;
+        readonly ListBuffer<Impact> impacts;
         // The list that the call in progress was given.
         void* given;
         int givenCount;
 
-        Session(string url, PeerId? self, Config config) : base(url, self, config, null)
+        Session(Entrance enter, Config config) : base(enter, config, null)
         {
-            taken = new Listing<ObjectId>((s, _, p, n, count) =>
+            taken = new ListBuffer<ObjectId>((s, _, p, n, count) =>
             {
                 Result result = baton_contacts(s, given, givenCount, p, n, count);
                 givenCount = 0; // a second try only fetches what the first took
                 return result;
             });
-            grips = new Listing<Grip>((s, _, p, n, count) => baton_grips(s, given, givenCount, p, n, count));
-            impacts = new Listing<Impact>((s, _, p, n, count) => baton_impacts(s, given, givenCount, p, n, count));
+            grips = new ListBuffer<Grip>((s, _, p, n, count) => baton_grips(s, given, givenCount, p, n, count));
+            impacts = new ListBuffer<Impact>((s, _, p, n, count) => baton_impacts(s, given, givenCount, p, n, count));
         }
 
         /// <summary>Starts to enter a room, and returns at once. Poll <see cref="Room.JoinStatus"/>.</summary>
-        public static Session Join(string url, Config config = null) => new Session(url, null, config);
+        public static Session Join(string url, Config config = null) => new Session(Entrances.Join(url), config);
+
+        /// <summary>Is Join for a new room in a lobby, which has the URL of a room. Its Listing has the code.</summary>
+        public static Session CreateRoom(string url, Listing listing = default, Config config = null) =>
+            new Session(Entrances.CreateRoom(url, listing), config);
+
+        /// <summary>Is Join for a lobby's room by its code, as a player typed it: case, spaces and dashes do not matter.</summary>
+        public static Session JoinCode(string url, string code, Config config = null) =>
+            new Session(Entrances.JoinCode(url, code), config);
+
+        /// <summary>Is Join for the fullest of a lobby's rooms that fits and has a seat, or else a new one like the query.</summary>
+        public static Session QuickMatch(string url, Query query = default, Config config = null) =>
+            new Session(Entrances.QuickMatch(url, query), config);
 
         /// <summary>Is Join on the game's own transport. The id must be random, and never used before.</summary>
-        public static Session New(PeerId self, Config config = null) => new Session(null, self, config);
+        public static Session New(PeerId self, Config config = null) => new Session(Entrances.New(self), config);
 
         /// <summary>Takes in what has arrived. Give each tick the time at which it was due.</summary>
         public Result Tick(double now) => baton_tick(Handle, now).InPlay();

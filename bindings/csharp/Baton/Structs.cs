@@ -70,7 +70,11 @@ namespace Baton
         public bool RelayOnly;
         /// <summary>Offers all our addresses, though the URL is on loopback.</summary>
         public bool AnyInterface;
-        fixed uint reserved[12];
+        fixed byte reservedPadding[1];
+        /// <summary>Asks only to watch, whatever a token allows.</summary>
+        public bool Watcher;
+        fixed byte reserved57[3];
+        fixed uint reserved[11];
     }
 
     /// <summary>Says how to reach the room. The default contacts only the signaling server and what that names. Any pointer may be NULL.</summary>
@@ -96,6 +100,8 @@ namespace Baton
         public bool RelayOnly;
         /// <summary>Offers all our addresses, though the URL is on loopback.</summary>
         public bool AnyInterface;
+        /// <summary>Asks only to watch, whatever a token allows.</summary>
+        public bool Watcher;
 
         internal NativeNetwork ToNative(Scratch scratch, Axes axes) => new NativeNetwork
         {
@@ -109,6 +115,7 @@ namespace Baton
             Referee = Referee,
             RelayOnly = RelayOnly,
             AnyInterface = AnyInterface,
+            Watcher = Watcher,
         };
     }
 
@@ -205,7 +212,11 @@ namespace Baton
         fixed byte reservedPadding[3];
         /// <summary>For baton_set_members: it is no player, but a hub.</summary>
         public bool Hub;
-        fixed byte reserved33[3];
+        /// <summary>It has no player's seat, and can change nothing. It may send messages, and speak.</summary>
+        public bool Watcher;
+        /// <summary>Its token does not let it kick.</summary>
+        public bool NoKick;
+        fixed byte reserved35[1];
         fixed uint reserved[3];
     }
 
@@ -268,6 +279,60 @@ namespace Baton
         public ulong Damaged;
         public ulong Refused;
         fixed uint reserved[18];
+    }
+
+    /// <summary>Text of the game's own. A listing has up to 16, of 1,024 bytes in all.</summary>
+    internal unsafe partial struct NativeListingProperty
+    {
+        public byte* Key;
+        public byte* Value;
+    }
+
+    /// <summary>Describes a room of a lobby's.</summary>
+    internal unsafe partial struct NativeListing
+    {
+        /// <summary>Like "K7WM-4RXH". The server sets it, and the two counts.</summary>
+        public byte* Code;
+        public int Players;
+        public int Watchers;
+        /// <summary>The most players, from 2 to 256, for good. The default is the server's: 16.</summary>
+        public int Size;
+        /// <summary>It is in lists, and found by quick match. Otherwise it takes the code.</summary>
+        public bool Listed;
+        /// <summary>Nobody else gets in.</summary>
+        public bool Locked;
+        internal NativeListingProperty* Properties;
+        public nint PropertyCount;
+        fixed uint reserved[8];
+    }
+
+    /// <summary>Picks among the listed rooms that have our game. The default takes them all.</summary>
+    internal unsafe partial struct NativeQuery
+    {
+        /// <summary>Each must be the room's.</summary>
+        internal NativeListingProperty* Properties;
+        public nint PropertyCount;
+        /// <summary>Unless it is zero, it must be the room's.</summary>
+        public int Size;
+        /// <summary>For a list: leaves out the rooms that are full or locked.</summary>
+        public bool Vacant;
+        /// <summary>The `next` of the page before.</summary>
+        public byte* After;
+        /// <summary>The most rooms on a page: up to 50, and 20 by default.</summary>
+        public int Limit;
+        fixed uint reserved[9];
+    }
+
+    /// <summary>Some of the rooms that a query picks, in the order of their codes.</summary>
+    internal unsafe partial struct NativePage
+    {
+        internal NativeListing* Rooms;
+        public nint RoomCount;
+        /// <summary>It is empty on the last page.</summary>
+        public byte* Next;
+        /// <summary>Counts those on all pages.</summary>
+        public int Total;
+        fixed uint reserved[5];
     }
 
     /// <summary>A packet, and the peer that it is for.</summary>
@@ -659,7 +724,9 @@ namespace Baton
         public Bytes Old;
         /// <summary>The cause of the error.</summary>
         public Bytes Message;
-        fixed uint reserved[8];
+        /// <summary>Who kicked.</summary>
+        public PeerId By;
+        fixed uint reserved[6];
     }
 
     /// <summary>Whose property it is. An object's are set by its owner, and a player's by that player. With neither field set it is the room's, which anyone may set.</summary>

@@ -7,7 +7,7 @@ namespace Baton
     // The engine's joints. Those that these calls add, remove and control are not shared.
     public sealed unsafe partial class World
     {
-        readonly Listing<JointId> broken = new Listing<JointId>((s, _, p, n, count) => baton_broken_joints(s, p, n, count));
+        readonly ListBuffer<JointId> broken = new ListBuffer<JointId>((s, _, p, n, count) => baton_broken_joints(s, p, n, count));
         // A control's image in a mirror depends on whether its joint is one of these.
         readonly HashSet<JointId> wheels = new HashSet<JointId>();
 

@@ -6,8 +6,8 @@ namespace Baton
     // What is where in the engine.
     public sealed unsafe partial class World
     {
-        readonly Listing<BodyId> overlaps;
-        readonly Listing<Contact> touches;
+        readonly ListBuffer<BodyId> overlaps;
+        readonly ListBuffer<Contact> touches;
         // What the call in progress was asked.
         (NativeShape Shape, Pose At, QueryFilter Filter) overlap;
         BodyId touched;

@@ -6,25 +6,37 @@ namespace Baton
     /// <summary>A room that runs the built-in physics engine. Once JoinStatus is Ok, add the scenery, and then Update.</summary>
     public sealed unsafe partial class World : Room
     {
-        readonly Listing<ContactEvent> contacts = new Listing<ContactEvent>((s, _, p, n, count) => baton_contact_events(s, p, n, count));
+        readonly ListBuffer<ContactEvent> contacts = new ListBuffer<ContactEvent>((s, _, p, n, count) => baton_contact_events(s, p, n, count));
         readonly Grids grids = new Grids();
         (Hand Left, Hand Right) hands;
 
-        World(string url, PeerId? self, Config config, PhysicsConfig physics) : base(url, self, config, physics)
+        World(Entrance enter, Config config, PhysicsConfig physics) : base(enter, config, physics)
         {
-            overlaps = new Listing<BodyId>((s, _, p, n, count) =>
+            overlaps = new ListBuffer<BodyId>((s, _, p, n, count) =>
             {
                 var asked = overlap;
                 return baton_overlap(s, &asked.Shape, &asked.At, &asked.Filter, p, n, count);
             });
-            touches = new Listing<Contact>((s, _, p, n, count) => baton_engine_contacts(s, touched, p, n, count));
+            touches = new ListBuffer<Contact>((s, _, p, n, count) => baton_engine_contacts(s, touched, p, n, count));
         }
 
         /// <summary>Starts to enter a room, and returns at once. Poll <see cref="Room.JoinStatus"/>.</summary>
-        public static World Join(string url, Config config = null, PhysicsConfig physics = default) => new World(url, null, config, physics);
+        public static World Join(string url, Config config = null, PhysicsConfig physics = default) => new World(Entrances.Join(url), config, physics);
+
+        /// <summary>Is Join for a new room in a lobby, which has the URL of a room. Its Listing has the code.</summary>
+        public static World CreateRoom(string url, Listing listing = default, Config config = null, PhysicsConfig physics = default) =>
+            new World(Entrances.CreateRoom(url, listing), config, physics);
+
+        /// <summary>Is Join for a lobby's room by its code, as a player typed it: case, spaces and dashes do not matter.</summary>
+        public static World JoinCode(string url, string code, Config config = null, PhysicsConfig physics = default) =>
+            new World(Entrances.JoinCode(url, code), config, physics);
+
+        /// <summary>Is Join for the fullest of a lobby's rooms that fits and has a seat, or else a new one like the query.</summary>
+        public static World QuickMatch(string url, Query query = default, Config config = null, PhysicsConfig physics = default) =>
+            new World(Entrances.QuickMatch(url, query), config, physics);
 
         /// <summary>Is Join on the game's own transport. The id must be random, and never used before.</summary>
-        public static World New(PeerId self, Config config = null, PhysicsConfig physics = default) => new World(null, self, config, physics);
+        public static World New(PeerId self, Config config = null, PhysicsConfig physics = default) => new World(Entrances.New(self), config, physics);
 
         /// <summary>Runs the ticks that are due. Call it every frame, at any frame rate.</summary>
         public Result Update(double now) => baton_update(Handle, now).InPlay();

@@ -57,7 +57,7 @@ static class LayoutTests
         foreach (string[] c in Lines("const"))
         {
             string[] words = c[1].Split('_');
-            if (words.Length == 2 || words[1] == "MAX") continue;
+            if (words.Length == 2 || words[1] == "MAX" || c[1] == "BATON_HAND_JOINTS") continue;
             Type type = words[1] == "ERR" ? typeof(Result) : Named(words[1] + "Kind", "Body" + words[1], words[1], words[1] + "s");
             Check((int)Enum.Parse(type, string.Concat(words.Skip(2)), true) == int.Parse(c[2]), c[1]);
         }

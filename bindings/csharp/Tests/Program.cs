@@ -1,4 +1,4 @@
-// The arguments are cmd/libbaton, and optionally one test's name.
+// The arguments are cmd/libbaton, and optionally one test's name. BATON_TEST_LOBBY is the URL of a room on a server.
 // There is no test framework, so that building needs no package feed.
 using System;
 using System.Reflection;
@@ -12,7 +12,7 @@ static class Program
     static void Main(string[] args)
     {
         Library = args[0];
-        foreach (Type suite in new[] { typeof(LayoutTests), typeof(AxesTests), typeof(RoomTests), typeof(TogetherTests), typeof(BodyTests), typeof(JointTests), typeof(VoiceTests) })
+        foreach (Type suite in new[] { typeof(LayoutTests), typeof(AxesTests), typeof(RoomTests), typeof(TogetherTests), typeof(BodyTests), typeof(JointTests), typeof(LobbyTests), typeof(VoiceTests) })
         {
             foreach (MethodInfo test in suite.GetMethods(BindingFlags.Public | BindingFlags.Static))
             {

@@ -1,19 +1,41 @@
-// The two ways into a room. Each gives the number of a table in Go.
+// The ways into a room. Each gives the number of a table in Go.
 
 import { BatonError, call, checked, load, ROOT } from "./runtime.js";
 
-/** @import { Config, PhysicsConfig, Transport } from "./types.js" */
+/** @import { Config, Page, PhysicsConfig, Query, Transport } from "./types.js" */
 
 /**
+ * @param {"join" | "createRoom" | "joinCode" | "quickMatch"} way
  * @param {string | URL} url
+ * @param {unknown[]} which What says which of a lobby's rooms.
  * @param {Config} config
  * @param {PhysicsConfig | null} physics
  * @returns {Promise<number>}
  */
-export async function join(url, config, physics) {
+export function enter(way, url, which, config, physics) {
+  return askServer(way, url, ...which, safe(config), physics);
+}
+
+/**
+ * Asks a lobby for a page of its listed rooms. It takes the same URL and config as `quickMatch`.
+ * @param {string | URL} url
+ * @param {Query} [query]
+ * @param {Config} [config]
+ * @returns {Promise<Page>}
+ */
+export function listRooms(url, query = {}, config = {}) {
+  return askServer("listRooms", url, query, config);
+}
+
+/**
+ * @param {string} method
+ * @param {string | URL} url
+ * @param {unknown[]} args
+ */
+async function askServer(method, url, ...args) {
   await load();
   const address = URL.canParse(url, globalThis.location?.href) ? new URL(url, globalThis.location?.href) : url;
-  return checked(await call(ROOT, "join", String(address), safe(config), physics));
+  return checked(await call(ROOT, method, String(address), ...args));
 }
 
 /**
@@ -30,7 +52,13 @@ export async function attach(transport, config, physics) {
   const wires = {
     members: guarded(
       () => [
-        ...Array.from(transport.members(), ({ id, name, referee }) => ({ id, name, referee })),
+        ...Array.from(transport.members(), ({ id, name, referee, watcher, noKick }) => ({
+          id,
+          name,
+          referee,
+          watcher,
+          noKick,
+        })),
         ...Array.from(transport.hubs?.() ?? [], (id) => ({ id, hub: true })),
       ],
       [],

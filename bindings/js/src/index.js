@@ -1,4 +1,5 @@
 export { decode } from "cborg";
+export { listRooms } from "./connect.js";
 export { Hand } from "./hand.js";
 export { Inbox } from "./inbox.js";
 export { Physics } from "./physics.js";

@@ -7,7 +7,7 @@ import { BatonError, call, checked } from "./runtime.js";
 import { Skeletons } from "./skeletons.js";
 import { encode } from "./values.js";
 
-/** @import { Control, Def, Fact, Link, Member, ObjectId, PeerId, PoseInit } from "./types.js" */
+/** @import { Control, Def, Fact, Link, Listing, Member, ObjectId, PeerId, PoseInit } from "./types.js" */
 /** @import { Avatar, MessageInit, Message, RoomEvent, Scope, Stats, Vec3, View } from "./types.js" */
 /** @import { Skeleton, SkeletonInit, VoiceFrame } from "./types.js" */
 
@@ -121,6 +121,24 @@ export class Room {
    */
   get now() {
     return this.call("now");
+  }
+
+  /**
+   * A copy of the room's, with our own changes. Its code is "" unless the room is a lobby's.
+   * @returns {Listing}
+   */
+  get listing() {
+    return this.call("listing");
+  }
+
+  /**
+   * Changes those given of `listed`, `locked` and `properties`, which are replaced as a whole. It may be called in every frame.
+   * If the server refuses, a "problem" says so, and the change is undone.
+   * @param {Partial<Listing>} changes
+   */
+  setListing(changes) {
+    const given = Object.entries(changes ?? {}).filter(([, value]) => value !== undefined);
+    this.call("setListing", { ...this.listing, ...Object.fromEntries(given) });
   }
 
   /**

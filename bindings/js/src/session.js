@@ -1,8 +1,9 @@
-import { attach, join } from "./connect.js";
+import { attach, enter } from "./connect.js";
 import * as flat from "./flat.js";
 import { Room } from "./room.js";
 import { Rows } from "./rows.js";
 
+/** @import { Listing, Query } from "./types.js" */
 /** @import { Change, Config, Grip, GripInit, Impact, Motion, ObjectId, State, Sweep, Transport, Vec3 } from "./types.js" */
 
 /**
@@ -33,7 +34,37 @@ export class Session extends Room {
    * @param {Config} [config]
    */
   static async join(url, config = {}) {
-    return new Session(await join(url, config, null), true);
+    return new Session(await enter("join", url, [], config, null), true);
+  }
+
+  /**
+   * Is `join` for a new room in a lobby, which has the URL of a room. Its `listing` has the code.
+   * @param {string | URL} url
+   * @param {Partial<Listing>} [listing]
+   * @param {Config} [config]
+   */
+  static async createRoom(url, listing = {}, config = {}) {
+    return new Session(await enter("createRoom", url, [listing], config, null), true);
+  }
+
+  /**
+   * Is `join` for a lobby's room by its code, as a player typed it: case, spaces and dashes do not matter.
+   * @param {string | URL} url
+   * @param {string} code
+   * @param {Config} [config]
+   */
+  static async joinCode(url, code, config = {}) {
+    return new Session(await enter("joinCode", url, [code], config, null), true);
+  }
+
+  /**
+   * Is `join` for the fullest of a lobby's rooms that fits and has a seat, or else a new one like the query.
+   * @param {string | URL} url
+   * @param {Query} [query]
+   * @param {Config} [config]
+   */
+  static async quickMatch(url, query = {}, config = {}) {
+    return new Session(await enter("quickMatch", url, [query], config, null), true);
   }
 
   /**

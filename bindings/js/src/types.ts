@@ -31,6 +31,10 @@ export type ErrorCode =
   | "version"
   | "token"
   | "refused"
+  | "no-room"
+  | "locked"
+  | "barred"
+  | "not-allowed"
   | "queue-full"
   | "cooldown"
   | "load"
@@ -119,6 +123,8 @@ export interface Network {
   /** The player's name, on a server that asks for no token. */
   name?: string;
   referee?: boolean;
+  /** Asks only to watch, whatever a token allows. */
+  watcher?: boolean;
   /** Names the game and its version. A room admits only peers with the same. */
   game?: string;
   /** STUN and TURN servers, besides those that the signaling server hands out. */
@@ -129,12 +135,50 @@ export interface Network {
   anyInterface?: boolean;
 }
 
+/** Describes a room of a lobby's. */
+export interface Listing {
+  /** Like "K7WM-4RXH". The server sets it, and the two counts. */
+  code: string;
+  players: number;
+  watchers: number;
+  /** The most players, from 2 to 256, for good. The default is the server's: 16. */
+  size: number;
+  /** It is in lists, and found by quick match. Otherwise it takes the code. */
+  listed: boolean;
+  /** Nobody else gets in. */
+  locked: boolean;
+  /** The game's own: up to 16, with 1,024 bytes of text in all. Other players wrote them, so show them as text. */
+  properties: Record<string, string>;
+}
+
+/** Picks among the listed rooms that have our game. */
+export interface Query {
+  /** With each of the `properties`, it must be the room's. */
+  size?: number;
+  properties?: Record<string, string>;
+  /** For a list: leaves out the rooms that are full or locked. */
+  vacant?: boolean;
+  /** The `next` of the page before. */
+  after?: string;
+  /** The most rooms on a page: up to 50, and 20 by default. */
+  limit?: number;
+}
+
+/** Some of the rooms that a query picks, in the order of their codes. */
+export interface Page {
+  rooms: Listing[];
+  /** Counts those on all pages. */
+  total: number;
+  /** It is "" on the last page. */
+  next: string;
+}
+
 /** Moves packets of up to 1,100 bytes between peers. It may lose, repeat and reorder them, and must not wait. */
 export interface Transport {
   /** Our id: 16 random hexadecimal digits, in lower case, never used before. */
   self: PeerId;
   /** The peers in the room, with or without ourselves. A joiner that finds no other starts the room alone. */
-  members(): Iterable<{ id: PeerId; name?: string; referee?: boolean }>;
+  members(): Iterable<{ id: PeerId; name?: string; referee?: boolean; watcher?: boolean; noKick?: boolean }>;
   /** The ids of the room's hubs, if it has any. */
   hubs?(): Iterable<PeerId>;
   send(to: PeerId, packet: Uint8Array): void;
@@ -427,7 +471,7 @@ export type RoomEvent =
   | { kind: "in-view" | "out-of-view"; object: ObjectId }
   | { kind: "lost" | "dropped"; object: ObjectId; peer: PeerId }
   | { kind: "announced"; peer: PeerId; key: string; value: Uint8Array | null }
-  | { kind: "referee-changed" | "kicked"; peer: PeerId }
+  | { kind: "referee-changed" | "kicked"; peer: PeerId; by: PeerId | null }
   | { kind: "scene-changed"; peer: PeerId; key: string }
   | { kind: "link-failed"; peer: PeerId; key: string }
   | ({ kind: "property-changed"; key: string; value: Uint8Array | null; old: Uint8Array | null } & Required<Scope>)
@@ -522,6 +566,10 @@ export interface Member {
   id: PeerId;
   name: string;
   referee: boolean;
+  /** It has no player's seat, and can change nothing. It may send messages, and speak. */
+  watcher?: boolean;
+  /** Its token does not let it kick. */
+  noKick?: boolean;
   route: Route;
 }
 

@@ -1,8 +1,9 @@
-import { attach, join } from "./connect.js";
+import { attach, enter } from "./connect.js";
 import { Hand } from "./hand.js";
 import { Physics } from "./physics.js";
 import { Room } from "./room.js";
 
+/** @import { Listing, Query } from "./types.js" */
 /** @import { BodyDef, BodyId, Config, ContactEvent, Footing, JointId, ObjectId } from "./types.js" */
 /** @import { PhysicsConfig, Stride, Transport } from "./types.js" */
 
@@ -20,7 +21,40 @@ export class World extends Room {
    * @param {PhysicsConfig} [physics]
    */
   static async join(url, config = {}, physics = {}) {
-    return new World(await join(url, config, physics ?? {}), true);
+    return new World(await enter("join", url, [], config, physics ?? {}), true);
+  }
+
+  /**
+   * Is `join` for a new room in a lobby, which has the URL of a room. Its `listing` has the code.
+   * @param {string | URL} url
+   * @param {Partial<Listing>} [listing]
+   * @param {Config} [config]
+   * @param {PhysicsConfig} [physics]
+   */
+  static async createRoom(url, listing = {}, config = {}, physics = {}) {
+    return new World(await enter("createRoom", url, [listing], config, physics ?? {}), true);
+  }
+
+  /**
+   * Is `join` for a lobby's room by its code, as a player typed it: case, spaces and dashes do not matter.
+   * @param {string | URL} url
+   * @param {string} code
+   * @param {Config} [config]
+   * @param {PhysicsConfig} [physics]
+   */
+  static async joinCode(url, code, config = {}, physics = {}) {
+    return new World(await enter("joinCode", url, [code], config, physics ?? {}), true);
+  }
+
+  /**
+   * Is `join` for the fullest of a lobby's rooms that fits and has a seat, or else a new one like the query.
+   * @param {string | URL} url
+   * @param {Query} [query]
+   * @param {Config} [config]
+   * @param {PhysicsConfig} [physics]
+   */
+  static async quickMatch(url, query = {}, config = {}, physics = {}) {
+    return new World(await enter("quickMatch", url, [query], config, physics ?? {}), true);
   }
 
   /**

@@ -133,7 +133,7 @@ static void bad_values(void) {
   FAILS(INVALID, baton_new(0, NULL, NULL, &s));
   FAILS(INVALID, baton_new(9, &(BatonConfig){.tick_rate = 3}, NULL, &s));
   FAILS(INVALID, baton_new(9, NULL, &(BatonPhysicsConfig){.substeps = -1}, &s));
-  FAILS(INVALID, baton_new(9, &(BatonConfig){.network.reserved[11] = 1}, NULL, &s));
+  FAILS(INVALID, baton_new(9, &(BatonConfig){.network.reserved[10] = 1}, NULL, &s));
   CHECK(s == 0 && strstr(baton_last_error(), "network.reserved"));
   FAILS(INVALID, baton_spawn(ann, &(BatonDef){.body.shape = {256 + BATON_SHAPE_BOX, {1, 1, 1}}}, &other));
   FAILS(INVALID, baton_commit(cy, &(BatonMotion){{0}}, (size_t)-1));

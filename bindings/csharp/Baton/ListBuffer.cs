@@ -3,14 +3,14 @@ using System;
 namespace Baton
 {
     /// <summary>The array for one of the library's lists. It allocates only when the list outgrows it.</summary>
-    sealed unsafe class Listing<T> where T : unmanaged
+    sealed unsafe class ListBuffer<T> where T : unmanaged
     {
         internal delegate Result Call(ulong room, double time, void* items, nint capacity, nint* count);
 
         readonly Call call;
         T[] items = new T[16];
 
-        internal Listing(Call call) => this.call = call;
+        internal ListBuffer(Call call) => this.call = call;
 
         /// <summary>It is empty until we have joined.</summary>
         internal Span<T> Read(ulong room, double time = 0) => Fill(room, time, out Span<T> list).InPlay() == Result.Ok ? list : default;
