@@ -320,3 +320,20 @@ func TestAFullMeshHasRoomForItsWatchers(t *testing.T) {
 	r.ready()
 	r.clean()
 }
+
+func TestAWatcherHearsAndIsHeard(t *testing.T) {
+	onMeshAndHub(t, func(t *testing.T, r *rig) {
+		ada, eve := r.crowd(1)[0], r.watcher("eve")
+		r.embody(ada, 0, 0)
+		r.ready()
+		var heard [2]int
+		for range 100 {
+			for i, p := range []*player{ada, eve} {
+				require.NoError(t, p.Speak(make([]byte, 40), 0.2))
+				heard[i] += len(p.Hear(r.Now(), nil))
+			}
+			r.run(20 * time.Millisecond)
+		}
+		assert.Greater(t, min(heard[0], heard[1]), 70, heard)
+	})
+}

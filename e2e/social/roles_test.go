@@ -3,7 +3,9 @@
 package social
 
 import (
+	"fmt"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -49,4 +51,35 @@ func TestTokensGiveRolesAndAKickBarsOnBothServers(t *testing.T) {
 			assert.Equal(t, code, p.add(peer.QuickMatch(ctx, two, peer.Query{Size: 2}, holder(signaling.Token{Player: "cat"}))).Listing().Code)
 		})
 	}
+}
+
+func TestRoomsTakeAHubForMorePlayersOrWatchersThanAMeshHas(t *testing.T) {
+	ctx, d, p := t.Context(), deploy(t), newParty(t)
+	_, one := d.serve("--hub", "--room-size", "2")
+	_, two := d.serve("--room-size", "2")
+	sessions, errs := make([]*peer.Session, 10), make([]error, 10)
+	var asking sync.WaitGroup
+	for i := range sessions {
+		asking.Go(func() {
+			sessions[i], errs[i] = peer.QuickMatch(ctx, []string{one, two}[i%2], peer.Query{Size: 5}, holder(signaling.Token{Player: fmt.Sprint("player-", i)}))
+		})
+	}
+	asking.Wait()
+	for i, s := range sessions {
+		p.add(s, errs[i])
+	}
+	onHubs := func(p *party, members int) func() bool {
+		return func() bool {
+			return p.gathered(members)() && !slices.ContainsFunc(p.sessions, func(s *peer.Session) bool { return s.Links(nil)[0].Route != peer.ViaHub })
+		}
+	}
+	p.until("two rooms of five", onHubs(p, 5))
+
+	p = newParty(t)
+	ada := p.add(peer.CreateRoom(ctx, two, peer.Listing{}, holder(signaling.Token{Player: "ada"})))
+	for i := range 9 {
+		p.add(peer.JoinCode(ctx, two, ada.Listing().Code, holder(signaling.Token{Player: fmt.Sprint("watcher-", i), Watcher: true})))
+	}
+	p.until("a player and nine watchers", onHubs(p, 10))
+	assert.Equal(t, 9, ada.Listing().Watchers)
 }
