@@ -16,6 +16,9 @@ const (
 	riderShare, loadShare, cargoShare = 0.6, 1.25, 3
 	// settleSpeed is the most at which a load boards. A ball that is about to be batted is none.
 	settleSpeed = 0.7
+	// tumbling is the spin at which a thing carries nothing. In its frame, what it has thrown
+	// off would seem to race away, and be guessed so.
+	tumbling = 10
 	// A load stays on its carrier through a bounce, and through a jump while it is near.
 	bounceTime, jumpTime = 250 * time.Millisecond, 1500 * time.Millisecond
 	// carrierPatience is how long a carrier that is not known to have gone is waited for.
@@ -98,6 +101,8 @@ func (r *Rides) Supports(load, support model.ObjectID) {
 func bears(carrier, load *objects.Object) bool {
 	share := carrier.Def.Reach / load.Def.Reach
 	switch {
+	case carrier.Shown.Spin.Len() > tumbling:
+		return false
 	case load.Is(model.Personal | model.Driven):
 		return share >= riderShare
 	case carrier.Wilful():
@@ -168,7 +173,8 @@ func (r *Rides) Tick() {
 			r.detach(o)
 		case o.Extras().Attached || o.Asleep:
 			*r.since.Of(o) = r.local.Now
-		case waited > jumpTime || waited > bounceTime+2*r.local.Period && o.Shown.Position.Distance(carrier.Shown.Position) > carrier.Def.Reach+4*o.Def.Reach:
+		case waited > 2*r.local.Period && carrier.Shown.Spin.Len() > tumbling,
+			waited > jumpTime || waited > bounceTime+2*r.local.Period && o.Shown.Position.Distance(carrier.Shown.Position) > carrier.Def.Reach+4*o.Def.Reach:
 			r.board(o, nil, false)
 		}
 		r.noteUnder(o)
