@@ -8,7 +8,7 @@ type Duty struct {
 	// one with the higher Term is, and then the one with the higher id.
 	Serving bool
 	Term    uint64
-	// Retiring says that a hub will not serve again, and Guarded that it has a rule.
+	// Retiring says that a hub wants another to serve, and Guarded that it has a rule.
 	Retiring, Guarded bool
 	// Adrift says that no hub serves a player.
 	Adrift bool

@@ -96,11 +96,13 @@ func (k *Links) meet(p *Peer, h *proto.Hello) bool {
 	case h.Birth > p.theirBirth:
 		k.connect(p, h.Birth, h.Rate)
 	}
-	if h.Tick >= p.linkStamp && h.HasRoom && (p.Hub || k.roster.Role != OnHub) && k.room.Trusts(p) {
+	// A new hub must not take the room for empty because its players have only heard of a scene.
+	knowsScene := h.HasRoom || h.Partial && k.roster.Role == IsHub && !l.HasRoom
+	if h.Tick >= p.linkStamp && knowsScene && (p.Hub || k.roster.Role != OnHub) && k.room.Trusts(p) {
 		k.room.Offered(h.Scene, !h.Partial)
 	}
 	if h.Scene != l.Scene {
-		h.Progress = proto.Progress{}
+		h.Progress, p.strayedAt = proto.Progress{}, cmp.Or(p.strayedAt, l.Now)
 	}
 	// One that goes on greeting us may have lost track of our tick, which only a hello has whole.
 	p.owedHello = p.owedHello || p.confirmed && l.Now-p.helloAt > MissingAfter

@@ -116,7 +116,7 @@ func (r *Roster) alive(p *Peer) bool {
 	if r.Role != OnHub || p.Hub {
 		return !p.Shut() && now-p.advanced <= MissingAfter
 	}
-	live := !p.Shut() && word.live && now-r.hubHeardAt <= Patience && (word.session == r.Session || now < r.vouchBy)
+	live := !p.Shut() && word.live && now-r.hubHeardAt <= Patience && (word.session == r.Session || now < r.vouchBy && p.Listed)
 	if live && r.Hub != nil {
 		if word.oneWay = word.trip + r.Hub.OneWay(); !word.silent {
 			p.advanced = max(p.advanced, r.Hub.advanced)
@@ -192,8 +192,11 @@ func (r *Roster) standFor() {
 	l, votes, term := r.local, 0, r.Duty.Term
 	for _, p := range r.Peers {
 		switch term = max(term, p.term); {
-		case !p.Live || p.Link == nil || !p.hasDuty:
-		case p.Hub && !p.Duty.Retiring && (p.HasRoom && !l.HasRoom || p.HasRoom == l.HasRoom && p.ID < l.Self):
+		case !p.Live || p.Link == nil:
+		case !p.Hub && p.strayedAt != 0 && l.Now-p.strayedAt > MissingAfter:
+			votes++ // its status cannot be read, and only a hub that serves can bring it back
+		case !p.hasDuty:
+		case p.Hub && r.goesFirst(p):
 			return
 		case p.Hub:
 		case p.Duty.Adrift:
@@ -202,12 +205,23 @@ func (r *Roster) standFor() {
 			votes--
 		}
 	}
-	if votes > 0 && !r.Duty.Retiring {
+	if votes > 0 {
 		r.Duty.Serving, r.Duty.Term = true, term+1
 		for _, p := range r.Peers {
 			p.Founder, p.setsTime = !l.HasRoom && !p.Hub, !l.HasRoom
 		}
 	}
+}
+
+// goesFirst reports whether another standby is fitter to serve. One that is retiring does only if no other will.
+func (r *Roster) goesFirst(p *Peer) bool {
+	switch {
+	case p.Duty.Retiring != r.Duty.Retiring:
+		return r.Duty.Retiring
+	case p.HasRoom != r.local.HasRoom:
+		return p.HasRoom
+	}
+	return p.ID < r.local.Self
 }
 
 // StepDown makes a standby of a hub that serves.

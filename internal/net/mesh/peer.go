@@ -16,6 +16,8 @@ type Peer struct {
 	// us its part. It knows what others have spawned better than we do. Likewise, setsTime says
 	// that we have yet to compare its room time with ours.
 	Founder, setsTime bool
+	// strayedAt is when it greeted us from another scene, or zero if it has sent data since.
+	strayedAt time.Duration
 	// Index is below MaxKnown, and no other peer's until it is forgotten.
 	Index int
 	bit   uint64 // stands for it in gossip

@@ -119,7 +119,7 @@ func (k *Links) receiveData(from model.ID, packet []byte, stale bool) *Peer {
 	if head.Ready && k.offer != 0 && !p.Watcher {
 		k.settle(l.Protocol)
 	}
-	p.confirmed, p.lastData = true, l.Now
+	p.confirmed, p.lastData, p.strayedAt = true, l.Now, 0
 	if k.noteStamp(p, head.Tick, head.Progress); err == nil {
 		p.Link.Accept(l.Now)
 		k.notePace(p, len(k.updates) > 0)

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/batonphys/baton/authority"
 	"github.com/batonphys/baton/internal/model"
@@ -26,6 +27,8 @@ const (
 	// reserve lies beyond MaxBytes, so that a room whose entries have been flooded
 	// can still kick, elect a referee and change scene.
 	reserve = 1 << 20
+	// overtaking is how long an entry may come before the claim under which it was written.
+	overtaking = time.Second
 )
 
 // Size returns what an entry counts against MaxBytes.
@@ -36,7 +39,8 @@ type entry struct {
 	hash   uint64 // in the digest while its scope is present
 	bucket int
 	scope  *scope
-	index  int // in the store's list
+	index  int           // in the store's list
+	at     time.Duration // when it was merged
 }
 
 // Store holds the highest version of each entry.
@@ -102,9 +106,13 @@ func (s *Store) Publish(e model.Entry) error {
 	return err
 }
 
-// Overwrite publishes an entry at its version, or just above the one that we have.
+// Overwrite publishes an entry at its version, or just above the one that we have. But if that
+// has just come from a claim that outranks ours, the claim is on its way, and our write loses with ours.
 func (s *Store) Overwrite(e model.Entry) error {
 	if have := s.byKey[e.Key]; have != nil && e.Version.Compare(have.Version) <= 0 {
+		if by := have.Version.Owner(); e.Scope.Counter != 0 && by != s.local.Self && s.roster.Live(by) && s.local.Now-have.at < overtaking {
+			return e.Check()
+		}
 		e.Version = have.Version
 		e.Version.Seq++
 	}
@@ -148,7 +156,7 @@ func (s *Store) merge(in model.Entry) (bool, error) {
 		s.byKey[in.Key], s.list, e.scope.entries = e, append(s.list, e), append(e.scope.entries, e)
 	}
 	old, oldHash := e.Value, e.hash
-	e.Entry, s.bytes = in, s.bytes+grows
+	e.Entry, e.at, s.bytes = in, s.local.Now, s.bytes+grows
 	if e.bucket, e.hash = digest.OfEntry(&in); e.scope.present {
 		s.digest.Toggle(e.bucket, e.hash^oldHash)
 	}

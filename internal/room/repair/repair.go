@@ -121,7 +121,7 @@ func (r *Rounds) Tick() {
 		}
 		switch waited := now - max(s.askedAt, s.differsSince); {
 		case !p.Ready || p.Watcher:
-		case p.Unsynced:
+		case p.Unsynced, r.local.Partial && p.Whole() && s.Asked == 0 && now-s.askedAt > busyRounds:
 			r.Ask(p, true)
 		case s.Asked != 0 || !s.Differs:
 		case p.Hub:

@@ -1,6 +1,9 @@
 package serving
 
 import (
+	"slices"
+	"time"
+
 	"github.com/batonphys/baton/internal/model"
 	"github.com/batonphys/baton/internal/model/tombstone"
 	"github.com/batonphys/baton/internal/net/mesh"
@@ -18,6 +21,8 @@ type Gate struct {
 	merge func(*mesh.Peer, *stream.Update)
 	// highest has the last counter that each player has shown itself to have spawned.
 	highest mesh.Table[uint64]
+	// deferredUntil is when what came too soon to be taken will have been sent again.
+	deferredUntil time.Duration
 	// started says that we have been ready, in any scene.
 	started bool
 }
@@ -48,6 +53,17 @@ func (g *Gate) mayName(p *mesh.Peer, id model.ObjectID) bool {
 	return g.speaksFor(p, id.Spawner) || g.refills(p) || p.Founder || spawner != nil && id.Counter <= *g.highest.Of(spawner)
 }
 
+// gave reports whether a player has given us all that is its own.
+func (g *Gate) gave(id model.ID) bool {
+	p := g.Roster.Peer(id)
+	return p != nil && p.Link != nil && g.of(p).gave
+}
+
+// awaits reports whether some player may yet give us something that we lack.
+func (g *Gate) awaits() bool {
+	return g.Local.Now < g.deferredUntil || slices.ContainsFunc(g.Roster.Peers, func(p *mesh.Peer) bool { return p.Live && p.Ready && !p.Hub && !g.gave(p.ID) })
+}
+
 // mayChange reports whether a player may do anything to an object.
 func (g *Gate) mayChange(p *mesh.Peer, o *objects.Object) bool {
 	return (!o.Is(model.Personal) || o.Record.Owner() == p.ID) && (g.refills(p) || g.allowed(p, o))
@@ -57,6 +73,9 @@ func (g *Gate) mayChange(p *mesh.Peer, o *objects.Object) bool {
 func (g *Gate) Update(from *mesh.Peer, tick uint64, u *stream.Update) {
 	in := &u.Record
 	o, own := g.Table.Get(in.ID), in.Owner() == from.ID
+	if highest := g.highest.Of(from); in.ID.Spawner == from.ID {
+		*highest = max(*highest, in.ID.Counter)
+	}
 	switch {
 	case !g.Roster.Duty.Serving:
 		g.take(from, u)
@@ -65,11 +84,17 @@ func (g *Gate) Update(from *mesh.Peer, tick uint64, u *stream.Update) {
 		g.Rounds.Bury(from, tombstone.Of(in.ID))
 		return
 	case from.Hub:
+	case o == nil && !g.mayName(from, in.ID) && !g.gave(in.ID.Spawner):
+		// They may both have come from another hub. Repair will bring it again.
+		g.deferredUntil = g.Local.Now + mesh.Patience
+		return
 	case !g.speaksFor(from, in.Owner()) || o != nil && (in.Compare(o.Record.Version) < 0 || from.Watcher && in.Version == o.Record.Version):
 		// It only says what the player has, as repair does.
 		if o != nil {
-			g.holds(g.of(from), o, in.Version)
-		} else if owner := g.Roster.Peer(in.Owner()); owner != nil && owner.Link != nil && g.of(owner).gave {
+			if g.holds(g.of(from), o, in.Version); own && o.Record.Owner() != from.ID {
+				g.concern(g.of(from), o) // its claim has lost
+			}
+		} else if g.gave(in.Owner()) && !g.awaits() {
 			g.hideID(g.of(from), in.ID)
 		}
 		return
@@ -86,9 +111,6 @@ func (g *Gate) Update(from *mesh.Peer, tick uint64, u *stream.Update) {
 	}
 	if g.told.Of(o).from = from; own {
 		g.lanes.write(from, tick, o)
-	}
-	if highest := g.highest.Of(from); in.ID.Spawner == from.ID {
-		*highest = max(*highest, in.ID.Counter)
 	}
 }
 
@@ -164,7 +186,7 @@ func (g *Gate) entry(from *mesh.Peer, e model.Entry) {
 		if g.Entries.Receive(from, e) {
 			g.passEntry(from, e.Key)
 		}
-	case o != nil && ours != nil && g.serves() && e.Version.Compare(ours.Version) > 0 && g.allowed(from, o):
+	case o != nil && ours != nil && g.serves() && e.Version.Compare(ours.Version) > 0 && g.allowed(from, o) && !g.awaits():
 		g.refuse(from, o, e.Scope)
 	}
 }
@@ -229,6 +251,7 @@ func (g *Gate) passImpulses(from, to *mesh.Peer, m proto.Impulses) bool {
 			m.List[i].By = model.ObjectID{}
 		}
 	}
+	g.concern(g.of(from), o)
 	g.Outbox.Request(to, proto.Relay{Peer: from.ID, Message: m})
 	return true
 }

@@ -18,6 +18,8 @@ const (
 	touchMargin, touchAhead = 1, 0.6
 	// What is within besideMargin of one that moves, or will be in besideAhead, comes at full pace.
 	besideMargin, besideAhead = 0.25, 0.3
+	// So does, for concernTime, what it has tried to act on from afar, up to maxConcerns at once.
+	concernTime, maxConcerns = 2 * time.Second, 256
 )
 
 // want is why a viewer should have an object.
@@ -101,6 +103,12 @@ func (v *Views) want(w *viewer) {
 	for i := 0; i < len(v.own) && !w.peer.Hub; i++ {
 		v.wantAround(w, &spots[v.own[i]], &bounds[v.own[i]])
 	}
+	w.concerns = slices.DeleteFunc(w.concerns, func(c concern) bool { return c.until < v.Local.Now })
+	for _, c := range w.concerns {
+		if wanted[c.slot] != 0 {
+			v.add(c.slot, closeBy)
+		}
+	}
 	for i := 0; i < len(v.linked); i++ {
 		why := v.wanted[v.linked[i]] & (inRange | closeBy)
 		v.atlas.related(spots[v.linked[i]].object, func(o *objects.Object) { v.add(o.Slot, why|touchable) })
@@ -134,4 +142,25 @@ func (v *Views) wantAround(w *viewer, s *spot, own *bound) {
 			}
 		}
 	}
+}
+
+// concern is an object that a viewer has lately tried to act on.
+type concern struct {
+	slot  int32
+	until time.Duration
+}
+
+// concern has a viewer follow an object closely from now, if it may see it.
+func (v *Views) concern(w *viewer, o *objects.Object) {
+	if !w.open || !v.serves() || !w.shows(o) || o.Life < objects.Visible || !v.allowed(w.peer, o) {
+		return
+	}
+	c := concern{o.Slot, v.Local.Now + concernTime}
+	if i := slices.IndexFunc(w.concerns, func(c concern) bool { return c.slot == o.Slot }); i >= 0 {
+		w.concerns[i] = c
+	} else if len(w.concerns) < maxConcerns {
+		w.concerns = append(w.concerns, c)
+	}
+	w.marks[o.Slot] |= beside
+	v.send(w, o, v.lanes.places.Get(o))
 }

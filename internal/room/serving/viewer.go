@@ -21,9 +21,10 @@ type viewer struct {
 	open  bool
 	marks []mark // by slot
 	// Its view reaches radius from eye. That is infinite if it has not said where it is.
-	eye     geom.Vec3
-	radius  float32
-	sweepAt uint64
+	eye      geom.Vec3
+	radius   float32
+	sweepAt  uint64
+	concerns []concern
 	// touched has the tick at which each bucket of its view last changed.
 	touched [proto.Buckets]uint32
 

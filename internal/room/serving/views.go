@@ -212,9 +212,10 @@ func (v *Views) leaveLane(at place, o *objects.Object) {
 
 // show sends a viewer an object that it may see, with its entries and what goes with it. One that
 // is not fresh goes in our own stream, which is how the player knows that it has come into view.
+// So does a scene object, which must have arrived before the player is told to drop its own.
 func (v *Views) show(w *viewer, o *objects.Object, fresh bool) {
 	w.mark(o, shown, v.Local.Tick)
-	if at := v.lanes.places.Get(o); fresh {
+	if at := v.lanes.places.Get(o); fresh && o.Record.ID.Spawner != 0 {
 		v.send(w, o, at)
 	} else {
 		v.send(w, o, place{})
