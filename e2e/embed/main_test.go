@@ -3,37 +3,15 @@
 package embed
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"io"
 	"os"
-	"os/exec"
 	"testing"
 
-	"github.com/batonphys/baton/e2e/internal/lan"
-	"github.com/batonphys/baton/internal/app/webhost"
+	"github.com/batonphys/baton/e2e/internal/site"
 )
 
-// inside names the checkout, in the copy of this program that runs in the namespace.
-const inside = "BATON_E2E_CHECKOUT"
-
-var checkout = webhost.Checkout(os.Getenv(inside))
+var checkout = site.Checkout
 
 func TestMain(m *testing.M) {
-	if checkout != "" {
-		os.Exit(m.Run())
-	}
-	// What may need downloading comes first.
-	built, err := webhost.Build(context.Background(), io.Discard)
-	if err != nil {
-		panic(err)
-	}
-	again := lan.Again(inside+"="+string(built), os.Args[1:]...)
-	again.Stdout, again.Stderr = os.Stdout, os.Stderr
-	if err := again.Run(); errors.As(err, new(*exec.ExitError)) {
-		os.Exit(1)
-	} else if err != nil {
-		panic(fmt.Sprintf("entering a network namespace: %v", err))
-	}
+	site.Enter()
+	os.Exit(m.Run())
 }

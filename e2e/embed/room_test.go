@@ -4,8 +4,6 @@ package embed
 
 import (
 	"context"
-	"net/http/httptest"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -14,28 +12,14 @@ import (
 
 	"github.com/batonphys/baton/e2e/internal/browser"
 	"github.com/batonphys/baton/e2e/internal/process"
+	"github.com/batonphys/baton/e2e/internal/site"
 	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/peer"
 	"github.com/batonphys/baton/physics"
-	"github.com/batonphys/baton/signaling"
 )
 
-// serve starts a signaling server with an empty page, and returns the page's URL.
-func serve(t *testing.T) string {
-	rooms, err := signaling.New(signaling.Config{})
-	require.NoError(t, err)
-	server := httptest.NewServer(checkout.Site("e2e/embed/page", rooms))
-	t.Cleanup(func() {
-		_ = rooms.Close()
-		server.Close()
-	})
-	return server.URL
-}
-
-// roomAt returns the URL of a room on the server of a page.
-func roomAt(site, name string) string {
-	return "ws" + strings.TrimSuffix(strings.TrimPrefix(site, "http"), "/") + "/rooms/" + name
-}
+// Many tests name a variable after the package.
+var serve, roomAt = site.Serve, site.RoomAt
 
 // floor has its top at y = 0.
 var floor = physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(100, 1, 100)), Pose: geom.At(0, -0.5, 0)}

@@ -6,6 +6,10 @@ import (
 	"testing"
 
 	"github.com/batonphys/baton/e2e/internal/process"
+	"github.com/batonphys/baton/e2e/internal/site"
 )
 
-func TestMain(m *testing.M) { process.Main(m) }
+func TestMain(m *testing.M) {
+	site.Enter()
+	process.Main(m)
+}

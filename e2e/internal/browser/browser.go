@@ -43,9 +43,9 @@ type message struct {
 	Error  *struct{ Message string }
 }
 
-// Start runs $CHROMIUM, or chromium, until the test ends. The test fails if a
-// page throws, or logs an error.
-func Start(t *testing.T) *Browser {
+// Start runs $CHROMIUM, or chromium, with any further flags, until the test ends. The test
+// fails if a page throws, or logs an error.
+func Start(t *testing.T, flags ...string) *Browser {
 	t.Helper()
 	profile, err := os.MkdirTemp("", "baton-chromium")
 	require.NoError(t, err)
@@ -54,7 +54,7 @@ func Start(t *testing.T) *Browser {
 		"--disable-gpu", "--enable-unsafe-swiftshader", "--mute-audio", "--ignore-certificate-errors",
 		"--no-first-run", "--disable-quic", "--disable-background-networking", "--disable-component-update",
 		"--disable-sync", "--disable-extensions", "--no-proxy-server")
-	if os.Geteuid() == 0 {
+	if cmd.Args = append(cmd.Args, flags...); os.Geteuid() == 0 {
 		cmd.Args = append(cmd.Args, "--no-sandbox") // it will not start as root otherwise
 	}
 	theirCommands, commands, err := os.Pipe()
