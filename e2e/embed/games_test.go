@@ -53,7 +53,7 @@ func TestPictures(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			// Painting in software is too slow to play by, so the page paints only when told.
 			bots := map[string]string{"football": "5", "vr-room": "3"}[name]
-			page := browser.Start(t).Open(startGame(t, name, "--bots", bots) + "?name=You&fps=0")
+			page := browser.Start(t).Open(startGame(t, name, "--bots", bots) + "?name=You&fps=0&room=" + name)
 			page.Resize(1280, 720)
 			page.Await("(globalThis.match ?? globalThis.player)?.world.ready")
 			// The figures there would be those of a page that painting has just frozen.

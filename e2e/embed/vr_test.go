@@ -43,7 +43,7 @@ func TestTheVRRoomWithEmulatedControllers(t *testing.T) {
 	iwer, err := os.ReadFile(checkout.Path("node_modules/iwer/build/iwer.min.js"))
 	require.NoError(t, err, "npm ci installs it")
 	site := startGame(t, "vr-room", "--bots", "0")
-	page := browser.Start(t).Open(site+"?fps=0&name=Headset", string(iwer),
+	page := browser.Start(t).Open(site+"?room=vr-room&fps=0&name=Headset", string(iwer),
 		`globalThis.device = new IWER.XRDevice(IWER.metaQuest3); device.installRuntime({ forceInstall: true });`)
 	page.Await(`globalThis.player?.world.ready && !document.getElementById("enter").hidden`)
 	page.Eval(nil, vrHelpers+`document.getElementById("enter").click();`)
@@ -140,7 +140,7 @@ func throwUntilCaught(thrower *goWorld, page *browser.Page, at geom.Vec3) {
 func TestTheVRRoomWithAMouseAndThenOverTLS(t *testing.T) {
 	b := browser.Start(t)
 	site := startGame(t, "vr-room", "--bots", "0")
-	page := b.Open(site + "?fps=0")
+	page := b.Open(site + "?room=vr-room&fps=0")
 	page.Await(`globalThis.player?.world.ready`)
 	page.Eval(nil, vrHelpers)
 	mouse := func(event, at string) {
@@ -173,7 +173,7 @@ func TestTheVRRoomWithAMouseAndThenOverTLS(t *testing.T) {
 	page.Close()
 
 	// As a headset would find it. The scripted player has declared the same room, and builds in it.
-	page = b.Open(startGame(t, "vr-room", "--bots", "1", "--tls", "--listen", ":0") + "?fps=0")
+	page = b.Open(startGame(t, "vr-room", "--bots", "1", "--tls", "--listen", ":0") + "?room=vr-room&fps=0")
 	page.Await(`location.origin.startsWith("https://10.77.") && globalThis.player?.world.avatars(performance.now()).length === 1`)
 	page.Await(`player.world.draw(performance.now()).some((v) => Math.hypot(v.position.x, v.position.z + 0.15) < 0.05 && v.position.y > 0.95 && !v.held)`)
 }
@@ -181,7 +181,7 @@ func TestTheVRRoomWithAMouseAndThenOverTLS(t *testing.T) {
 func TestACheerIsSeenInAHeadsetWhileThePageIsHidden(t *testing.T) {
 	iwer, err := os.ReadFile(checkout.Path("node_modules/iwer/build/iwer.min.js"))
 	require.NoError(t, err, "npm ci installs it")
-	page := browser.Start(t).Open(startGame(t, "vr-room", "--bots", "0")+"?fps=0", string(iwer),
+	page := browser.Start(t).Open(startGame(t, "vr-room", "--bots", "0")+"?room=vr-room&fps=0", string(iwer),
 		`globalThis.device = new IWER.XRDevice(IWER.metaQuest3); device.installRuntime({ forceInstall: true });`)
 	page.Await(`globalThis.player?.world.ready && !document.getElementById("enter").hidden`)
 	page.Eval(nil, `document.getElementById("enter").click()`)

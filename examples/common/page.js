@@ -5,7 +5,7 @@ import { BatonError, World } from "@batonphys/baton";
 /** @import { ErrorCode } from "@batonphys/baton" */
 /** @import { WebGLRenderer } from "three" */
 
-const query = new URLSearchParams(location.search);
+export const query = new URLSearchParams(location.search);
 
 /** @param {string} id */
 export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -21,13 +21,23 @@ export function show(id, text) {
 
 addEventListener("error", (event) => show("notice", event.message));
 
+/** Ours, unless the player types another. */
+export const guestName = query.get("name") ?? `Guest ${10 + Math.floor(Math.random() * 90)}`;
+
 /**
  * Joins the room that ?room= names, as ?name=.
  * @param {string} game
  */
 export async function enter(game) {
-  const name = query.get("name") ?? `Guest ${10 + Math.floor(Math.random() * 90)}`;
-  const world = await World.join(`/rooms/${encodeURIComponent(query.get("room") ?? game)}`, { network: { name } });
+  const url = `/rooms/${encodeURIComponent(query.get("room") ?? game)}`;
+  return watch(await World.join(url, { network: { name: guestName } }));
+}
+
+/**
+ * Has the page show how a room that we have joined is doing, and returns the room.
+ * @param {World} world
+ */
+export function watch(world) {
   // Leaving the page said goodbye, so coming back to it is a new visit.
   addEventListener("pageshow", (event) => event.persisted && location.reload());
   setInterval(() => show("status", describeLinks(world)), 500);
@@ -98,7 +108,7 @@ export function loop(world, renderer, play, paint) {
 /** The codes of the keys that are down. */
 export const keys = new Set();
 addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
   keys.add(event.code);
   if (/^(Space|Arrow)/.test(event.code)) event.preventDefault();
 });

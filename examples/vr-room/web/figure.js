@@ -3,8 +3,9 @@
 import { label, matte, place, solid } from "baton-example-common/stage.js";
 import * as THREE from "three";
 import { RoundedBoxGeometry } from "three/addons/geometries/RoundedBoxGeometry.js";
+import { Fingers } from "./fingers.js";
 
-/** @import { Avatar } from "@batonphys/baton" */
+/** @import { Avatar, PoseInit } from "@batonphys/baton" */
 
 export class Figure extends THREE.Group {
   skin = matte("#fff", { roughness: 0.5 });
@@ -12,12 +13,14 @@ export class Figure extends THREE.Group {
   #trunk = new THREE.Group();
   #left = this.#hand(1);
   #right = this.#hand(-1);
+  #fingers = [new Fingers(this.skin), new Fingers(this.skin)];
+  #mouth = new THREE.Mesh(new THREE.SphereGeometry(1, 16, 8), matte("#1c2129"));
   #turn = new THREE.Euler(0, 0, 0, "YXZ");
 
   /** @param {string | null} name Null is ourselves, of whom only the hands are drawn. */
   constructor(name) {
     super();
-    this.add(this.#left, this.#right);
+    this.add(this.#left, this.#right, ...this.#fingers);
     if (name === null) return;
     this.add(this.#head, this.#trunk);
     solid(this.#head, new THREE.SphereGeometry(0.135, 24, 16), this.skin);
@@ -25,6 +28,8 @@ export class Figure extends THREE.Group {
     solid(this.#head, visor, matte("#1c2129", { roughness: 0.25 }), 0, 0.01, -0.09);
     const light = new THREE.MeshBasicMaterial({ color: "#c9f7ff" });
     for (const x of [-0.042, 0.042]) solid(this.#head, new THREE.CapsuleGeometry(0.012, 0.018), light, x, 0.01, -0.14);
+    this.#head.add(this.#mouth.translateY(-0.075).translateZ(-0.105).rotateX(-0.6));
+    this.#mouth.scale.set(0.032, 0, 0.014);
     const outline = [
       [0, -0.8],
       [0.07, -0.77],
@@ -48,8 +53,17 @@ export class Figure extends THREE.Group {
     return hand;
   }
 
-  /** @param {Omit<Avatar, "peer">} avatar */
-  follow({ head, left, right }) {
+  /** @param {number} level How loud the player is. */
+  speak(level) {
+    const { scale } = this.#mouth;
+    scale.y += (0.004 + Math.min(0.06 * Math.sqrt(level), 0.022) - scale.y) / 2;
+  }
+
+  /** @param {{ avatar: Omit<Avatar, "peer">, leftJoints: PoseInit[], rightJoints: PoseInit[] }} skeleton */
+  follow({ avatar: { head, left, right }, leftJoints, rightJoints }) {
+    this.#fingers[0].follow(leftJoints);
+    this.#fingers[1].follow(rightJoints);
+    [this.#left.visible, this.#right.visible] = this.#fingers.map((fingers) => !fingers.visible);
     place(this.#head, head);
     place(this.#left, left);
     place(this.#right, right);

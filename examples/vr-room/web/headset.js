@@ -3,8 +3,11 @@
 import { attempt, element, show } from "baton-example-common/page.js";
 import { seeThrough } from "baton-example-common/sight.js";
 import * as THREE from "three";
+import { INDEX_TIP } from "./fingers.js";
+import { newPose } from "./player.js";
 
 /** @import { Player } from "./player.js" */
+/** @import { Talk } from "./talk.js" */
 
 const [REACH, WALK_SPEED, SNAP_TURN] = [0.12, 1.6, Math.PI / 6];
 /** The standard gamepad's A or X, B or Y, and the press of the stick. */
@@ -12,7 +15,11 @@ const [LOWER, UPPER, STICK] = [4, 5, 3];
 
 export class Headset {
   #player;
+  #talk;
   #xr;
+  /** The mute button, on the left wrist. */
+  lamp = new THREE.Mesh(new THREE.SphereGeometry(0.014), new THREE.MeshBasicMaterial());
+  #joints = { left: Array.from({ length: 25 }, newPose), right: Array.from({ length: 25 }, newPose) };
   /** Everything that was pressed at the last frame. */
   #down = new Set();
   /**
@@ -23,9 +30,12 @@ export class Headset {
 
   /**
    * @param {Player} player
+   * @param {Talk} talk
    * @param {THREE.WebGLRenderer} renderer
    */
-  constructor(player, renderer) {
+  constructor(player, talk, renderer) {
+    this.#talk = talk;
+    this.lamp.visible = false;
     this.#player = player;
     this.#xr = renderer.xr;
     this.#xr.enabled = true;
@@ -46,6 +56,10 @@ export class Headset {
     for (const type of /** @type {const} */ (["visibilitychange", "end"])) {
       session.addEventListener(type, () => this.#player.world.openHands());
     }
+    session.addEventListener("end", () => {
+      Object.assign(this.#player.skeleton, { leftJoints: [], rightJoints: [] });
+      this.lamp.visible = false;
+    });
     await this.#xr.setSession(session);
   }
 
@@ -56,15 +70,37 @@ export class Headset {
   update(frame, dt) {
     const space = this.#xr.getReferenceSpace();
     if (!space) return;
-    const { avatar } = this.#player;
+    const { avatar, skeleton } = this.#player;
+    [skeleton.leftJoints, skeleton.rightJoints] = [[], []];
     this.#track(frame.getViewerPose(space), avatar.head);
     for (const source of frame.session.inputSources) {
       const side = source.handedness;
-      if (side === "none" || !source.gripSpace) continue;
-      this.#track(frame.getPose(source.gripSpace, space), avatar[side]);
+      const grip = source.gripSpace ?? source.hand?.get("wrist");
+      if (side === "none" || !grip) continue;
+      this.#track(frame.getPose(grip, space), avatar[side]);
+      const joints = Array.from(source.hand?.values() ?? [], (joint) => frame.getJointPose?.(joint, space));
+      if (joints.length > 0 && joints.every(Boolean)) {
+        for (const [i, pose] of joints.entries()) this.#track(pose, this.#joints[side][i]);
+        skeleton[`${side}Joints`] = this.#joints[side];
+      }
       this.#grip(source, side);
       if (source.gamepad) this.#buttons(source.gamepad, side, dt);
     }
+    this.#muteButton();
+  }
+
+  /** A tracked hand has no buttons, so the right forefinger presses one on the left wrist. */
+  #muteButton() {
+    const [{ avatar, leftJoints, rightJoints }, { lamp }] = [this.#player.skeleton, this];
+    const { position, rotation } = leftJoints[0] ?? avatar.left;
+    if (leftJoints[0]) lamp.position.set(0, 0.025, 0.02);
+    else lamp.position.set(0, 0.04, 0.065);
+    lamp.position.applyQuaternion(rotation).add(position);
+    lamp.material.color.set(this.#talk.colour);
+    lamp.visible = true;
+    // It lets go further out than it presses, or a trembling finger would press it many times.
+    const reach = this.#down.has("lamp") ? 0.06 : 0.025;
+    if (this.#pressed("lamp", rightJoints[INDEX_TIP]?.position.distanceTo(lamp.position) < reach)) this.#talk.toggle();
   }
 
   /**
@@ -123,7 +159,10 @@ export class Headset {
     const player = this.#player;
     if (this.#pressed(`${side} lower`, buttons[LOWER]?.pressed)) player.paint();
     if (this.#pressed(`${side} upper`, buttons[UPPER]?.pressed)) player.showOwners = !player.showOwners;
-    if (this.#pressed(`${side} stick`, buttons[STICK]?.pressed)) player.cheer();
+    if (this.#pressed(`${side} stick`, buttons[STICK]?.pressed)) {
+      if (side === "left") this.#talk.toggle();
+      else player.cheer();
+    }
     const [x, z] = [axes[2] ?? 0, axes[3] ?? 0];
     if (side === "left") {
       if (Math.hypot(x, z) > 0.2) player.walk({ x, y: 0, z }, WALK_SPEED * dt);

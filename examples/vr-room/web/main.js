@@ -1,35 +1,46 @@
 // Joins the room, and runs the frame: pose the player, update the world, draw what it says.
 
 import { Confetti } from "baton-example-common/confetti.js";
-import { attempt, element, enter, loop, onKey } from "baton-example-common/page.js";
+import { attempt, element, loop, onKey, query } from "baton-example-common/page.js";
 import { unseen } from "baton-example-common/sight.js";
 import { fanfare } from "baton-example-common/sound.js";
-import { discard, makeStage, matte, place } from "baton-example-common/stage.js";
+import { discard, label, makeStage, matte, place } from "baton-example-common/stage.js";
 import { decorate, modelOf, sweeperModel } from "./decor.js";
 import { Figure } from "./figure.js";
 import { Headset } from "./headset.js";
+import { findRoom } from "./lobby.js";
 import { Mouse } from "./mouse.js";
 import { Player } from "./player.js";
 import { furnish } from "./room.js";
+import { Talk } from "./talk.js";
 
 /** @import { ObjectId, PeerId, RoomEvent, Scope } from "@batonphys/baton" */
 /** @import { MeshStandardMaterial, Object3D } from "three" */
 
 const { renderer, camera, scene } = makeStage(54);
 decorate(scene);
-const world = await enter("vr-room");
+// The room is the lobby's backdrop.
+camera.position.set(0, 1.6, 2.05);
+camera.lookAt(0, 1, 0);
+if (!query.has("fps")) renderer.render(scene, camera);
+const world = await findRoom();
+const talk = new Talk(world);
+// A headset shows none of the page, so the code hangs in the room too.
+if (world.listing.code) scene.add(label(`Code ${world.listing.code}`, 0.2).translateY(2.25).translateZ(-2.4));
 const things = furnish(world);
 const player = new Player(world, things);
 const self = new Figure(null);
 scene.add(player.rig.add(camera), self);
 const mouse = new Mouse(player, camera, renderer.domElement);
-const headset = new Headset(player, renderer);
+const headset = new Headset(player, talk, renderer);
+scene.add(headset.lamp);
 const confetti = new Confetti(world, scene, 0.035);
 // For the browser's console.
-Object.assign(globalThis, { player, camera });
+Object.assign(globalThis, { player, camera, headset });
 
 onKey("KeyP", () => player.paint());
 onKey("KeyC", () => player.cheer());
+onKey("KeyM", () => talk.toggle());
 onKey("KeyO", () => {
   player.showOwners = !player.showOwners;
 });
@@ -93,7 +104,8 @@ function play(now, dt, frame) {
   if (frame) headset.update(frame, dt);
   else if (!renderer.xr.isPresenting) mouse.update(dt);
   if (unseen()) world.openHands();
-  if (world.ready) world.setAvatar(player.avatar);
+  if (world.ready && world.protocol > 1) world.setSkeleton(player.skeleton);
+  else if (world.ready) world.setAvatar(player.avatar);
   world.update(now);
   for (const event of world.events()) hear(event);
   for (const { topic, from } of world.messages()) if (topic === "cheer" && !unseen()) cheering.add(from);
@@ -101,21 +113,23 @@ function play(now, dt, frame) {
 
 /** @param {number} now */
 function paintPlayers(now) {
-  const avatars = world.avatars(now);
+  const skeletons = world.skeletons(now);
   for (const [peer, figure] of figures) {
-    if (avatars.some((avatar) => avatar.peer === peer)) continue;
+    if (skeletons.some(({ avatar }) => avatar.peer === peer)) continue;
     figures.delete(peer);
     discard(figure);
   }
-  for (const avatar of avatars) {
+  for (const skeleton of skeletons) {
+    const { avatar } = skeleton;
     const figure = figures.get(avatar.peer) ?? new Figure(world.member(avatar.peer).name);
     if (!figure.parent) scene.add(figure);
     figures.set(avatar.peer, figure);
-    figure.follow(avatar);
+    figure.follow(skeleton);
+    figure.speak(world.voiceLevel(avatar.peer));
     figure.skin.color.set(colours.get(avatar.peer) ?? "#aaa");
     if (cheering.has(avatar.peer)) player.cheered = avatar.right.position;
   }
-  self.follow(player.avatar);
+  self.follow(player.skeleton);
   self.skin.color.set(colours.get(world.self) ?? "#aaa");
 }
 

@@ -9,10 +9,14 @@ import * as THREE from "three";
 /** @import { Piece } from "./room.js" */
 
 const PAINTS = ["#ef6461", "#f7b538", "#57cc99", "#4ea8de", "#b388eb", "#f5f5f5", "#3a3f47"];
-const newPose = () => ({ position: new THREE.Vector3(), rotation: new THREE.Quaternion() });
+export const newPose = () => ({ position: new THREE.Vector3(), rotation: new THREE.Quaternion() });
+/** @returns {ReturnType<typeof newPose>[]} */
+const noJoints = () => [];
 
 export class Player {
   avatar = { head: newPose(), left: newPose(), right: newPose() };
+  /** The avatar, with WebXR's joints for each hand that is tracked. */
+  skeleton = { avatar: this.avatar, leftJoints: noJoints(), rightJoints: noJoints() };
   /** Where the player stands and faces. The camera is its child. */
   rig = new THREE.Group();
   showOwners = false;
