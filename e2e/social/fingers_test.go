@@ -339,6 +339,19 @@ func TestAHubWithholdsASkeletonWithItsAvatar(t *testing.T) {
 	s.alike(posed(0, 0), s.drawnBy(a[1], a[0]))
 }
 
+func TestJointsMayHaveOnlyRotationsAndAreDrawnWithoutAllocating(t *testing.T) {
+	s := newStage(t, 1, calm, nil)
+	a, skeleton := s.gather(0, 1), posed(0, 0)
+	for i := range peer.HandJoints {
+		skeleton.LeftJoints[i].Position, skeleton.RightJoints[i].Position = skeleton.Avatar.Left.Position, skeleton.Avatar.Right.Position
+	}
+	require.NoError(t, a[0].SetSkeleton(skeleton))
+	s.run(time.Second)
+	var drawn []peer.Skeleton
+	assert.Zero(t, testing.AllocsPerRun(10, func() { drawn = a[1].Skeletons(s.Now(), drawn[:0]) }))
+	s.alike(skeleton, drawn[0])
+}
+
 func TestMistakesOfASkeletonAreRefused(t *testing.T) {
 	s := newStage(t, 1, calm, nil)
 	a := s.gather(0)[0]

@@ -327,6 +327,30 @@ func TestInACrowdAHubSendsTheNearest(t *testing.T) {
 	assert.Contains(t, whole, a[8])
 }
 
+func TestAHubReadsOnlySoMuchOfASpeaker(t *testing.T) {
+	s := newStage(t, 1, calm, &hub.Config{NoDirect: true})
+	a := s.gather(0, 1)
+	a[0].before = func() { _ = a[0].Speak(make([]byte, peer.MaxVoiceFrame), 1) } // its own queue fills too
+	s.run(3 * time.Second)
+	assert.Less(t, s.download(a[1], 3*time.Second), 110_000.0)
+	assert.Positive(t, s.hub.Stats().Refused)
+}
+
+func TestAMuteOutlastsItsHub(t *testing.T) {
+	s := newStage(t, 1, calm, &hub.Config{NoDirect: true})
+	a := s.gather(0, 1, 2)
+	s.talk(a[0])
+	require.NoError(t, a[1].Mute(a[0].Self(), true))
+	require.False(t, s.carried(a[0], a[1]))
+	require.NoError(t, s.hub.Close())
+	var err error
+	s.hub, err = hub.NewRoom(s.JoinAsHub("next"), hub.Config{NoDirect: true})
+	require.NoError(t, err)
+	s.until("the next hub serves", func() bool { return s.hub.Stats().Players == len(a) })
+	assert.False(t, s.carried(a[0], a[1]))
+	assert.True(t, s.carried(a[0], a[2]))
+}
+
 func TestMistakesOfVoiceAreRefused(t *testing.T) {
 	s := newStage(t, 1, calm, nil)
 	a, frame := s.gather(0)[0], make([]byte, 60)

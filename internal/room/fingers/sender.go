@@ -52,8 +52,9 @@ type Sender struct {
 	sentAt, due time.Duration
 	unrested    bool // no entry has the last sample
 
-	bones   proto.Bones
-	bonesAt time.Duration
+	bones    proto.Bones
+	measured [2]bool // whether they have each hand
+	bonesAt  time.Duration
 
 	coder   wire.Coder
 	scratch []byte
@@ -122,12 +123,13 @@ func (s *Sender) send() {
 
 // measure publishes the bones, if a hand is new or has changed its build.
 func (s *Sender) measure(head *objects.Object) {
-	bones, changed := s.bones, false
+	bones, measured, changed := s.bones, s.measured, false
 	for i := range s.now {
-		h, first := &s.now[i], s.bones[i] == [proto.HandJoints][3]int16{}
-		if !h.tracked || !first && s.local.Now-s.bonesAt < bonesEvery {
+		h := &s.now[i]
+		if !h.tracked || measured[i] && s.local.Now-s.bonesAt < bonesEvery {
 			continue
 		}
+		measured[i], changed = true, changed || !measured[i]
 		for joint, parent := range outward {
 			if parent >= 0 {
 				offset := h.joints[parent].Inverse().Apply(h.joints[joint].Position)
@@ -137,7 +139,7 @@ func (s *Sender) measure(head *objects.Object) {
 		}
 	}
 	if changed && s.publish(head, proto.BonesKey(s.head), bones.Append(nil)) {
-		s.bones, s.bonesAt = bones, s.local.Now
+		s.bones, s.measured, s.bonesAt = bones, measured, s.local.Now
 	}
 }
 

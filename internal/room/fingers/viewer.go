@@ -61,7 +61,7 @@ func (v *Viewer) Draw(p *mesh.Peer, side int, at time.Duration, hand *Hand) bool
 	}
 	_, drawn := v.player.Timing(p)
 	playhead := drawn - p.RoomOffset() + min(max(at-l.Now, -l.Period), 2*l.Period) - Lag
-	return r.bones[side] != [proto.HandJoints][3]int16{} && r.track.draw(side, playhead, &r.bones[side], hand)
+	return r.readBones != nil && r.track.draw(side, playhead, &r.bones[side], hand)
 }
 
 // read brings a copy of an entry's value up to date, and reports whether it has changed.
