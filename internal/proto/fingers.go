@@ -74,13 +74,11 @@ func (f *Fingers) Parse(b []byte) error {
 // code writes or reads.
 func (f *Fingers) code(c *wire.Coder) {
 	within := func(v *int16, low, high int16) { *v = low + int16(c.Uniform(int(*v-low), int(high-low)+1)) }
-	hands := make([]*Bend, 0, 2)
 	for i := range f.Hands {
 		h := &f.Hands[i]
 		if h.Tracked = c.Flag(h.Tracked, 3, 4); !h.Tracked {
 			continue
 		}
-		hands = append(hands, h)
 		for axis, x := range h.Wrist {
 			u := c.Number(uint64(uint16(x<<1^x>>15)), 2)
 			if h.Wrist[axis] = int16(u>>1) ^ -int16(u&1); u > math.MaxUint16 {
@@ -91,19 +89,21 @@ func (f *Fingers) code(c *wire.Coder) {
 			}
 		}
 	}
-	for i := 0; i < 3*len(jointGroups) && len(hands) > 0; i++ {
-		turns, low, high := make([]*int16, 0, 2*HandJoints), int16(MaxTurn), int16(-MaxTurn)
-		for _, h := range hands {
+	for i := 0; i < 3*len(jointGroups) && (f.Hands[0].Tracked || f.Hands[1].Tracked); i++ {
+		var turns [2 * HandJoints]*int16
+		n, low, high := 0, int16(MaxTurn), int16(-MaxTurn)
+		for side := range f.Hands {
 			for _, joint := range jointGroups[i/3] {
-				v := &h.Turns[joint][i%3]
-				turns, low, high = append(turns, v), min(low, *v), max(high, *v)
+				if v := &f.Hands[side].Turns[joint][i%3]; f.Hands[side].Tracked {
+					turns[n], n, low, high = v, n+1, min(low, *v), max(high, *v)
+				}
 			}
 		}
 		above, _ := slices.BinarySearch(turnBounds, low+1)
 		to, _ := slices.BinarySearch(turnBounds, high)
 		from := c.Uniform(above-1, len(turnBounds))
 		to = from + c.Uniform(to-from, len(turnBounds)-from)
-		for _, v := range turns {
+		for _, v := range turns[:n] {
 			within(v, turnBounds[from], turnBounds[to])
 		}
 	}
