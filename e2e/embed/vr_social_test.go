@@ -4,9 +4,7 @@ package embed
 
 import (
 	"os"
-	"path/filepath"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -18,20 +16,11 @@ func TestFriendsMeetInTheVRRoomByCodeAndTalkAndWave(t *testing.T) {
 	require.NoError(t, err, "npm ci installs it")
 	url := startGame(t, "vr-room", "--bots", "0") + "?fps=0"
 	const helpers = `const $ = (id) => document.getElementById(id); `
-	picture := func(page *browser.Page, name string, width, height int) {
-		if *pictures != "" {
-			page.Resize(width, height)
-			time.Sleep(time.Second)
-			page.Eval(nil, `globalThis.paint?.()`)
-			page.Screenshot(filepath.Join(*pictures, name+".jpg"))
-		}
-	}
 
 	// The fake microphone beeps.
 	host := browser.Start(t, "--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream").Open(url, string(iwer),
 		`globalThis.device = new IWER.XRDevice(IWER.metaQuest3); device.primaryInputMode = "hand"; device.installRuntime({ forceInstall: true });`)
 	host.Await(`document.querySelector("dialog[open]")`)
-	picture(host, "lobby", 1000, 640)
 	host.Eval(nil, helpers+`$("name").value = "<b>Ada</b>"; $("create").click()`)
 	host.Await(`globalThis.player?.world.ready && !$("share").hidden && !$("mute").hidden`)
 	var code string
@@ -41,7 +30,6 @@ func TestFriendsMeetInTheVRRoomByCodeAndTalkAndWave(t *testing.T) {
 	friend.Await(`document.querySelector("dialog[open]")`)
 	friend.Eval(nil, helpers+`$("join").requestSubmit()`)
 	friend.Await(`$("trouble").textContent`)
-	picture(friend, "lobby-phone", 375, 667)
 	friend.Eval(nil, `$("typed").value = %s.toLowerCase(); $("join").requestSubmit()`, code)
 	friend.Await(`globalThis.player?.world.links()[0]?.name === "<b>Ada</b>" && $("code").textContent === %s && !$("mute").hidden`, code)
 	friend.Eval(nil, `
@@ -59,12 +47,6 @@ func TestFriendsMeetInTheVRRoomByCodeAndTalkAndWave(t *testing.T) {
 	host.Eval(nil, `$("enter").click()`)
 	const gap = `((joints) => joints?.length && camera.position.clone().subVectors(joints[5].position, joints[10].position).length())(world.skeletons(performance.now())[0]?.rightJoints)`
 	friend.Await(gap + ` > 0.04`)
-	if *pictures != "" {
-		host.Eval(nil, `player.rig.position.set(0.25, -0.1, 1.05); player.rig.rotation.y = Math.PI`)
-		picture(friend, "room", 1000, 640)
-		picture(friend, "room-phone", 375, 667)
-		host.Eval(nil, `player.rig.position.set(0, 0, 2); player.rig.rotation.y = 0`)
-	}
 	host.Eval(nil, `device.hands.right.updatePinchValue(1)`)
 	friend.Await(gap + ` < 0.025`)
 

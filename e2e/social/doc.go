@@ -1,4 +1,4 @@
 // Package social tests how players find, hear and see each other. Voice and fingers play in
 // virtual time, with no build tag. The rest need Linux, the build tag e2e, and nats-server
-// and Chromium on PATH.
+// and the other programs that .ci/steps/social.sh installs.
 package social

@@ -22,11 +22,15 @@ decorate(scene);
 // The room is the lobby's backdrop.
 camera.position.set(0, 1.6, 2.05);
 camera.lookAt(0, 1, 0);
-if (!query.has("fps")) renderer.render(scene, camera);
+const paintBackdrop = () => query.has("fps") || renderer.render(scene, camera);
+addEventListener("resize", paintBackdrop);
+paintBackdrop();
 const world = await findRoom();
+removeEventListener("resize", paintBackdrop);
 const talk = new Talk(world);
 // A headset shows none of the page, so the code hangs in the room too.
-if (world.listing.code) scene.add(label(`Code ${world.listing.code}`, 0.2).translateY(2.25).translateZ(-2.4));
+const sign = label(`Code ${world.listing.code}`, 0.2).translateY(2.25).translateZ(-2.4);
+if (world.listing.code) scene.add(sign);
 const things = furnish(world);
 const player = new Player(world, things);
 const self = new Figure(null);
@@ -151,6 +155,7 @@ function paint(now) {
   player.cheered = null;
   cheering.clear();
   confetti.paint(now);
+  sign.visible = renderer.xr.isPresenting;
   renderer.render(scene, camera);
 }
 
