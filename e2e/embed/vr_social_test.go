@@ -58,3 +58,13 @@ func TestFriendsMeetInTheVRRoomByCodeAndTalkAndWave(t *testing.T) {
 	host.Await(`$("mute").textContent === "Unmute"`)
 	friend.Await(`performance.now() - heardAt > 2000`)
 }
+
+func TestStrangersAreMatchedInTheVRRoom(t *testing.T) {
+	b, url := browser.Start(t), startGame(t, "vr-room", "--bots", "0")+"?fps=0"
+	for others := range 2 {
+		page := b.Open(url)
+		page.Await(`document.querySelector("dialog[open]")`)
+		page.Eval(nil, `document.getElementById("match").click()`)
+		page.Await(`globalThis.player?.world.ready && player.world.links().length === %s`, others)
+	}
+}

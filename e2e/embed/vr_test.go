@@ -173,7 +173,9 @@ func TestTheVRRoomWithAMouseAndThenOverTLS(t *testing.T) {
 	page.Close()
 
 	// As a headset would find it. The scripted player has declared the same room, and builds in it.
-	page = b.Open(startGame(t, "vr-room", "--bots", "1", "--tls", "--listen", ":0") + "?room=vr-room&fps=0")
+	page = b.Open(startGame(t, "vr-room", "--bots", "1", "--tls", "--listen", ":0") + "?fps=0")
+	page.Await(`document.querySelector("dialog[open]")`)
+	page.Eval(nil, `document.getElementById("practise").click()`)
 	page.Await(`location.origin.startsWith("https://10.77.") && globalThis.player?.world.avatars(performance.now()).length === 1`)
 	page.Await(`player.world.draw(performance.now()).some((v) => Math.hypot(v.position.x, v.position.z + 0.15) < 0.05 && v.position.y > 0.95 && !v.held)`)
 }
