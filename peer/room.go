@@ -38,6 +38,7 @@ func (r *Room) use() roomCalls {
 type core struct {
 	*replica.Replica
 	transport Transport
+	lagged    *lagged   // the transport, under any recorder
 	mesh      *rtc.Mesh // nil on a transport of the game's own
 	config    Config    // with its defaults, and no network but the Game
 	clock     steadyClock

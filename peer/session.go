@@ -27,8 +27,9 @@ func New(t Transport, cfg Config) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &core{transport: t, config: cfg, members: members{present: t.Members(nil)}}
-	if c.Replica, err = replica.New(t, cfg.replica(t.Self())); err != nil {
+	wires := &lagged{Transport: t, period: time.Second / time.Duration(cfg.TickRate)}
+	c := &core{transport: wires, lagged: wires, config: cfg, members: members{present: t.Members(nil)}}
+	if c.Replica, err = replica.New(wires, cfg.replica(t.Self())); err != nil {
 		return nil, err
 	}
 	c.points = newPoints(c.Replica)
@@ -55,7 +56,9 @@ func (s *Session) Tick(now time.Time) { s.use().Tick(now) }
 func (c *core) Tick(now time.Time) {
 	if !c.Local.Closed {
 		c.reportRefusal()
-		c.Replica.Tick(c.clock.read(now), c.members.read(c.transport))
+		at := c.clock.read(now)
+		c.lagged.advance(at)
+		c.Replica.Tick(at, c.members.read(c.transport))
 		c.limitLinks()
 	}
 }

@@ -139,6 +139,7 @@ func (r room) table() table {
 		"member":       r.Member,
 		"setViewpoint": r.SetViewpoint,
 		"setToken":     r.SetToken,
+		"setLag":       r.SetLag,
 		"listing":      r.Listing,
 		"setListing":   r.SetListing,
 		"declare":      r.Declare,

@@ -288,6 +288,18 @@ BatonResult baton_set_viewpoint(BatonRoom room, BatonVec3 position, float radius
  * BATON_EVENT_PROBLEM with BATON_ERR_TOKEN says when one is needed. */
 BatonResult baton_set_token(BatonRoom room, const char *token);
 
+/* Makes our own links worse, to try a game on a bad network. It acts on what we send and
+ * again on what we receive, so a round trip grows by twice the delay. Zero adds nothing. */
+typedef struct BatonLag {
+  double delay;  /* How long each packet is held back, to the nearest tick. */
+  double jitter; /* Adds or takes away up to this much. With the delay, it may come to a second. */
+  float loss;    /* The share of packets lost, from 0 to 1. */
+  uint32_t reserved[7];
+} BatonLag;
+
+/* It holds from now on, over any transport, in place of what was set before. */
+BatonResult baton_set_lag(BatonRoom room, const BatonLag *lag);
+
 /* ---- Finding a game ----
  *
  * A lobby has the URL of a room, and a token for that name opens it and all its rooms.

@@ -14,6 +14,7 @@ package main
 // typedef const BatonGrip const_BatonGrip;
 // typedef const BatonImpact const_BatonImpact;
 // typedef const BatonJointDef const_BatonJointDef;
+// typedef const BatonLag const_BatonLag;
 // typedef const BatonListing const_BatonListing;
 // typedef const BatonMember const_BatonMember;
 // typedef const BatonMessage const_BatonMessage;
@@ -43,7 +44,7 @@ import (
 )
 
 // arenas has one for each function, for what its results point to.
-type arenas [158]arena
+type arenas [159]arena
 
 // lists are reused from call to call, so that a steady frame allocates none.
 type lists struct {
@@ -134,6 +135,7 @@ type structs struct {
 	Link            C.BatonLink
 	Status          C.BatonStatus
 	Stats           C.BatonStats
+	Lag             C.BatonLag
 	ListingProperty C.BatonListingProperty
 	Listing         C.BatonListing
 	Query           C.BatonQuery
@@ -287,6 +289,15 @@ func baton_set_token(room_ C.BatonRoom, token_ *C.const_char) C.BatonResult {
 	})
 }
 
+//export baton_set_lag
+func baton_set_lag(room_ C.BatonRoom, lag_ *C.const_BatonLag) C.BatonResult {
+	return withRoom(roomHandle(room_), func(r room) (err error) {
+		go_lag := goLag(*need(lag_, "lag"))
+		err = r.SetLag(go_lag)
+		return err
+	})
+}
+
 //export baton_create_room
 func baton_create_room(url_ *C.const_char, listing_ *C.const_BatonListing, config_ *C.const_BatonConfig, physics_ *C.const_BatonPhysicsConfig, room_ *C.BatonRoom) C.BatonResult {
 	return withLibrary(func(r library) (err error) {
@@ -361,8 +372,8 @@ func baton_search_page(search_ C.BatonSearch, page_ *C.BatonPage) C.BatonResult 
 		need(page_, "page")
 		var go_page page
 		go_page = r.Page()
-		r.lent[23].reset()
-		put(page_, cPage(&r.lent[23], go_page))
+		r.lent[24].reset()
+		put(page_, cPage(&r.lent[24], go_page))
 		return err
 	})
 }
@@ -382,8 +393,8 @@ func baton_listing(room_ C.BatonRoom, listing_ *C.BatonListing) C.BatonResult {
 		need(listing_, "listing")
 		var go_listing listing
 		go_listing = r.Listing()
-		r.lent[25].reset()
-		put(listing_, cListing(&r.lent[25], go_listing))
+		r.lent[26].reset()
+		put(listing_, cListing(&r.lent[26], go_listing))
 		return err
 	})
 }
@@ -442,8 +453,8 @@ func baton_outgoing(room_ C.BatonRoom, out_ *C.BatonPacket, capacity_ C.size_t, 
 		if len(lists.outgoing_out) == 0 {
 			lists.outgoing_out = r.Outgoing(lists.outgoing_out[:0])
 		}
-		r.lent[30].reset()
-		give(to, lists.outgoing_out, func(v packet) C.BatonPacket { return cPacket(&r.lent[30], v) })
+		r.lent[31].reset()
+		give(to, lists.outgoing_out, func(v packet) C.BatonPacket { return cPacket(&r.lent[31], v) })
 		empty(&lists.outgoing_out)
 		return err
 	})
@@ -513,8 +524,8 @@ func baton_declare(room_ C.BatonRoom, name_ *C.const_char, def_ *C.const_BatonDe
 		go_name := string(text(name_, "name"))
 		go_def := goDef(*need(def_, "def"))
 		go_object, err = r.Declare(go_name, go_def)
-		r.lent[35].reset()
-		put(object_, cObjectId(&r.lent[35], go_object))
+		r.lent[36].reset()
+		put(object_, cObjectId(&r.lent[36], go_object))
 		return err
 	})
 }
@@ -526,8 +537,8 @@ func baton_spawn(room_ C.BatonRoom, def_ *C.const_BatonDef, object_ *C.BatonObje
 		var go_object peer.ObjectID
 		go_def := goDef(*need(def_, "def"))
 		go_object, err = r.Spawn(go_def)
-		r.lent[36].reset()
-		put(object_, cObjectId(&r.lent[36], go_object))
+		r.lent[37].reset()
+		put(object_, cObjectId(&r.lent[37], go_object))
 		return err
 	})
 }
@@ -548,8 +559,8 @@ func baton_describe(room_ C.BatonRoom, object_ C.BatonObjectId, def_ *C.BatonDef
 		var go_def peer.Def
 		go_object := goObjectId(object_)
 		go_def, err = r.Describe(go_object)
-		r.lent[38].reset()
-		put(def_, cDef(&r.lent[38], go_def))
+		r.lent[39].reset()
+		put(def_, cDef(&r.lent[39], go_def))
 		return err
 	})
 }
@@ -582,7 +593,7 @@ func baton_holds(room_ C.BatonRoom, object_ C.BatonObjectId, holds_ *C.bool) C.B
 		var go_holds bool
 		go_object := goObjectId(object_)
 		go_holds = r.Holds(go_object)
-		r.lent[41].reset()
+		r.lent[42].reset()
 		put(holds_, C.bool(go_holds))
 		return err
 	})
@@ -626,8 +637,8 @@ func baton_draw(room_ C.BatonRoom, display_time_ C.double, out_ *C.BatonView, ca
 		to := listOf(out_, capacity_, count_)
 		go_display_time := goTime(float64(display_time_))
 		lists.draw_out = r.Draw(go_display_time, lists.draw_out[:0])
-		r.lent[45].reset()
-		give(to, lists.draw_out, func(v peer.View) C.BatonView { return cView(&r.lent[45], v) })
+		r.lent[46].reset()
+		give(to, lists.draw_out, func(v peer.View) C.BatonView { return cView(&r.lent[46], v) })
 		return err
 	})
 }
@@ -644,8 +655,8 @@ func baton_view(room_ C.BatonRoom, object_ C.BatonObjectId, display_time_ C.doub
 		if !ok {
 			err = fmt.Errorf("%w: %v", peer.ErrNotFound, go_object)
 		}
-		r.lent[46].reset()
-		put(view_, cView(&r.lent[46], go_view))
+		r.lent[47].reset()
+		put(view_, cView(&r.lent[47], go_view))
 		return err
 	})
 }
@@ -661,8 +672,8 @@ func baton_inspect(room_ C.BatonRoom, object_ C.BatonObjectId, view_ *C.BatonVie
 		if !ok {
 			err = fmt.Errorf("%w: %v", peer.ErrNotFound, go_object)
 		}
-		r.lent[47].reset()
-		put(view_, cView(&r.lent[47], go_view))
+		r.lent[48].reset()
+		put(view_, cView(&r.lent[48], go_view))
 		return err
 	})
 }
@@ -727,8 +738,8 @@ func baton_carrier(room_ C.BatonRoom, object_ C.BatonObjectId, carrier_ *C.Baton
 		var go_carrier peer.ObjectID
 		go_object := goObjectId(object_)
 		go_carrier = r.Carrier(go_object)
-		r.lent[53].reset()
-		put(carrier_, cObjectId(&r.lent[53], go_carrier))
+		r.lent[54].reset()
+		put(carrier_, cObjectId(&r.lent[54], go_carrier))
 		return err
 	})
 }
@@ -741,12 +752,12 @@ func baton_replace(room_ C.BatonRoom, object_ C.BatonObjectId, defs_ *C.const_Ba
 		go_object := goObjectId(object_)
 		lists.replace_defs = gather(lists.replace_defs[:0], items(defs_, count_, "defs"), func(v C.const_BatonDef) peer.Def { return goDef(v) })
 		lists.replace_objects, err = r.Replace(go_object, lists.replace_defs)
-		r.lent[54].reset()
+		r.lent[55].reset()
 		if err != nil {
 			lists.replace_objects = lists.replace_objects[:0]
 			return err
 		}
-		give(to, lists.replace_objects, func(v peer.ObjectID) C.BatonObjectId { return cObjectId(&r.lent[54], v) })
+		give(to, lists.replace_objects, func(v peer.ObjectID) C.BatonObjectId { return cObjectId(&r.lent[55], v) })
 		return err
 	})
 }
@@ -778,8 +789,8 @@ func baton_control(room_ C.BatonRoom, object_ C.BatonObjectId, control_ *C.Baton
 		var go_control physics.Control
 		go_object := goObjectId(object_)
 		go_control, err = r.Control(go_object)
-		r.lent[57].reset()
-		put(control_, cControl(&r.lent[57], go_control))
+		r.lent[58].reset()
+		put(control_, cControl(&r.lent[58], go_control))
 		return err
 	})
 }
@@ -792,8 +803,8 @@ func baton_events(room_ C.BatonRoom, out_ *C.BatonEvent, capacity_ C.size_t, cou
 		if len(lists.events_out) == 0 {
 			lists.events_out = r.Events(lists.events_out[:0])
 		}
-		r.lent[58].reset()
-		give(to, lists.events_out, func(v peer.Event) C.BatonEvent { return cEvent(&r.lent[58], v) })
+		r.lent[59].reset()
+		give(to, lists.events_out, func(v peer.Event) C.BatonEvent { return cEvent(&r.lent[59], v) })
 		empty(&lists.events_out)
 		return err
 	})
@@ -818,8 +829,8 @@ func baton_get(room_ C.BatonRoom, scope_ *C.const_BatonScope, key_ *C.const_char
 		go_scope := goScope(optional(scope_))
 		go_key := string(text(key_, "key"))
 		go_value, err = r.Get(go_scope, go_key)
-		r.lent[60].reset()
-		put(value_, cValue(&r.lent[60], go_value))
+		r.lent[61].reset()
+		put(value_, cValue(&r.lent[61], go_value))
 		return err
 	})
 }
@@ -831,8 +842,8 @@ func baton_properties(room_ C.BatonRoom, scope_ *C.const_BatonScope, out_ *C.Bat
 		to := listOf(out_, capacity_, count_)
 		go_scope := goScope(optional(scope_))
 		lists.properties_out = r.Properties(go_scope, lists.properties_out[:0])
-		r.lent[63].reset()
-		give(to, lists.properties_out, func(v string) C.BatonBytes { return lend(&r.lent[63], v) })
+		r.lent[64].reset()
+		give(to, lists.properties_out, func(v string) C.BatonBytes { return lend(&r.lent[64], v) })
 		return err
 	})
 }
@@ -871,8 +882,8 @@ func baton_fact(room_ C.BatonRoom, key_ *C.const_char, fact_ *C.BatonFact) C.Bat
 		if !ok {
 			err = fmt.Errorf("%w: %v", peer.ErrNotFound, go_key)
 		}
-		r.lent[66].reset()
-		put(fact_, cFact(&r.lent[66], go_fact))
+		r.lent[67].reset()
+		put(fact_, cFact(&r.lent[67], go_fact))
 		return err
 	})
 }
@@ -883,8 +894,8 @@ func baton_facts(room_ C.BatonRoom, out_ *C.BatonFact, capacity_ C.size_t, count
 		lists := &r.lists
 		to := listOf(out_, capacity_, count_)
 		lists.facts_out = r.Facts(lists.facts_out[:0])
-		r.lent[67].reset()
-		give(to, lists.facts_out, func(v peer.Fact) C.BatonFact { return cFact(&r.lent[67], v) })
+		r.lent[68].reset()
+		give(to, lists.facts_out, func(v peer.Fact) C.BatonFact { return cFact(&r.lent[68], v) })
 		return err
 	})
 }
@@ -906,8 +917,8 @@ func baton_messages(room_ C.BatonRoom, out_ *C.BatonMessage, capacity_ C.size_t,
 		if len(lists.messages_out) == 0 {
 			lists.messages_out = r.Messages(lists.messages_out[:0])
 		}
-		r.lent[69].reset()
-		give(to, lists.messages_out, func(v peer.Message) C.BatonMessage { return cMessage(&r.lent[69], v) })
+		r.lent[70].reset()
+		give(to, lists.messages_out, func(v peer.Message) C.BatonMessage { return cMessage(&r.lent[70], v) })
 		empty(&lists.messages_out)
 		return err
 	})
@@ -967,8 +978,8 @@ func baton_avatar_part(room_ C.BatonRoom, side_ C.uint32_t, object_ *C.BatonObje
 		var go_object peer.ObjectID
 		go_side := small[peer.Side](uint32(side_), "side")
 		go_object = r.AvatarPart(go_side)
-		r.lent[76].reset()
-		put(object_, cObjectId(&r.lent[76], go_object))
+		r.lent[77].reset()
+		put(object_, cObjectId(&r.lent[77], go_object))
 		return err
 	})
 }
@@ -990,8 +1001,8 @@ func baton_avatars(room_ C.BatonRoom, display_time_ C.double, out_ *C.BatonAvata
 		to := listOf(out_, capacity_, count_)
 		go_display_time := goTime(float64(display_time_))
 		lists.avatars_out = r.Avatars(go_display_time, lists.avatars_out[:0])
-		r.lent[80].reset()
-		give(to, lists.avatars_out, func(v peer.Avatar) C.BatonAvatar { return cAvatar(&r.lent[80], v) })
+		r.lent[81].reset()
+		give(to, lists.avatars_out, func(v peer.Avatar) C.BatonAvatar { return cAvatar(&r.lent[81], v) })
 		return err
 	})
 }
@@ -1012,8 +1023,8 @@ func baton_skeletons(room_ C.BatonRoom, display_time_ C.double, out_ *C.BatonSke
 		to := listOf(out_, capacity_, count_)
 		go_display_time := goTime(float64(display_time_))
 		lists.skeletons_out = r.Skeletons(go_display_time, lists.skeletons_out[:0])
-		r.lent[82].reset()
-		give(to, lists.skeletons_out, func(v peer.Skeleton) C.BatonSkeleton { return cSkeleton(&r.lent[82], v) })
+		r.lent[83].reset()
+		give(to, lists.skeletons_out, func(v peer.Skeleton) C.BatonSkeleton { return cSkeleton(&r.lent[83], v) })
 		return err
 	})
 }
@@ -1037,8 +1048,8 @@ func baton_hear(room_ C.BatonRoom, now_ C.double, out_ *C.BatonVoiceFrame, capac
 			go_now := goTime(float64(now_))
 			lists.hear_out = r.Hear(go_now, lists.hear_out[:0])
 		}
-		r.lent[86].reset()
-		give(to, lists.hear_out, func(v peer.VoiceFrame) C.BatonVoiceFrame { return cVoiceFrame(&r.lent[86], v) })
+		r.lent[87].reset()
+		give(to, lists.hear_out, func(v peer.VoiceFrame) C.BatonVoiceFrame { return cVoiceFrame(&r.lent[87], v) })
 		empty(&lists.hear_out)
 		return err
 	})
@@ -1051,7 +1062,7 @@ func baton_voice_level(room_ C.BatonRoom, peer_ C.BatonPeerId, level_ *C.float) 
 		var go_level float32
 		go_peer := peer.ID(peer_)
 		go_level = r.VoiceLevel(go_peer)
-		r.lent[87].reset()
+		r.lent[88].reset()
 		put(level_, C.float(go_level))
 		return err
 	})
@@ -1082,8 +1093,8 @@ func baton_state_updates(room_ C.BatonRoom, out_ *C.BatonStateUpdate, capacity_ 
 		lists := &r.lists
 		to := listOf(out_, capacity_, count_)
 		lists.state_updates_out = r.StateUpdates()
-		r.lent[90].reset()
-		give(to, lists.state_updates_out, func(v peer.StateUpdate) C.BatonStateUpdate { return cStateUpdate(&r.lent[90], v) })
+		r.lent[91].reset()
+		give(to, lists.state_updates_out, func(v peer.StateUpdate) C.BatonStateUpdate { return cStateUpdate(&r.lent[91], v) })
 		return err
 	})
 }
@@ -1112,7 +1123,7 @@ func baton_save(room_ C.BatonRoom, save_ *C.BatonSave) C.BatonResult {
 		*need(save_, "save") = 0
 		var go_save saveHandle
 		go_save, err = r.Save()
-		r.lent[93].reset()
+		r.lent[94].reset()
 		put(save_, C.BatonSave(go_save))
 		return err
 	})
@@ -1202,8 +1213,8 @@ func baton_scene(room_ C.BatonRoom, name_ *C.BatonBytes) C.BatonResult {
 		need(name_, "name")
 		var go_name string
 		go_name = r.Scene()
-		r.lent[101].reset()
-		put(name_, lend(&r.lent[101], go_name))
+		r.lent[102].reset()
+		put(name_, lend(&r.lent[102], go_name))
 		return err
 	})
 }
@@ -1223,8 +1234,8 @@ func baton_sweeps(session_ C.BatonRoom, out_ *C.BatonSweep, capacity_ C.size_t, 
 		lists := &r.lists
 		to := listOf(out_, capacity_, count_)
 		lists.sweeps_out = r.Sweeps(lists.sweeps_out[:0])
-		r.lent[103].reset()
-		give(to, lists.sweeps_out, func(v peer.Sweep) C.BatonSweep { return cSweep(&r.lent[103], v) })
+		r.lent[104].reset()
+		give(to, lists.sweeps_out, func(v peer.Sweep) C.BatonSweep { return cSweep(&r.lent[104], v) })
 		return err
 	})
 }
@@ -1247,8 +1258,8 @@ func baton_changes(session_ C.BatonRoom, out_ *C.BatonChange, capacity_ C.size_t
 		if len(lists.changes_out) == 0 {
 			lists.changes_out = r.Changes(lists.changes_out[:0])
 		}
-		r.lent[106].reset()
-		give(to, lists.changes_out, func(v peer.Change) C.BatonChange { return cChange(&r.lent[106], v) })
+		r.lent[107].reset()
+		give(to, lists.changes_out, func(v peer.Change) C.BatonChange { return cChange(&r.lent[107], v) })
 		empty(&lists.changes_out)
 		return err
 	})
@@ -1314,8 +1325,8 @@ func baton_grips(session_ C.BatonRoom, ours_ *C.const_BatonGrip, our_count_ C.si
 			lists.grips_out, err = r.Grips(lists.grips_ours, lists.grips_out[:0])
 			lists.grips_err = err
 		}
-		r.lent[112].reset()
-		give(to, lists.grips_out, func(v peer.Grip) C.BatonGrip { return cGrip(&r.lent[112], v) })
+		r.lent[113].reset()
+		give(to, lists.grips_out, func(v peer.Grip) C.BatonGrip { return cGrip(&r.lent[113], v) })
 		empty(&lists.grips_out)
 		return lists.grips_err
 	})
@@ -1331,8 +1342,8 @@ func baton_impacts(session_ C.BatonRoom, solved_ *C.const_BatonImpact, solved_co
 			lists.impacts_out, err = r.Impacts(lists.impacts_solved, lists.impacts_out[:0])
 			lists.impacts_err = err
 		}
-		r.lent[113].reset()
-		give(to, lists.impacts_out, func(v peer.Impact) C.BatonImpact { return cImpact(&r.lent[113], v) })
+		r.lent[114].reset()
+		give(to, lists.impacts_out, func(v peer.Impact) C.BatonImpact { return cImpact(&r.lent[114], v) })
 		empty(&lists.impacts_out)
 		return lists.impacts_err
 	})
@@ -1371,7 +1382,7 @@ func baton_new_hand(world_ C.BatonRoom, hand_ *C.BatonHand) C.BatonResult {
 		*need(hand_, "hand") = 0
 		var go_hand handHandle
 		go_hand = r.NewHand()
-		r.lent[117].reset()
+		r.lent[118].reset()
 		put(hand_, C.BatonHand(go_hand))
 		return err
 	})
@@ -1385,7 +1396,7 @@ func baton_hands(world_ C.BatonRoom, left_ *C.BatonHand, right_ *C.BatonHand) C.
 		*need(right_, "right") = 0
 		var go_right handHandle
 		go_left, go_right = r.Hands()
-		r.lent[118].reset()
+		r.lent[119].reset()
 		put(left_, C.BatonHand(go_left))
 		put(right_, C.BatonHand(go_right))
 		return err
@@ -1416,8 +1427,8 @@ func baton_hand_holding(hand_ C.BatonHand, object_ *C.BatonObjectId) C.BatonResu
 		need(object_, "object")
 		var go_object peer.ObjectID
 		go_object, _ = r.Holding()
-		r.lent[121].reset()
-		put(object_, cObjectId(&r.lent[121], go_object))
+		r.lent[122].reset()
+		put(object_, cObjectId(&r.lent[122], go_object))
 		return err
 	})
 }
@@ -1475,8 +1486,8 @@ func baton_footing(world_ C.BatonRoom, object_ C.BatonObjectId, footing_ *C.Bato
 		var go_footing physics.Footing
 		go_object := goObjectId(object_)
 		go_footing = r.Footing(go_object)
-		r.lent[127].reset()
-		put(footing_, cFooting(&r.lent[127], go_footing))
+		r.lent[128].reset()
+		put(footing_, cFooting(&r.lent[128], go_footing))
 		return err
 	})
 }
@@ -1488,7 +1499,7 @@ func baton_body(world_ C.BatonRoom, object_ C.BatonObjectId, body_ *C.BatonBodyI
 		var go_body physics.BodyID
 		go_object := goObjectId(object_)
 		go_body = r.Body(go_object)
-		r.lent[128].reset()
+		r.lent[129].reset()
 		put(body_, C.BatonBodyId(go_body))
 		return err
 	})
@@ -1501,7 +1512,7 @@ func baton_joint(world_ C.BatonRoom, object_ C.BatonObjectId, joint_ *C.BatonJoi
 		var go_joint physics.JointID
 		go_object := goObjectId(object_)
 		go_joint = r.Joint(go_object)
-		r.lent[129].reset()
+		r.lent[130].reset()
 		put(joint_, C.BatonJointId(go_joint))
 		return err
 	})
@@ -1514,8 +1525,8 @@ func baton_object(world_ C.BatonRoom, body_ C.BatonBodyId, object_ *C.BatonObjec
 		var go_object peer.ObjectID
 		go_body := physics.BodyID(body_)
 		go_object, _ = r.Object(go_body)
-		r.lent[130].reset()
-		put(object_, cObjectId(&r.lent[130], go_object))
+		r.lent[131].reset()
+		put(object_, cObjectId(&r.lent[131], go_object))
 		return err
 	})
 }
@@ -1527,7 +1538,7 @@ func baton_add_body(world_ C.BatonRoom, def_ *C.const_BatonBodyDef, body_ *C.Bat
 		var go_body physics.BodyID
 		go_def := goBodyDef(*need(def_, "def"))
 		go_body, err = r.AddBody(go_def)
-		r.lent[131].reset()
+		r.lent[132].reset()
 		put(body_, C.BatonBodyId(go_body))
 		return err
 	})
@@ -1540,7 +1551,7 @@ func baton_add_prop(world_ C.BatonRoom, def_ *C.const_BatonBodyDef, body_ *C.Bat
 		var go_body physics.BodyID
 		go_def := goBodyDef(*need(def_, "def"))
 		go_body, err = r.AddProp(go_def)
-		r.lent[132].reset()
+		r.lent[133].reset()
 		put(body_, C.BatonBodyId(go_body))
 		return err
 	})
@@ -1553,8 +1564,8 @@ func baton_states(world_ C.BatonRoom, bodies_ *C.const_BatonBodyId, count_ C.siz
 		to := listOf(states_, count_, new(C.size_t))
 		lists.states_bodies = gather(lists.states_bodies[:0], items(bodies_, count_, "bodies"), func(v C.const_BatonBodyId) physics.BodyID { return physics.BodyID(v) })
 		lists.states_states = r.States(lists.states_bodies, lists.states_states[:0])
-		r.lent[133].reset()
-		give(to, lists.states_states, func(v geom.State) C.BatonState { return cState(&r.lent[133], v) })
+		r.lent[134].reset()
+		give(to, lists.states_states, func(v geom.State) C.BatonState { return cState(&r.lent[134], v) })
 		return err
 	})
 }
@@ -1566,8 +1577,8 @@ func baton_engine_describe(world_ C.BatonRoom, body_ C.BatonBodyId, def_ *C.Bato
 		var go_def physics.BodyDef
 		go_body := physics.BodyID(body_)
 		go_def, err = r.Describe(go_body)
-		r.lent[137].reset()
-		put(def_, cBodyDef(&r.lent[137], go_def))
+		r.lent[138].reset()
+		put(def_, cBodyDef(&r.lent[138], go_def))
 		return err
 	})
 }
@@ -1579,8 +1590,8 @@ func baton_engine_contacts(world_ C.BatonRoom, body_ C.BatonBodyId, out_ *C.Bato
 		to := listOf(out_, capacity_, count_)
 		go_body := physics.BodyID(body_)
 		lists.engine_contacts_out = r.Contacts(go_body, lists.engine_contacts_out[:0])
-		r.lent[138].reset()
-		give(to, lists.engine_contacts_out, func(v physics.Contact) C.BatonContact { return cContact(&r.lent[138], v) })
+		r.lent[139].reset()
+		give(to, lists.engine_contacts_out, func(v physics.Contact) C.BatonContact { return cContact(&r.lent[139], v) })
 		return err
 	})
 }
@@ -1647,7 +1658,7 @@ func baton_add_joint(world_ C.BatonRoom, a_ C.BatonBodyId, b_ C.BatonBodyId, def
 		go_b := physics.BodyID(b_)
 		go_def := goJointDef(*need(def_, "def"))
 		go_joint, err = r.AddJoint(go_a, go_b, go_def)
-		r.lent[146].reset()
+		r.lent[147].reset()
 		put(joint_, C.BatonJointId(go_joint))
 		return err
 	})
@@ -1678,7 +1689,7 @@ func baton_broken_joints(world_ C.BatonRoom, out_ *C.BatonJointId, capacity_ C.s
 		lists := &r.lists
 		to := listOf(out_, capacity_, count_)
 		lists.broken_joints_out = r.BrokenJoints(lists.broken_joints_out[:0])
-		r.lent[149].reset()
+		r.lent[150].reset()
 		give(to, lists.broken_joints_out, func(v physics.JointID) C.BatonJointId { return C.BatonJointId(v) })
 		return err
 	})
@@ -1702,7 +1713,7 @@ func baton_joint_position(world_ C.BatonRoom, joint_ C.BatonJointId, position_ *
 		var go_position float32
 		go_joint := physics.JointID(joint_)
 		go_position = r.JointPosition(go_joint)
-		r.lent[151].reset()
+		r.lent[152].reset()
 		put(position_, C.float(go_position))
 		return err
 	})
@@ -1717,9 +1728,9 @@ func baton_joint_force(world_ C.BatonRoom, joint_ C.BatonJointId, force_ *C.Bato
 		var go_torque geom.Vec3
 		go_joint := physics.JointID(joint_)
 		go_force, go_torque = r.JointForce(go_joint)
-		r.lent[152].reset()
-		put(force_, cVec3(&r.lent[152], go_force))
-		put(torque_, cVec3(&r.lent[152], go_torque))
+		r.lent[153].reset()
+		put(force_, cVec3(&r.lent[153], go_force))
+		put(torque_, cVec3(&r.lent[153], go_torque))
 		return err
 	})
 }
@@ -1733,8 +1744,8 @@ func baton_cast_ray(world_ C.BatonRoom, from_ C.BatonVec3, translation_ C.BatonV
 		go_translation := goVec3(translation_)
 		go_filter := goQueryFilter(optional(filter_))
 		go_hit, err = r.CastRay(go_from, go_translation, go_filter)
-		r.lent[153].reset()
-		put(hit_, cHit(&r.lent[153], go_hit))
+		r.lent[154].reset()
+		put(hit_, cHit(&r.lent[154], go_hit))
 		return err
 	})
 }
@@ -1749,8 +1760,8 @@ func baton_cast_shape(world_ C.BatonRoom, shape_ *C.const_BatonShape, from_ *C.c
 		go_translation := goVec3(translation_)
 		go_filter := goQueryFilter(optional(filter_))
 		go_hit, err = r.CastShape(go_shape, go_from, go_translation, go_filter)
-		r.lent[154].reset()
-		put(hit_, cHit(&r.lent[154], go_hit))
+		r.lent[155].reset()
+		put(hit_, cHit(&r.lent[155], go_hit))
 		return err
 	})
 }
@@ -1766,8 +1777,8 @@ func baton_cast_turning(world_ C.BatonRoom, shape_ *C.const_BatonShape, from_ *C
 		go_turn := goVec3(turn_)
 		go_filter := goQueryFilter(optional(filter_))
 		go_hit, err = r.CastTurning(go_shape, go_from, go_translation, go_turn, go_filter)
-		r.lent[155].reset()
-		put(hit_, cHit(&r.lent[155], go_hit))
+		r.lent[156].reset()
+		put(hit_, cHit(&r.lent[156], go_hit))
 		return err
 	})
 }
@@ -1781,7 +1792,7 @@ func baton_overlap(world_ C.BatonRoom, shape_ *C.const_BatonShape, at_ *C.const_
 		go_at := goPose(*need(at_, "at"))
 		go_filter := goQueryFilter(optional(filter_))
 		lists.overlap_out, err = r.Overlap(go_shape, go_at, go_filter, lists.overlap_out[:0])
-		r.lent[156].reset()
+		r.lent[157].reset()
 		if err != nil {
 			lists.overlap_out = lists.overlap_out[:0]
 			return err
@@ -1797,8 +1808,8 @@ func baton_contact_events(world_ C.BatonRoom, out_ *C.BatonContactEvent, capacit
 		lists := &r.lists
 		to := listOf(out_, capacity_, count_)
 		lists.contact_events_out = r.ContactEvents(lists.contact_events_out[:0])
-		r.lent[157].reset()
-		give(to, lists.contact_events_out, func(v physics.ContactEvent) C.BatonContactEvent { return cContactEvent(&r.lent[157], v) })
+		r.lent[158].reset()
+		give(to, lists.contact_events_out, func(v physics.ContactEvent) C.BatonContactEvent { return cContactEvent(&r.lent[158], v) })
 		return err
 	})
 }
@@ -2096,6 +2107,21 @@ func cStats(a *arena, g peer.Stats) (c C.BatonStats) {
 	c.contested_grabs = C.uint64_t(g.ContestedGrabs)
 	c.damaged = C.uint64_t(g.Damaged)
 	c.refused = C.uint64_t(g.Refused)
+	return c
+}
+
+func goLag(c C.BatonLag) (g peer.Lag) {
+	g.Delay = goDuration(float64(c.delay))
+	g.Jitter = goDuration(float64(c.jitter))
+	g.Loss = float32(c.loss)
+	unused(c.reserved[:], "lag.reserved")
+	return g
+}
+
+func cLag(a *arena, g peer.Lag) (c C.BatonLag) {
+	c.delay = C.double(g.Delay.Seconds())
+	c.jitter = C.double(g.Jitter.Seconds())
+	c.loss = C.float(g.Loss)
 	return c
 }
 

@@ -25,6 +25,7 @@ namespace Baton
         [DllImport(Library)] internal static extern Result baton_member(ulong @room, PeerId @peer, void* @member);
         [DllImport(Library)] internal static extern Result baton_set_viewpoint(ulong @room, Vec3 @position, float @radius);
         [DllImport(Library)] internal static extern Result baton_set_token(ulong @room, void* @token);
+        [DllImport(Library)] internal static extern Result baton_set_lag(ulong @room, void* @lag);
         [DllImport(Library)] internal static extern Result baton_create_room(void* @url, void* @listing, void* @config, void* @physics, void* @room);
         [DllImport(Library)] internal static extern Result baton_join_code(void* @url, void* @code, void* @config, void* @physics, void* @room);
         [DllImport(Library)] internal static extern Result baton_quick_match(void* @url, void* @query, void* @config, void* @physics, void* @room);

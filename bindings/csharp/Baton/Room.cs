@@ -127,6 +127,9 @@ namespace Baton
         /// <summary>Gives a fresh room token, to get back in after a long time away. A Problem with Result.Token says when one is needed.</summary>
         public Result SetToken(string token) => baton_set_token(Handle, Scratch.Fresh().CString(token)).InPlay();
 
+        /// <summary>Adds delay and loss to our own links from now on, each way, to try a game on a bad network. The default adds none.</summary>
+        public Result SetLag(Lag lag) => baton_set_lag(Handle, &lag).InPlay();
+
         /// <summary>Says where our head and hands are. Call it every frame.</summary>
         public Result SetAvatar(Avatar avatar)
         {

@@ -281,6 +281,18 @@ namespace Baton
         fixed uint reserved[18];
     }
 
+    /// <summary>Makes our own links worse, to try a game on a bad network. It acts on what we send and again on what we receive, so a round trip grows by twice the delay. Zero adds nothing.</summary>
+    public unsafe partial struct Lag
+    {
+        /// <summary>How long each packet is held back, to the nearest tick.</summary>
+        public double Delay;
+        /// <summary>Adds or takes away up to this much. With the delay, it may come to a second.</summary>
+        public double Jitter;
+        /// <summary>The share of packets lost, from 0 to 1.</summary>
+        public float Loss;
+        fixed uint reserved[7];
+    }
+
     /// <summary>Text of the game's own. A listing has up to 16, of 1,024 bytes in all.</summary>
     internal unsafe partial struct NativeListingProperty
     {

@@ -6,6 +6,15 @@ using static Program;
 
 static class RoomTests
 {
+    public static void LagLengthensTheRoundTrip()
+    {
+        using var rig = new Rig();
+        Throws(Result.Invalid, () => rig.Own.SetLag(new Lag { Loss = 5 }));
+        rig.Own.SetLag(new Lag { Delay = 0.1, Jitter = 0.01, Loss = 0.05f }).Must();
+        rig.Play(900);
+        Check(Math.Abs(rig.Own.Links()[0].RoundTrip - 0.22) < 0.03, rig.Own.Links()[0].RoundTrip);
+    }
+
     public static void AFrameAllocatesNothing()
     {
         using var rig = new Rig(new Limits { Watch = true });

@@ -7,7 +7,7 @@ import { BatonError, call, checked } from "./runtime.js";
 import { Skeletons } from "./skeletons.js";
 import { encode } from "./values.js";
 
-/** @import { Control, Def, Fact, Link, Listing, Member, ObjectId, PeerId, PoseInit } from "./types.js" */
+/** @import { Control, Def, Fact, Lag, Link, Listing, Member, ObjectId, PeerId, PoseInit } from "./types.js" */
 /** @import { Avatar, MessageInit, Message, RoomEvent, Scope, Stats, Vec3, View } from "./types.js" */
 /** @import { Skeleton, SkeletonInit, VoiceFrame } from "./types.js" */
 
@@ -349,6 +349,14 @@ export class Room {
    */
   setToken(token) {
     this.call("setToken", token);
+  }
+
+  /**
+   * Adds delay and loss to our own links from now on, to try a game on a bad network. What is left out is zero.
+   * @param {Lag} [lag]
+   */
+  setLag(lag = {}) {
+    this.call("setLag", lag);
   }
 
   /**

@@ -595,6 +595,16 @@ export interface Link {
   unsent: number;
 }
 
+/** It acts on what we send and again on what we receive, so a round trip grows by twice the delay. */
+export interface Lag {
+  /** How many milliseconds each packet is held back, to the nearest tick. */
+  delay?: number;
+  /** Adds or takes away up to this many. With the delay, it may come to 1,000. */
+  jitter?: number;
+  /** The share of packets lost, from 0 to 1. */
+  loss?: number;
+}
+
 export interface Stats {
   objects: number;
   ticks: number;

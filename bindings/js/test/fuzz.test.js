@@ -63,6 +63,7 @@ function goodCalls(world, other) {
     [world, "speak", new Uint8Array(9), 0.1],
     [world, "mute", world.self, true],
     [world, "setHearingRange", 10],
+    [world, "setLag", { delay: 1, jitter: 1, loss: 0 }],
     [world, "avatarPart", "left"],
     [world, "view", object, 0],
     [world, "describe", object],

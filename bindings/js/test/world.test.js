@@ -177,3 +177,13 @@ test("a bad argument is named, and the room goes on", async (t) => {
   await assert.rejects(World.join("ftp://127.0.0.1/rooms/x"), BatonError);
   assert.ok(world.inspect(world.spawn(cube(0, 1, 0))));
 });
+
+test("lag lengthens the round trip until it is taken off", async (t) => {
+  const rig = new Rig(t);
+  const [ann, ben] = [await rig.world(), await rig.world()];
+  assert.throws(() => ann.setLag({ loss: 5 }), { code: "invalid" });
+  ann.setLag({ delay: 100, jitter: 10, loss: 0.05 });
+  rig.until(() => ben.links()[0]?.roundTrip > 250 && ben.links()[0].loss > 0);
+  ann.setLag();
+  rig.until(() => ben.links()[0].roundTrip < 80);
+});

@@ -263,6 +263,17 @@ static void versions(void) {
   OK(baton_close(late));
 }
 
+static void lag(void) {
+  BatonLink links[2];
+  size_t count;
+  FAILS(INVALID, baton_set_lag(cy, &(BatonLag){.delay = 50}));
+  FAILS(INVALID, baton_set_lag(cy, &(BatonLag){.jitter = NAN}));
+  OK(baton_set_lag(cy, &(BatonLag){.delay = 0.1, .loss = 0.05f}));
+  play(900);
+  OK(baton_links(cy, links, LENGTH(links), &count));
+  CHECK(count == 2 && fabs(links->round_trip - 0.22) < 0.03);
+}
+
 static void leaving(void) {
   OK(baton_leave(bob));
   play(10);
@@ -271,7 +282,7 @@ static void leaving(void) {
 
 int main(int argc, char **argv) {
   void (*tests[])(void) = {definitions, hands_and_avatars, properties, messages, walking_and_props, keeping_order, saves,
-                           own_engine, versions, leaving};
+                           own_engine, versions, lag, leaving};
   CHECK(argc == 2);
   scratch = argv[1];
   for (size_t i = 0; i < LENGTH(tests); i++) {
