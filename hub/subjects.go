@@ -22,8 +22,8 @@ func (p Player) ID() peer.ID { return p.peer.ID }
 // Room returns the name of the room, if a [Server] runs it.
 func (p Player) Room() string { return p.room.name }
 
-// Member returns what the transport knows of the player. On a server with a secret, its Name and
-// Referee are from its token, and so are the only things about it that it cannot choose.
+// Member returns what the transport knows of the player. On a server with a secret, its Name,
+// Referee and role are from its token, and so are the only things about it that it cannot choose.
 func (p Player) Member() peer.Member {
 	for _, m := range p.room.members {
 		if m.ID == p.peer.ID {
