@@ -51,7 +51,7 @@ func TestTheManualQuotesErrorsAsTheyAreGiven(t *testing.T) {
 }
 
 func errorsOfJoining(t *testing.T) []error {
-	rooms := must(signaling.New(signaling.Config{Secret: secret, Limits: signaling.Limits{RoomSize: 2}}))
+	rooms := must(signaling.New(signaling.Config{Secret: secret, Limits: signaling.Limits{RoomSize: 2, Guesses: 1}}))
 	mux := http.NewServeMux()
 	mux.Handle("/rooms/", rooms)
 	plain, secure := httptest.NewServer(mux), httptest.NewUnstartedServer(mux)
@@ -76,7 +76,12 @@ func errorsOfJoining(t *testing.T) []error {
 	for range 2 {
 		require.NoError(t, join(lobby, peer.Network{Token: good}))
 	}
+	guess := func() error {
+		_, err := peer.JoinCode(t.Context(), lobby, "K7WM-4RXH", peer.Config{Network: peer.Network{Token: good}})
+		return err
+	}
 	return []error{
+		guess(), guess(),
 		join(plain.URL+"/lobby", peer.Network{}),
 		join(plain.URL+"/elsewhere/rooms/lobby", peer.Network{}),
 		join(strings.Replace(lobby, "http", "wss", 1), peer.Network{}),

@@ -23,6 +23,7 @@ type revision struct {
 	def   peer.Def
 	hash  uint64
 	scene sceneID
+	tick  int
 }
 
 func readReplace(a *args) action {
@@ -107,7 +108,7 @@ func readRedefine(a *args) action {
 		def.Policy |= o.def.Policy & peer.Personal
 		err := r.callNewer(p, "Redefine", func() error { return p.world.Redefine(id, def) })
 		if err == nil {
-			o.revisions = append(o.revisions, revision{p, def, p.definition(o), sceneOf(p)})
+			o.revisions = append(o.revisions, revision{p, def, p.definition(o), sceneOf(p), r.tick})
 			r.did(p, id, touched)
 		}
 		return err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/batonphys/baton/authority"
 	"github.com/batonphys/baton/peer"
+	"github.com/batonphys/baton/physics"
 )
 
 // unfelt is how long a helper pulls before it may give up on a holder who shows no sign of it.
@@ -105,8 +106,12 @@ func (r *run) explainLoss(p *player, o *object, g *grip) error {
 		return c.Peer == taker && taker != mine.Peer &&
 			(g.stealable || o.on(p).Policy&peer.Stealable != 0 || c.At < mine.At || c.At == mine.At && c.Peer > mine.Peer)
 	}
+	// What it has made kinematic leaves its hand, though it be made dynamic again at once.
+	fixed := func(v revision) bool {
+		return v.by == p && v.tick >= p.tickedBefore && v.def.Body.Kind == physics.Kinematic
+	}
 	switch shared := r.shareable(p, o); {
-	case !drawn || p.entered == r.tick || r.thawed(p) || taker == p.id() && (p.misled || o.walksOn(p)):
+	case !drawn || p.entered == r.tick || r.thawed(p) || taker == p.id() && (p.misled || o.walksOn(p) || slices.ContainsFunc(o.revisions, fixed)):
 		return nil
 	case g.helping && (!shared || timeOf(r.tick-g.helped) >= unfelt*9/10):
 		return nil

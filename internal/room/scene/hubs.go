@@ -29,6 +29,11 @@ func (j *Joiner) awaitPlayers() (wait bool) {
 	l := j.Saves.Local
 	for _, p := range j.Roster.Peers {
 		switch {
+		case !p.Live && !p.Hub && p.HeardSince(j.began) && *j.Answered.Of(p) <= j.tick && !j.second:
+			// It has gone with its part, for which the others' word is now good. One that comes and goes must not hold up the room.
+			j.begin()
+			j.second = true
+			return true
 		case p.Shut() || p.Watcher || p.Hub && (l.HasRoom || !p.HasRoom):
 		case p.Live && p.Ready && p.Link != nil:
 			if *j.Answered.Of(p) <= j.tick {

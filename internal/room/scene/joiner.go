@@ -46,6 +46,7 @@ type attempt struct {
 	began, askedAt, sourceAt time.Duration
 	askedWith                int
 	caughtUp                 *mesh.Peer // who completed a round for it
+	second                   bool       // it was begun because a player left during the last
 	progress                 progress
 }
 
