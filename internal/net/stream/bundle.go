@@ -25,6 +25,7 @@ type Bundle struct {
 	passage passage
 	scratch []byte
 	more    bool
+	preloader
 }
 
 // bundled is a packet whose fate is not known, or that came after one.
@@ -140,6 +141,7 @@ func (b *Bundle) writePassages(n uint64, room int) {
 	}
 	due := b.waiting[:left]
 	slices.SortStableFunc(due, func(s, t *strand) int { return cmp.Compare(b.rank(s), b.rank(t)) })
+	b.preload(due, room)
 	p.coder.Write()
 	b.more = false
 	for i, s := range due {

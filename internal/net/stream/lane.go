@@ -50,14 +50,22 @@ func (e *Edition) Of(r *wire.Record) *Edition {
 	return e
 }
 
+// against returns its coding against a baseline, or nil.
+func (e *Edition) against(base *wire.Baseline) *coding {
+	for i := 0; i < len(e.codings) && base != nil; i++ {
+		if e.codings[i].from == base {
+			return &e.codings[i]
+		}
+	}
+	return nil
+}
+
 // write writes it against a baseline, which may be nil, and returns the one that it makes.
 func (e *Edition) write(p *passage, base *wire.Baseline) *wire.Baseline {
-	for i := range e.codings {
-		if c := &e.codings[i]; c.from == base && base != nil {
-			p.time(e.tick, c.since)
-			p.coder.Repeat(&c.piece)
-			return c.to
-		}
+	if c := e.against(base); c != nil {
+		p.time(e.tick, c.since)
+		p.coder.Repeat(&c.piece)
+		return c.to
 	}
 	c, out := coding{from: base}, wire.Baseline{Record: e.record}
 	if base == nil {

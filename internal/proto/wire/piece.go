@@ -18,3 +18,6 @@ func (c *Coder) Repeat(p *Piece) { c.symbols, c.cost = append(c.symbols, p.symbo
 
 // LearntAlike reports whether two baselines of one record would code any other in the same way.
 func (b *Baseline) LearntAlike(o *Baseline) bool { return b.course == o.course }
+
+// Touch reads both ends of a piece, which brings it into the cache.
+func (p *Piece) Touch() uint64 { return uint64(p.symbols[0].size + p.symbols[len(p.symbols)-1].size) }

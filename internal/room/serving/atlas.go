@@ -44,6 +44,12 @@ type bound struct {
 	reach float32
 }
 
+// within reports whether it reaches within a radius of a point.
+func (b *bound) within(point geom.Vec3, radius float32) bool {
+	x, y, z, most := b.at.X-point.X, b.at.Y-point.Y, b.at.Z-point.Z, radius+b.reach
+	return x*x+y*y+z*z <= most*most
+}
+
 // nowhere is where joints are, and empty slots. No distance to it is within any range.
 var nowhere = bound{at: geom.Vec3{X: float32(math.NaN())}}
 

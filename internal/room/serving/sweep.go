@@ -79,16 +79,14 @@ func (v *Views) want(w *viewer) {
 	spots, id := v.atlas.spots, w.peer.ID
 	v.wanted, v.own, v.linked = slices.Grow(v.wanted[:0], len(spots))[:len(spots)], v.own[:0], v.linked[:0]
 	wanted, bounds := v.wanted, v.atlas.bounds[:len(spots)]
-	for i := range wanted {
+	eye, radius, standby := w.eye, w.radius, w.peer.Hub
+	for i, keeper := range v.atlas.keepers[:len(spots)] {
 		var why want
-		if w.inRange(&bounds[i]) {
+		if bounds[i].within(eye, radius) {
 			why = inRange
 		}
-		wanted[i] = why
-	}
-	for i, keeper := range v.atlas.keepers {
-		if keeper == id || w.peer.Hub {
-			wanted[i], v.own = wanted[i]|kept, append(v.own, int32(i))
+		if wanted[i] = why; keeper == id || standby {
+			wanted[i], v.own = why|kept, append(v.own, int32(i))
 		}
 	}
 	for i, t := range v.atlas.traits {
@@ -134,10 +132,11 @@ func (v *Views) wantAround(w *viewer, s *spot, own *bound) {
 			if s.resting && v.wanted[slot] != 0 {
 				continue
 			}
-			b := &v.atlas.bounds[slot]
-			if gap := b.at.Distance(own.at) - b.reach; gap <= closely && !s.resting {
+			switch b := &v.atlas.bounds[slot]; {
+			case !b.within(own.at, radius):
+			case !s.resting && b.within(own.at, closely):
 				v.add(slot, touchable|closeBy)
-			} else if gap <= radius {
+			default:
 				v.add(slot, touchable)
 			}
 		}

@@ -70,7 +70,4 @@ func (w *viewer) touch(o *objects.Object, tick uint64) {
 	w.touched[digest.BucketOf(o.Record.ID)] = uint32(tick)
 }
 
-func (w *viewer) inRange(b *bound) bool {
-	x, y, z, most := b.at.X-w.eye.X, b.at.Y-w.eye.Y, b.at.Z-w.eye.Z, w.radius+b.reach
-	return x*x+y*y+z*z <= most*most
-}
+func (w *viewer) inRange(b *bound) bool { return b.within(w.eye, w.radius) }
