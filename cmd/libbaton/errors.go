@@ -1,6 +1,6 @@
 package main
 
-// #cgo linux LDFLAGS: -ldl
+// #cgo linux LDFLAGS: -ldl -Wl,--wrap=sigaction -Wl,--wrap=crosscall2
 // #cgo windows LDFLAGS: -static-libgcc
 // #include "bridge.h"
 import "C"
