@@ -16,7 +16,7 @@ scripts/release
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# Nothing here can run the DLL, but it must need only Windows, and a program must link against it.
+# Only .ci/wine runs the DLL, but it must need only Windows, and a program must link against it.
 unzip -qj dist/baton-*-windows-amd64.zip -d "$scratch"
 test -s "$scratch/baton.exe"
 x86_64-w64-mingw32-objdump -p "$scratch/baton.dll" >"$scratch/tables"
