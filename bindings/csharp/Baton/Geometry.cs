@@ -45,6 +45,11 @@ namespace Baton
         public Pose(Vec3 position, Quat rotation) { Position = position; Rotation = rotation; }
 
         public static Pose At(float x, float y, float z) => new Pose(new Vec3(x, y, z), new Quat(0, 0, 0, 1));
+
+#if UNITY_5_3_OR_NEWER
+        public static implicit operator Pose(UnityEngine.Pose p) => new Pose(p.position, p.rotation);
+        public static implicit operator UnityEngine.Pose(Pose p) => new UnityEngine.Pose(p.Position, p.Rotation);
+#endif
     }
 
     /// <summary>A pose and how fast it is changing. Spin is in radians a second about the world's axes.</summary>

@@ -5,7 +5,7 @@ using System.Reflection;
 
 const BindingFlags Declared = BindingFlags.Public | BindingFlags.Instance | BindingFlags.Static | BindingFlags.DeclaredOnly;
 
-foreach (Type type in Assembly.Load("Baton").GetExportedTypes().Where(type => !type.Name.StartsWith('<'))) // the compiler's own
+foreach (Type type in typeof(Baton.Room).Assembly.GetExportedTypes().Where(type => !type.Name.StartsWith('<'))) // the compiler's own
 {
     string kind = type.IsEnum ? "enum of " + Name(type.GetEnumUnderlyingType())
         : type.IsValueType ? "struct"
