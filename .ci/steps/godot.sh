@@ -9,11 +9,11 @@ command -v chromium >/dev/null || .ci/apt chromium
 bindings/godot/build
 
 # Only Debian unstable has Godot 4, and on some days that cannot be installed. Nothing else is a skip.
-if ! root=$(.ci/debian unstable godot godot monado-service libopenxr1-monado mesa-vulkan-drivers libvulkan1 libopus0); then
+if ! root=$(.ci/debian unstable godot godot monado-service libopenxr1-monado mesa-vulkan-drivers libvulkan1 libgl1 libgl1-mesa-dri libopus0); then
   printf '%s\n' '' '################################################################' \
     '##  SKIPPED: Godot could not be installed from Debian unstable.' \
     '##  No test of the Godot addon has run. The cause is above.' \
     '################################################################' '' >&2
   exit 0
 fi
-PATH=$root/bin:$PATH BATON_XR_ROOT=$root go test -tags e2e -count 1 "$@" ./e2e/godot
+PATH=$root/bin:$PATH BATON_XR_ROOT=$root go test -tags e2e -count 1 ./e2e/godot "$@"

@@ -14,10 +14,11 @@ import (
 	"github.com/batonphys/baton/e2e/internal/process"
 	"github.com/batonphys/baton/e2e/internal/site"
 	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/peer"
 )
 
-// The sample plays in Monado's simulated headset, whose head and controllers wander by themselves.
-func TestASimulatedControllerMovesTheSamplesAvatar(t *testing.T) {
+// The sample plays in Monado's simulated headset, whose head wanders while its controllers hold still.
+func TestASimulatedHeadsetMovesTheSamplesAvatar(t *testing.T) {
 	root := os.Getenv("BATON_XR_ROOT")
 	require.NotEmpty(t, root, ".ci/steps/godot.sh unpacks Monado and Mesa, and sets this")
 	t.Setenv("DISPLAY", ":"+process.Start(t, "Xvfb", "-displayfd", "1", "-screen", "0", "320x240x24").Await(`(?m)^(\d+)\n`))
@@ -30,16 +31,22 @@ func TestASimulatedControllerMovesTheSamplesAvatar(t *testing.T) {
 	})
 
 	room := site.RoomAt(site.Serve(t), "headset")
-	start(t, "--xr-mode", "on", "--resolution", "160x120", "--", room)
+	start(t, "--xr-mode", "on", "--resolution", "160x120", "--script", "headset.gd", "--", room)
 	g := join(t, room)
-	var trail []geom.Vec3 // of the right hand, from when it is tracked
-	g.until("the controller to move by 5 cm", func() bool {
-		for _, a := range g.Avatars(time.Now(), nil) {
-			if a.Left.Position.Distance(a.Right.Position) > 0.1 && a.Head.Position.Y > 0.5 && a.Right.Position.Y > 0.5 {
-				trail = append(trail, a.Right.Position)
+	var first, last peer.Avatar
+	g.until("the hands to be tracked, and the head to move", func() bool {
+		for _, last = range g.Avatars(time.Now(), nil) {
+			if first.Peer == 0 && min(last.Head.Position.Y, last.Left.Position.Y, last.Right.Position.Y) > 1 {
+				first = last
 			}
 		}
-		return len(trail) > 100 && trail[50].Distance(trail[len(trail)-1]) > 0.05
+		return first.Peer != 0 && first.Head.Position.Distance(last.Head.Position) > 0.1
 	})
+	// The sample stands its player 3 m from the middle, at any bearing. Monado has the controllers at (±0.2, 1.3, -0.5).
+	across := last.Right.Position.Sub(last.Left.Position)
+	origin := last.Left.Position.Add(across.Scale(0.5)).Add(across.Unit().Cross(geom.V(0, 0.5, 0)))
+	assert.InDelta(t, 0.4, across.Len(), 0.005)
+	assert.InDelta(t, 1.3, origin.Y, 0.005)
+	assert.InDelta(t, 3, geom.V(origin.X, 0, origin.Z).Len(), 0.01)
 	assert.Len(t, g.Draw(time.Now(), nil), 10, "the sample's bodies and its hinge")
 }

@@ -84,6 +84,7 @@ func check_a_scene_object_falls_and_is_thrown() -> void:
 	near("the held cube, for Ann", cubes[0], Vector3(0, 1.2, 0), 0.03)
 	expect("Ann's grab", hands[0].grab(BatonBody.of(cubes[0])), Baton.ERR_HELD)
 	await play(0.2, func(t: float) -> void: hands[1].position.x = 4 * t)
+	within("how far the cube is drawn behind the hand", hands[1].position.x - cubes[1].position.x, -0.005, 0.005)
 	hands[1].release()
 	within("the throw's speed", BatonBody.of(cubes[1]).inspect().state.velocity.x, 3.9, 4.1)
 	await play(4)
@@ -205,6 +206,7 @@ func check_what_is_attached_or_seated_goes_along() -> void:
 	near("the load, for Ann", ann.get_body(load_on.id).node, lift + Vector3(1, 0.3, 0), 0.05)
 	near("the lamp, for Ann", ann.get_body(lamp.id).node, lift + Vector3(-1, 1, 0), 0.01)
 	near("Bob's head, for Ann", avatars[0].get_avatar(2).get_node("Head"), lift + Vector3(0, 1.6, 0), 0.05)
+	expect("the number of bodies, which no part of an avatar is", ann.get_bodies().size(), 3)
 	expect("the lamp's carrier", lamp.get_carrier(), BatonBody.of(lifts[1]))
 
 

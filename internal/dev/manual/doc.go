@@ -5,6 +5,7 @@
 // Every fenced block must be vouched for, by the rule for its language:
 //
 //	go c cpp csharp js   an excerpt of one file that CI compiles; a line of "..." skips lines
+//	gdscript             the same
 //	sh                   parses; its scripts, packages, tests and flags exist
 //	scenario             plays, and its expectations hold
 //	json                 parses

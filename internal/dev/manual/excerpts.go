@@ -19,11 +19,12 @@ type language struct {
 }
 
 var languages = map[string]language{
-	"go":     {".go", []string{""}, "an Example in the package's example_test.go"},     // go vet, go test
-	"js":     {".js", []string{""}, "bindings/js/test/manual.js"},                      // javascript.sh, embed.sh
-	"c":      {".c", []string{"e2e/embed/c/"}, "e2e/embed/c/manual.c"},                 // native.sh
-	"cpp":    {".cpp", []string{"examples/bullet/src/"}, "examples/bullet/src"},        // native.sh
-	"csharp": {".cs", []string{"bindings/csharp/"}, "bindings/csharp/Tests/Manual.cs"}, // native.sh
+	"go":       {".go", []string{""}, "an Example in the package's example_test.go"},         // go vet, go test
+	"js":       {".js", []string{""}, "bindings/js/test/manual.js"},                          // javascript.sh, embed.sh
+	"c":        {".c", []string{"e2e/embed/c/"}, "e2e/embed/c/manual.c"},                     // native.sh
+	"cpp":      {".cpp", []string{"examples/bullet/src/"}, "examples/bullet/src"},            // native.sh
+	"gdscript": {".gd", []string{"examples/godot/", "e2e/godot/"}, "examples/godot/main.gd"}, // godot.sh
+	"csharp":   {".cs", []string{"bindings/csharp/"}, "bindings/csharp/Tests/Manual.cs"},     // native.sh
 }
 
 // elisions are the lines that stand for any number of others.

@@ -40,7 +40,7 @@ func Load(root fs.FS) (*Repo, error) {
 			return fs.SkipDir
 		}
 		r.paths = append(r.paths, name)
-		if entry.IsDir() || !slices.Contains([]string{".md", ".go", ".h", ".c", ".cpp", ".cs", ".js", ".ts"}, path.Ext(name)) {
+		if entry.IsDir() || !slices.Contains([]string{".md", ".go", ".h", ".c", ".cpp", ".cs", ".gd", ".js", ".ts"}, path.Ext(name)) {
 			return nil
 		}
 		data, err := fs.ReadFile(root, name)

@@ -159,6 +159,8 @@ func _add(id: Vector4i, at: Transform3D) -> void:
 		_control(id)
 		stage.enter_joint(id, def)
 		return
+	if def.body.shape.kind == Baton.SHAPE_NONE and def.policy & Baton.POLICY_PERSONAL and def.prefab.is_empty():
+		return # It is a part of an avatar.
 	var fresh := not stage.has(id)
 	var body := stage.enter(id, def, at)
 	Defs.conform(body.node, def)
