@@ -3,7 +3,7 @@
 set -euo pipefail
 . .ci/node
 command -v chromium >/dev/null || .ci/apt chromium
-.ci/apt iproute2 g++ pkg-config libbullet-dev gcc-mingw-w64-x86-64-win32 zip unzip
+.ci/apt iproute2 g++ pkg-config libopus-dev libbullet-dev gcc-mingw-w64-x86-64-win32 zip unzip
 . .ci/dotnet
 
 # These need their own toolchains to link the library, but the Go packages must compile.

@@ -234,6 +234,21 @@ func check_redefining_replacing_and_saving() -> void:
 	expect("Ann's masses", ann.get_bodies().map(func(body: BatonBody) -> float: return body.node.mass), [3.0])
 
 
+func check_a_change_of_scene_keeps_the_scenes_own_objects() -> void:
+	var cubes := in_both("Cube", func() -> Node: return shared(box(0.4, 0.4, 0.4), 1, 0, Vector3(0, 0.2, 0)))
+	await meet()
+	BatonBody.of(cubes[0]).teleport(at(3, 0.2, 0))
+	await play(1.5)
+	var saved := ann.save()
+	for scene: Array in [[PackedByteArray(), 0], [saved, 3]]:
+		expect("the change of scene", ann.change_scene("again", scene[0]), Baton.OK)
+		await play(2)
+		for cube: Node3D in cubes:
+			near("the cube", cube, Vector3(scene[1], 0.2, 0), 0.01)
+			expect("whether it shows, and can be pushed", [cube.visible, BatonBody.of(cube).push(Vector3.UP * 0.1)], [true, Baton.OK])
+			await play(1)
+
+
 func check_a_node_may_go_and_come_back() -> void:
 	var make := func() -> Node: return shared(box(0.4, 0.4, 0.4), 1, 0, Vector3(0, 0.2, 0))
 	var cubes := in_both("Cube", make)
@@ -318,6 +333,53 @@ func check_fingers() -> void:
 	var skeleton := his.get_skeleton(1)
 	expect("the joints", [skeleton.left_joints.size(), skeleton.right_joints.size()], [26, 0])
 	within("the wrist from its place", skeleton.left_joints[1].origin.distance_to(Vector3(4.8, 1, 0)), 0, 0.01)
+
+
+func check_a_controller_grabs_carries_and_teleports() -> void:
+	var tracker := XRControllerTracker.new()
+	tracker.name = &"right_hand"
+	XRServer.add_tracker(tracker)
+	var track := func(y: float) -> void: tracker.set_pose(&"default", at(0, y, 0), Vector3.ZERO, Vector3.ZERO, XRPose.XR_TRACKING_CONFIDENCE_HIGH)
+	var origin := XROrigin3D.new()
+	var controller := XRController3D.new()
+	controller.tracker = tracker.name
+	controller.add_child(BatonHand.new())
+	for child: Node in [XRCamera3D.new(), controller, BatonAvatar.new()]:
+		origin.add_child(child)
+	add(ann, origin)
+	var his := BatonAvatar.new()
+	his.head = add(bob, Node3D.new())
+	add(bob, his)
+	await meet()
+	var crate := BatonBody.of(bob.spawn("crate", at(0, 0.2, 0)))
+	track.call(0.4)
+	await play(1)
+	tracker.set_input(&"grip_click", true)
+	await play(1.5, func(t: float) -> void: track.call(0.4 + smoothstep(0, 1, t)))
+	near("Ann's hand, for Bob", his.get_avatar(1).get_node("RightHand"), Vector3(0, 1.4, 0), 0.01)
+	near("the crate, for Bob", crate.node, Vector3(0, 1.2, 0), 0.01)
+	origin.position.x = 20
+	await play(0.5)
+	near("the teleported crate, for Bob", crate.node, Vector3(20, 1.2, 0), 0.01)
+	tracker.set_input(&"grip_click", false)
+	await play(2)
+	near("the dropped crate, for Bob", crate.node, Vector3(20, 0.2, 0), 0.025)
+	XRServer.remove_tracker(tracker)
+
+
+func check_a_character_walks() -> void:
+	var walker := shaped(CharacterBody3D.new(), CapsuleShape3D.new())
+	walker.add_child(BatonBody.new())
+	BatonBody.of(walker).policy = Baton.POLICY_PERSONAL
+	ann.scenes.walker = packed(walker)
+	await meet()
+	var hers: CharacterBody3D = ann.spawn("walker", at(0, 1.5, 0))
+	for tick in 120:
+		await physics_frame
+		hers.velocity = Vector3(2, -3, 0)
+		hers.move_and_slide()
+	await play(0.5)
+	near("the character, for Bob", find(bob, "walker")[0].node, Vector3(4, 1, 0), 0.05)
 
 
 func check_warnings() -> void:

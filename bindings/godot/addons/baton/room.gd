@@ -36,7 +36,7 @@ signal property_changed(peer: int, key: String, value: Variant)
 ## A fact is new. See [method announce].
 signal announced(key: String, value: PackedByteArray, peer: int)
 signal message_received(topic: String, data: PackedByteArray, from: int)
-## A player has called [method change_scene].
+## A player has called [method change_scene]. If the level changes too, swap its nodes now: those that are left are declared afresh.
 signal scene_changed(scene_name: String, peer: int)
 ## Something failed, and no call could return the error. It is logged too.
 signal problem(error: int, message: String)
@@ -522,6 +522,9 @@ func _tell(what: Dictionary) -> void:
 			announced.emit(key, what.value, what.peer)
 		Baton.EVENT_SCENE_CHANGED:
 			scene_changed.emit(key, what.peer)
+			if _objects:
+				_objects.stage.end_scene()
+				get_tree().call_group(Setup.DECLARED, &"_declare")
 		Baton.EVENT_PROBLEM:
 			push_warning("Baton: " + what.message.get_string_from_utf8())
 			problem.emit(what.error, what.message.get_string_from_utf8())

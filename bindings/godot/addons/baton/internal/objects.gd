@@ -65,9 +65,14 @@ func sync() -> void:
 ## Takes the node of a scene object. The object may have come before it, or have had another node.
 func declare(id: Vector4i, marker: Node) -> void:
 	sync()
+	if stage.find(id) == marker:
+		stage.declare(id, marker)
+		return
+	var come: bool = stage.has(id) or Baton.baton_status(_handle).ready
 	_forget(id)
+	stage.leave(id)
 	stage.declare(id, marker)
-	if Baton.baton_describe(_handle, id) == null or not Baton.baton_status(_handle).ready:
+	if not come or Baton.baton_describe(_handle, id) == null:
 		return
 	var view: Variant = Baton.baton_inspect(_handle, id)
 	if view == null:

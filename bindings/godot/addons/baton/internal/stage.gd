@@ -37,9 +37,15 @@ func root_of(id: Vector4i) -> Node3D:
 
 
 func declare(id: Vector4i, marker: Node) -> void:
-	leave(id)
 	_declared[id] = marker
 	marker.id = id
+
+
+## Declarations end with their scene.
+func end_scene() -> void:
+	for marker: Node in _declared.values():
+		marker.id = Vector4i.ZERO
+	_declared.clear()
 
 
 ## The game has taken a node out of the tree.
