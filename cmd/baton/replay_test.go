@@ -81,7 +81,7 @@ func TestReplayVerifiesEitherKindOfRecording(t *testing.T) {
 		assert.Contains(t, stdout, `"cut_short":true,"verified":true`)
 		assert.Contains(t, stderr, "cut short")
 
-		status, stdout, stderr = verifyRecording(t, rewrite(t, file, "football/1", 100))
+		status, stdout, stderr = verifyRecording(t, rewrite(t, file, "football/2", 100))
 		assert.Equal(t, statusFailed, status)
 		assert.Contains(t, stdout, `"equal_hashes":99,`)
 		assert.Contains(t, stderr, "tick 100")

@@ -31,6 +31,15 @@ const striker = `
 	}, 50);
 	const stop = () => (clearInterval(striker), dispatchEvent(new Event("blur")));`
 
+func TestAPageFreesABallThatStopsOnTheGoalLine(t *testing.T) {
+	page := browser.Start(t).Open(startGame(t, "football", "--bots", "0") + "?fps=0")
+	page.Await(`globalThis.match?.me && match.ball`)
+	page.Eval(nil, `match.world.teleport(match.ball.object, { position: { x: 12.2, y: 0.3, z: 1 } })`)
+	page.Await(`match.ball.position.x > 12`)
+	page.Await(`Math.abs(match.ball.position.x) < 0.01 && document.getElementById("banner").textContent.includes("stuck")`)
+	assert.True(t, page.Is(`match.standing.goals === 0`))
+}
+
 func TestFootballHasOneScoreOnABadNetwork(t *testing.T) {
 	site := startGame(t, "football", "--bots", "0")
 	network := rtctest.NewLoopback()

@@ -27,6 +27,7 @@ onKey("KeyC", () => match.cheer());
 onKey("KeyT", () => match.changeTeam());
 
 let goal = { number: Number.NaN, until: 0 };
+let [wasOut, noticeUntil] = [0, 0];
 
 /** @param {number} now */
 function play(now) {
@@ -41,7 +42,14 @@ function play(now) {
     goal.until = now + 2200;
   }
   goal = { number: goals, until: goal.until };
-  if (now > goal.until) show("banner", "");
+  // With no goal, only a ball that was stuck leaps to the centre spot.
+  const out = match.ball ? Math.hypot(match.ball.position.x, match.ball.position.z) : 0;
+  if (wasOut - out > 5 && out < 0.1 && now > goal.until) {
+    show("banner", "The ball was stuck");
+    noticeUntil = now + 1500;
+  }
+  wasOut = out;
+  if (now > Math.max(goal.until, noticeUntil)) show("banner", "");
   show("score", score.join(" – "));
   show("side", `You are ${TEAMS[match.team]}, shooting ${match.team ? "left" : "right"}`);
 }

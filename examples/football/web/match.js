@@ -30,6 +30,7 @@ export class Match {
   #teams = new Map();
   #velocity = STILL;
   #kickedAt = 0;
+  #stall = new rules.Stall();
 
   /** @param {World} world */
   constructor(world) {
@@ -180,6 +181,8 @@ export class Match {
   /** The ball's owner is the judge, whoever that is at the moment. */
   #judge() {
     const { world, ball, standing } = this;
+    // Everyone keeps watch, since a jammed ball changes owner all the time.
+    const stuck = ball && this.#stall.watch(ball.position, world.now);
     if (ball?.owner !== world.self) return;
     const team = rules.scorer(ball.position);
     if (!standing.dead && team !== null) {
@@ -187,6 +190,8 @@ export class Match {
     } else if (standing.dead && world.now - standing.scoredAt >= rules.GOAL_PAUSE) {
       world.teleport(this.#ball, rules.CENTRE_SPOT);
       world.announce(`kickoff/${standing.goals}`);
+    } else if (!standing.dead && stuck) {
+      world.teleport(this.#ball, rules.CENTRE_SPOT);
     }
   }
 }

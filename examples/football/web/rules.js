@@ -13,6 +13,7 @@ export const TEAMS = ["Red", "Blue"];
 export const CENTRE_SPOT = { position: { x: 0, y: BALL_RADIUS, z: 0 } };
 
 const [KICK_REACH, KICK_HEIGHT, TOUCHLINE, ROOF, THICKNESS] = [1.1, 1.5, 1, 6, 4];
+const [STALL_TIME, STALL_RADIUS] = [5000, 1.5];
 
 /** @type {Def} */
 export const BALL = {
@@ -95,6 +96,24 @@ export const inReach = (player, ball) =>
  * @param {Vec3} ball
  */
 export const scorer = (ball) => (Math.abs(ball.x) > HALF_LENGTH + BALL_RADIUS ? Number(ball.x < 0) : null);
+
+/** Notices a ball that has stopped where players cannot run, or that they have jammed there. */
+export class Stall {
+  #spot = CENTRE_SPOT.position;
+  #since = 0;
+
+  /**
+   * Reports whether the ball is stuck.
+   * @param {Vec3} ball
+   * @param {number} now
+   */
+  watch({ x, z }, now) {
+    if (Math.hypot(x - this.#spot.x, z - this.#spot.z) > STALL_RADIUS)
+      [this.#spot, this.#since] = [{ x, y: 0, z }, now];
+    const beyond = Math.abs(x) > HALF_LENGTH - TOUCHLINE || Math.abs(z) > HALF_WIDTH - TOUCHLINE;
+    return beyond && now - this.#since >= STALL_TIME;
+  }
+}
 
 /**
  * Works the match out from the room's facts, afresh each time, since a fact can be revised.

@@ -17,7 +17,8 @@
 // ball's centre is within 1.1 m of it along the ground and under 1.5 m high. A
 // kick replaces the ball's velocity with 12 m/s along the aim and 2 m/s up. A
 // goal is scored when the whole ball is over the line. Nobody kicks for the next
-// second, and the ball is then put back on the centre spot.
+// second, and the ball is then put back on the centre spot. So is a ball that has
+// kept within 1.5 m of one spot for 5 s, and is nearer a wall than players can run.
 //
 // # In a shared room
 //
@@ -30,7 +31,8 @@
 // the team that scored. The ball's owner announces it with the ball as witness,
 // unless goal N-1 still lacks its kick-off. A second after a goal's At, the
 // ball's owner teleports the ball to the centre spot and announces "kickoff/N",
-// with no value and no witness.
+// with no value and no witness. The owner teleports a stuck ball too, and
+// announces nothing.
 //
 // It may import peer, predict, lockstep, physics and geom.
 package football

@@ -2,6 +2,7 @@ package football
 
 import (
 	"math"
+	"time"
 
 	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/peer"
@@ -111,13 +112,24 @@ func (f *field) step() {
 	f.world.Step(dt)
 	if f.Pause > 0 {
 		if f.Pause--; f.Pause == 0 {
-			_ = f.world.SetState(f.ball, geom.State{Pose: centreSpot})
-			f.BallWas = centreSpot
+			f.kickOff()
 		}
 	} else if team, scored := scorer(f.world.State(f.ball).Position); scored {
 		f.Score[team]++
 		f.Pause = ticksIn(goalPause)
 	}
+}
+
+// freeBall follows a step, and ends a stall.
+func (f *field) freeBall(s *stall) {
+	if s.watch(f.world.State(f.ball).Position, time.Second/TickRate) && f.Pause == 0 {
+		f.kickOff()
+	}
+}
+
+func (f *field) kickOff() {
+	_ = f.world.SetState(f.ball, geom.State{Pose: centreSpot})
+	f.BallWas = centreSpot
 }
 
 // Hash digests all that can change. The engine's own Hash would do for the

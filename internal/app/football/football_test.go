@@ -18,8 +18,14 @@ import (
 
 var (
 	rough = netsim.Conditions{Delay: 50 * time.Millisecond, Jitter: 15 * time.Millisecond, Loss: 0.05}
-	modes = map[string]rig.Mode{"ownership": rig.Ownership, "referee": rig.Referee, "lockstep": rig.Lockstep(football.LockstepConfig())}
+	modes = map[string]rig.Mode{"ownership": rig.Ownership, "referee": rig.Referee, "lockstep": rig.Lockstep(evenAlone())}
 )
+
+func evenAlone() lockstep.Config {
+	cfg := football.LockstepConfig()
+	cfg.Players = 1
+	return cfg
+}
 
 // depth returns how far the ball's centre is inside the scenery, if it is.
 func depth(ball geom.Vec3) (most float32) {
@@ -33,6 +39,7 @@ func depth(ball geom.Vec3) (most float32) {
 var (
 	scenery = football.Scenery()
 	seed    = flag.Uint64("seed", 1, "seed of the match that every mode plays")
+	match   = flag.Duration("match", time.Minute, "how long bots are watched for a jam")
 )
 
 func skipIfShort(t *testing.T) {
@@ -80,6 +87,66 @@ func TestEveryModeScoresStaysInsideTheWallsAndEndsAgreed(t *testing.T) {
 			assert.Equal(t, [2]int{2, 2}, teams)
 		})
 	}
+}
+
+func TestABallThatStopsBeyondThePlayersComesBack(t *testing.T) {
+	for name, mode := range modes {
+		for _, at := range []geom.Pose{geom.At(12.25, 0.3, 1), geom.At(-12.15, 0.3, 0), geom.At(11.7, 0.3, -6.7), geom.At(2, 0.3, 6.7), geom.At(8, 0.3, 5)} {
+			// One player, since a lockstep match takes no edit that its peers do not share.
+			r, err := rig.New(1, 1, mode, netsim.Conditions{})
+			require.NoError(t, err)
+			p := r.Players[0]
+			require.NoError(t, football.Put(p.Game, at))
+			require.NoError(t, r.Run(football.StallTime-time.Second/2, nil))
+			assert.InDelta(t, 0, p.View.Ball.Position.Distance(at.Position), 0.05, "%s: players get time to fetch it", name)
+			require.NoError(t, r.Run(time.Second, nil))
+			if at.Position.X != 8 { // that one is in play
+				at = geom.At(0, 0.3, 0)
+			}
+			assert.InDelta(t, 0, p.View.Ball.Position.Distance(at.Position), 0.05, name)
+			assert.Zero(t, p.View.Score)
+		}
+	}
+}
+
+func TestBotsNeverKeepTheBallInOnePlace(t *testing.T) {
+	skipIfShort(t)
+	for name, mode := range modes {
+		for _, players := range []int{1, 3, 6} {
+			r, err := rig.New(*seed, players, mode, rough)
+			require.NoError(t, err)
+			r.SetBots(true)
+			var spot, worst geom.Vec3
+			var since, longest time.Duration
+			require.NoError(t, r.Run(*match, func() {
+				if ball := r.Players[0].View.Ball.Position; ball.Distance(spot) > 1 {
+					spot, since = ball, r.Network.Elapsed()
+				} else if stay := r.Network.Elapsed() - since; since > 0 && stay > longest {
+					longest, worst = stay, spot
+				}
+			}))
+			t.Logf("%s, %d players: %v at %.1f", name, players, longest, worst)
+			assert.Less(t, longest, 2*football.StallTime, "%s, %d players, at %.1f", name, players, worst)
+		}
+	}
+}
+
+func TestAMatchThatWaitsForInputsCountsFewerTicks(t *testing.T) {
+	r, err := rig.New(1, 2, modes["lockstep"], netsim.Conditions{})
+	require.NoError(t, err)
+	game := r.Players[0].Game.(*football.Lockstep)
+	rate := func(delay time.Duration) (counted, run uint64) {
+		require.NoError(t, r.Network.Set(netsim.Conditions{Delay: delay}))
+		require.NoError(t, r.Run(2*time.Second, nil))
+		counted, run = game.Ticks(), game.Match.Status().Tick
+		require.NoError(t, r.Run(4*time.Second, nil))
+		return (game.Ticks() - counted) / 4, (game.Match.Status().Tick - run) / 4
+	}
+	counted, _ := rate(0)
+	assert.InDelta(t, 90, counted, 1)
+	counted, run := rate(600 * time.Millisecond)
+	assert.Equal(t, run, counted)
+	assert.Less(t, counted, uint64(40))
 }
 
 func TestTheBallAnswersAKickAtOnce(t *testing.T) {

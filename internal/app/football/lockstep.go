@@ -10,7 +10,7 @@ import (
 // LockstepConfig returns the settings with which the game is played: 22 ms of
 // delay, and rollback for 178 ms more.
 func LockstepConfig() lockstep.Config {
-	return lockstep.Config{Game: Name, TickRate: TickRate, InputSize: InputSize, Delay: 2, Window: 16}
+	return lockstep.Config{Game: Rules, TickRate: TickRate, InputSize: InputSize, Delay: 2, Window: 16}
 }
 
 // Lockstep is one peer's game, synchronised in lockstep.
@@ -19,6 +19,7 @@ type Lockstep struct {
 	session *peer.Session
 	game    *Simulation
 	ticker  ticker
+	ticks   uint64
 }
 
 // NewLockstep starts the game on a session, which it ticks.
@@ -36,8 +37,13 @@ func (g *Lockstep) Update(now time.Time, in Input) error {
 	data := in.Encode()
 	return g.ticker.run(now, func(due time.Time) error {
 		g.session.Tick(due)
+		before := g.Match.Status()
 		if _, err := g.Match.Update(due, data[:]); err != nil {
 			return err
+		}
+		// One who is joining leaps to the others' tick, which is not running it.
+		if before.Phase != lockstep.Gathering && before.Phase != lockstep.Joining {
+			g.ticks += max(g.Match.Status().Tick, before.Tick) - before.Tick
 		}
 		return g.session.Commit(nil)
 	})
@@ -51,3 +57,6 @@ func (g *Lockstep) Exact() *View { return g.game.Exact() }
 
 // Kicks counts our player's kicks, some of which may yet be rolled back.
 func (g *Lockstep) Kicks() int { return g.game.kicks(g.session.Self()) }
+
+// Ticks counts those that the match has run here, which stop while it waits for inputs.
+func (g *Lockstep) Ticks() uint64 { return g.ticks }

@@ -21,6 +21,7 @@ type Refereed struct {
 	session *peer.Session
 	game    *predicted
 	ticker  ticker
+	ticks   uint64
 	bodies  []predict.Body
 	view    View
 }
@@ -54,6 +55,9 @@ func (g *Refereed) Update(now time.Time, in Input) error {
 		if _, err := g.Match.Update(due, input); err != nil {
 			return err
 		}
+		if g.Match.Status().Err == nil {
+			g.ticks++
+		}
 		return g.session.Commit(nil)
 	})
 }
@@ -78,11 +82,16 @@ func (g *Refereed) Exact() *View { return g.game.Exact() }
 // Kicks counts our player's kicks, some of which the referee may yet deny.
 func (g *Refereed) Kicks() int { return g.game.kicks(g.game.self) }
 
+// Ticks counts those in which the match was not stalled.
+func (g *Refereed) Ticks() uint64 { return g.ticks }
+
 // predicted is the game as a [predict.Game].
 type predicted struct {
 	*field
 	self   peer.ID
 	ballID peer.ObjectID
+	// stall is the referee's alone, so it is no part of the state.
+	stall stall
 }
 
 func (g *predicted) Enter(player peer.ID) {
@@ -112,7 +121,9 @@ func (g *predicted) Step(guessing bool) {
 			g.play(i, Input{Run: s.Run})
 		}
 	}
-	g.step()
+	if g.step(); !guessing {
+		g.freeBall(&g.stall)
+	}
 }
 
 func (g *predicted) Bodies(dst []predict.Body) []predict.Body {

@@ -26,6 +26,8 @@ type Shared struct {
 	view     View
 	goals    int
 	scoredAt time.Duration
+	stall    stall
+	judgedAt time.Duration
 
 	events []peer.Event
 	views  []peer.View
@@ -164,7 +166,9 @@ func Score(facts []peer.Fact) (score [2]int) {
 // judge does the duties of the ball's owner.
 func (g *Shared) judge() error {
 	team, scored := scorer(g.ball.Position)
-	switch {
+	// Everyone keeps watch, since a jammed ball changes owner all the time.
+	stuck := g.stall.watch(g.ball.Position, g.room.Now()-g.judgedAt)
+	switch g.judgedAt = g.room.Now(); {
 	case g.ball.Owner != g.room.Self():
 	case !g.view.Dead && scored:
 		return g.room.Announce("goal/"+strconv.Itoa(g.goals+1), []byte{byte(team)}, g.ballID)
@@ -173,6 +177,8 @@ func (g *Shared) judge() error {
 			return err
 		}
 		return g.room.Announce("kickoff/"+strconv.Itoa(g.goals), nil, peer.ObjectID{})
+	case !g.view.Dead && stuck:
+		return g.room.Teleport(g.ballID, centreSpot)
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package replayer
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"time"
 
@@ -22,11 +21,7 @@ type match struct {
 }
 
 func openMatch(file io.Reader, name string) (*match, error) {
-	if name != football.Name {
-		return nil, fmt.Errorf("it holds the inputs of the game %q, and this program has only the rules of %q: "+
-			"play it from that game, with lockstep.NewPlayback", name, football.Name)
-	}
-	game, err := football.NewSimulation()
+	game, err := football.SimulationOf(name)
 	if err != nil {
 		return nil, err
 	}

@@ -44,6 +44,8 @@ func (g *shared) tend(playing bool) error {
 
 func (g *shared) settled(now time.Time) *football.View { return g.Draw(now) }
 
+func (g *shared) Ticks() uint64 { return g.world.Stats().Ticks }
+
 func (g *shared) note() string {
 	return fmt.Sprintf("took the ball %d times", g.world.Stats().Transfers)
 }

@@ -29,6 +29,7 @@ type mode interface {
 	// settled returns what must be equal on every peer at rest.
 	settled(now time.Time) *football.View
 	note() string
+	Ticks() uint64
 	Close() error
 }
 
