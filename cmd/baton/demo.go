@@ -33,8 +33,10 @@ func newDemo() *cobra.Command {
 		Long: `Start a signaling server and scripted players on loopback, over real WebRTC,
 and print the address of a page that shows each player's own view.
 
-They play for --duration, and on for as long as that page is open. Then, or at
-Ctrl-C, they let go, the room settles, and every peer's world is compared.
+They play for --duration, and on for as long as that page is open. With neither
+--duration nor --json, they also play until it is first opened: for up to 10
+minutes on a terminal, and a minute elsewhere. Then, or at Ctrl-C, they let go,
+the room settles, and every peer's world is compared.
 The exit status is 1 if the worlds differ.`,
 		Example: `  baton demo
   baton demo --scene football --mode lockstep --record match.baton
@@ -97,6 +99,9 @@ func (f *demoFlags) run(cmd *cobra.Command) (err error) {
 			notices = cmd.ErrOrStderr()
 		}
 		fmt.Fprintf(notices, "Watch and play at %s\n", f.Viewer.URL())
+		if f.Patience = f.patience(cmd); f.Patience > 0 {
+			fmt.Fprintf(notices, "They play until you have opened and closed it, or for %.0f min if nobody does. Ctrl-C ends it now.\n", f.Patience.Minutes())
+		}
 	}
 	var endRecording func() error
 	if f.Record, endRecording, err = startRecording(f.record, f.Mode); err != nil {
@@ -111,6 +116,17 @@ func (f *demoFlags) run(cmd *cobra.Command) (err error) {
 		return err
 	}
 	return printDemoReport(out, report, f.json)
+}
+
+// patience is how long a person is given to open the page. A script still comes to an end.
+func (f *demoFlags) patience(cmd *cobra.Command) time.Duration {
+	switch {
+	case f.json || cmd.Flags().Changed("duration"):
+		return 0
+	case isTerminal(cmd.OutOrStdout()):
+		return 10 * time.Minute
+	}
+	return time.Minute
 }
 
 // printDemoReport returns an error if the peers did not agree.

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/term"
+
 	"github.com/batonphys/baton/internal/app/demo"
 )
 
@@ -22,12 +24,12 @@ type progressMeter struct {
 }
 
 func newProgressMeter(out io.Writer) *progressMeter {
-	m := &progressMeter{out: out}
-	if file, ok := out.(*os.File); ok {
-		info, err := file.Stat()
-		m.terminal = err == nil && info.Mode()&os.ModeCharDevice != 0
-	}
-	return m
+	return &progressMeter{out: out, terminal: isTerminal(out)}
+}
+
+func isTerminal(out io.Writer) bool {
+	file, ok := out.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 func (m *progressMeter) show(p demo.Progress) {

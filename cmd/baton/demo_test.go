@@ -3,13 +3,17 @@ package main
 import (
 	"encoding/json"
 	"io"
+	"net/http"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/coder/websocket"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/batonphys/baton/internal/app/demo"
+	"github.com/batonphys/baton/internal/app/viewer"
 )
 
 func TestTheDemoAgreesOverALossyNetwork(t *testing.T) {
@@ -60,6 +64,57 @@ func TestTheReportSaysWhatNeverHappened(t *testing.T) {
 	status, stdout, stderr := run(t, strings.Fields("demo --scene together --peers 2 --duration 1ms --no-viewer")...)
 	require.Zero(t, status, stderr)
 	assert.Contains(t, stdout, "clashes 0, metres carried 0, metres ridden 0")
+}
+
+func TestOnlyADemoThatWasGivenNoEndWaitsForItsPage(t *testing.T) {
+	for args, want := range map[string]time.Duration{"": time.Minute, "--duration 20s": 0} {
+		cmd := newDemo()
+		cmd.SetOut(io.Discard)
+		require.NoError(t, cmd.ParseFlags(strings.Fields(args)))
+		assert.Equal(t, want, (&demoFlags{}).patience(cmd), args)
+		assert.Zero(t, (&demoFlags{json: true}).patience(cmd))
+	}
+}
+
+func TestTheDemoPlaysOnUntilItsPageHasBeenOpenedAndClosed(t *testing.T) {
+	t.Parallel()
+	page, err := viewer.Listen(0)
+	require.NoError(t, err)
+	defer page.Close()
+	scene, mode, err := demo.Find("football", "")
+	require.NoError(t, err)
+	var visit *websocket.Conn
+	polls := 0
+	_, err = demo.Run(t.Context(), demo.Config{
+		Scene: scene, Mode: mode, Peers: 2, Viewer: page, Duration: time.Millisecond, Patience: time.Hour,
+		Progress: func(p demo.Progress) {
+			if p.Phase != demo.Playing {
+				return
+			}
+			switch polls++; polls {
+			case 5:
+				var err error
+				visit, _, err = websocket.Dial(t.Context(), page.URL()+"/feed", &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {page.URL()}}})
+				require.NoError(t, err)
+			case 7:
+				require.NoError(t, visit.CloseNow())
+			}
+		},
+	})
+	require.NoError(t, err)
+	assert.Greater(t, polls, 7)
+}
+
+func TestAStalledMatchReportsTheRateThatItRunsAt(t *testing.T) {
+	if testing.Short() {
+		t.Skip("linking takes many round trips of a second")
+	}
+	t.Parallel()
+	_, stdout, stderr := run(t, strings.Fields("demo --scene football --mode lockstep --peers 2 --duration 4s --delay 400ms --no-viewer --json")...)
+	var report demo.Report
+	require.NoError(t, json.Unmarshal([]byte(stdout), &report), stderr)
+	// It may run 18 ticks ahead of inputs that are 400 ms old.
+	assert.Less(t, report.TickHz, 55.0)
 }
 
 func TestWorldsThatDifferAreAFailure(t *testing.T) {

@@ -10,6 +10,7 @@ import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { chromium } from "playwright-core";
+import { overprints } from "./overprints.js";
 
 async function openPage(t) {
   const browser = await chromium.launch({
@@ -66,6 +67,27 @@ test("the viewer", { timeout: 300_000 }, async (t) => {
     assert.ok(await page.locator("#network").isHidden());
   });
 
+  await t.test("prints nothing over anything else on a phone, and says when the program has stopped", async (t) => {
+    const page = await openPage(t);
+    await page.setViewportSize({ width: 375, height: 667 });
+    const link = { roundTrip: 1234, buffer: 250, loss: 0.255, kbps: 1256 };
+    const counters = ["returns", "clashes", "metres carried", "metres ridden", "tick rate"].map((label) => ({
+      label,
+      value: "120",
+    }));
+    const feed = new Promise((resolve) => void page.routeWebSocket(/feed/, resolve).then(() => page.goto(url)));
+    for (const count of [1, 2, 4, 8, 16]) {
+      const peers = Array(count).fill({ name: "Indigo", note: "carrying the sofa", link });
+      const network = { delay: 300, jitter: 100, loss: 0.4 };
+      (await feed).send(JSON.stringify({ status: { caption: `A room of ${count}`, peers, counters, network } }));
+      await page.getByText(`A room of ${count}`).waitFor();
+      assert.deepEqual(await page.evaluate(overprints), [], `${count} views`);
+      if (count <= 4) assert.ok(await page.getByText("1256 kbit/s").last().isVisible());
+    }
+    await (await feed).close({ code: 1000 });
+    await page.getByText("The program has stopped").waitFor();
+  });
+
   await t.test("lets a visitor throw an object and slow the network", async (t) => {
     const page = await openPage(t);
     await page.goto(url);
@@ -92,5 +114,6 @@ test("the viewer", { timeout: 300_000 }, async (t) => {
     assert.ok(report.deeds["threw for a visitor"] >= 1, JSON.stringify(report));
     assert.ok(report.agreed);
     await page.getByText("every peer has exactly the same world").waitFor();
+    await page.getByText("The program has stopped").waitFor();
   });
 });

@@ -111,6 +111,9 @@ func (p *player) read() (r reading) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	r.Stats, r.at, r.ready = p.session.Stats(), time.Now(), p.session.Ready()
+	if stepper, ok := p.game.(game.Stepper); ok {
+		r.Ticks = stepper.Ticks()
+	}
 	r.caption, r.note = p.game.Describe()
 	if p.failure != nil {
 		r.failure = fmt.Errorf("%s: %w", p.name, p.failure)

@@ -28,7 +28,9 @@ type Config struct {
 	// Peers is at least 2. With more than a mesh holds, the room runs on a hub.
 	Peers int
 	// Duration is how long they play, unless the viewer is open for longer.
-	Duration   time.Duration
+	Duration time.Duration
+	// Patience is how long they play, if that is longer, while nobody has yet opened the viewer.
+	Patience   time.Duration
 	Conditions rtctest.Conditions
 	// Record, if not nil, is written the first player's recording.
 	Record io.Writer
@@ -123,12 +125,12 @@ func play(ctx context.Context, r *room, cfg Config, report *Report, tell func(Ph
 	before, _ := r.read()
 	traffic, began := r.network.Total(), time.Now()
 	r.start()
-	end := began.Add(cfg.Duration)
+	end := max(cfg.Duration, cfg.Patience)
 	_, err := await(ctx, func() (bool, error) {
-		if watched := time.Now().Add(reloadGrace); cfg.Viewer != nil && cfg.Viewer.Visitors() > 0 && watched.After(end) {
-			end = watched
+		if cfg.Viewer != nil && cfg.Viewer.Visitors() > 0 {
+			end = max(cfg.Duration, time.Since(began)+reloadGrace)
 		}
-		return !time.Now().Before(end), tell(Playing)
+		return time.Since(began) >= end, tell(Playing)
 	})
 	after, _ := r.read()
 	sent, played := r.network.Total(), time.Since(began)

@@ -36,6 +36,8 @@ type session struct {
 	dressed map[uint64]int
 	models  map[string]int
 	views   []peer.View
+	// objects counts the views that have a shape, and so leaves out joints and markers.
+	objects int
 	avatars []peer.Avatar
 }
 
@@ -79,7 +81,7 @@ func (s *session) caption() string {
 	if s.isFootball() {
 		return (&football.View{Score: football.Score(facts)}).Scoreline()
 	}
-	return fmt.Sprintf("Objects: %d, players: %d", len(s.views), players)
+	return fmt.Sprintf("Objects: %d, players: %d", s.objects, players)
 }
 
 func (s *session) picture(at time.Duration, dst []viewer.Body) ([]viewer.Body, *viewer.Scene) {
@@ -93,6 +95,7 @@ func (s *session) picture(at time.Duration, dst []viewer.Body) ([]viewer.Body, *
 			dst = append(dst, body)
 		}
 	}
+	before := len(dst)
 	s.views, s.avatars = s.Draw(s.Now().Add(min(at-s.At(), 0)), s.views[:0]), s.Avatars(s.avatars[:0])
 	for _, view := range s.views {
 		def := inside.Definition(view.Object)
@@ -101,6 +104,7 @@ func (s *session) picture(at time.Duration, dst []viewer.Body) ([]viewer.Body, *
 		}
 		add(view.Object, view.Owner, viewer.Body{Model: s.dressed[def], Pose: view.Pose, Held: view.Held, Resting: view.Resting})
 	}
+	s.objects = len(dst) - before
 	for _, a := range s.avatars {
 		for i, pose := range [...]geom.Pose{a.Head, a.Left, a.Right} {
 			add(peer.ObjectID{Spawner: a.Peer, Counter: ^uint64(i)}, a.Peer, viewer.Body{Model: s.model(avatarParts[i]), Pose: pose, Hand: true})

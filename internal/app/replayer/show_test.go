@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/batonphys/baton/internal/app/demo"
+	"github.com/batonphys/baton/internal/app/demo/agree"
 	"github.com/batonphys/baton/internal/app/demo/game"
 	"github.com/batonphys/baton/internal/app/football/scene"
 	"github.com/batonphys/baton/internal/app/viewer"
@@ -19,7 +22,8 @@ import (
 	"github.com/batonphys/baton/peer"
 )
 
-func record(t *testing.T, mode game.Mode) *Recording {
+// record plays for four seconds, and also returns the recorded game's world.
+func record(t *testing.T, mode game.Mode) (*Recording, agree.World) {
 	network, file := netsim.New(1), &bytes.Buffer{}
 	start := func(name string, out io.Writer) game.Game {
 		s, err := peer.New(network.Join(name), peer.Config{})
@@ -33,7 +37,31 @@ func record(t *testing.T, mode game.Mode) *Recording {
 	network.Run(4*time.Second, func(now time.Time) { require.NoError(t, errors.Join(a.Update(now), b.Update(now))) })
 	r, err := Open(file)
 	require.NoError(t, err)
-	return r
+	return r, a.World(network.Now())
+}
+
+func TestAReplayCountsTheObjectsThatTheDemoDid(t *testing.T) {
+	for _, name := range []string{"cubes", "together", "playground", "plaza"} {
+		_, mode, err := demo.Find(name, "")
+		require.NoError(t, err)
+		r, world := record(t, mode)
+		require.NoError(t, r.jump(r.Length()))
+		r.picture(r.Length(), nil)
+		assert.Equal(t, fmt.Sprintf("Objects: %d, players: 2", len(world)), r.caption(), name)
+	}
+}
+
+// The ball is stuck at its end, for longer than the later rules allow.
+func TestAMatchUnderTheFirstRulesStillVerifies(t *testing.T) {
+	file, err := os.ReadFile("testdata/football-1.baton")
+	require.NoError(t, err)
+	r, err := Open(bytes.NewReader(file))
+	require.NoError(t, err)
+	hashes, err := r.Verify(t.Context())
+	require.NoError(t, err)
+	assert.Greater(t, hashes, 1000)
+	bodies, _ := r.picture(r.Length(), nil)
+	assert.True(t, slices.ContainsFunc(bodies, func(b viewer.Body) bool { return b.Pose.Position.X > 11 }))
 }
 
 func TestSeekingShowsTheSamePictureFromEitherSide(t *testing.T) {
@@ -41,7 +69,8 @@ func TestSeekingShowsTheSamePictureFromEitherSide(t *testing.T) {
 		if !mode.Recordable {
 			continue
 		}
-		s := &show{Recording: record(t, mode)}
+		r, _ := record(t, mode)
+		s := &show{Recording: r}
 		obey := func(c viewer.Command) []viewer.Body {
 			require.NoError(t, s.obey(c))
 			for s.Elapsed() < s.at {
@@ -83,7 +112,7 @@ func TestEitherFormatIsShownWithAvatarsAndTheSceneryThatStands(t *testing.T) {
 			}
 			bodies, look := s.picture(s.at, nil)
 			assert.Len(t, look.Scenery, at.props, name)
-			objects := len(bodies) - 3*at.players + 1 // the lift has no shape
+			objects := len(bodies) - 3*at.players
 			assert.Equal(t, fmt.Sprintf("Objects: %d, players: %d", objects, at.players), s.caption(), name)
 		}
 	}

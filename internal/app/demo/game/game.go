@@ -83,3 +83,9 @@ type Game interface {
 	// Obey takes a visitor's Grab, Move or Release.
 	Obey(viewer.Command)
 }
+
+// Stepper is a Game with ticks of its own, which may stall while the session's go on.
+type Stepper interface {
+	// Ticks counts those that have run.
+	Ticks() uint64
+}

@@ -92,6 +92,9 @@ func (r *room) World(now time.Time) agree.World {
 	world := agree.World{}
 	r.views = r.world.Draw(now, r.views[:0])
 	for _, v := range r.views {
+		if r.world.Body(v.Object) == 0 {
+			continue // it only marks a hand
+		}
 		object := agree.At(v.Pose)
 		object.Owner, object.Moving = fmt.Sprint(v.Owner), v.Held || !v.Resting
 		world[fmt.Sprint(v.Object)] = object

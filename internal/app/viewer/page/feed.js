@@ -42,10 +42,10 @@ export class Feed {
   #offset = Infinity;
   #socket = new WebSocket(`ws://${location.host}/feed`);
 
-  /** @param {{scene(s: Scene): void, status(s: Status): void, closed(clean: boolean): void}} on */
+  /** @param {{scene(s: Scene): void, status(s: Status): void, closed(): void}} on */
   constructor(on) {
     this.#socket.binaryType = "arraybuffer";
-    this.#socket.onclose = (event) => on.closed(event.code === 1000);
+    this.#socket.onclose = on.closed;
     this.#socket.onmessage = ({ data }) => {
       if (typeof data !== "string") return this.#readFrame(new DataView(data));
       const { scene, status } = JSON.parse(data);

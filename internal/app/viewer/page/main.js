@@ -7,7 +7,8 @@ import { find, Panel, write } from "./panel.js";
 import { attend } from "./pointer.js";
 import { Renderer } from "./renderer.js";
 
-window.onerror = (message) => write("#caption", String(message));
+window.onerror = (message, ...[, , , error]) => write("#caption", error?.message ?? String(message));
+find("#again", HTMLElement).onclick = () => location.reload();
 
 const canvas = find("#canvas", HTMLCanvasElement);
 const grid = find("#views", HTMLElement);
@@ -37,8 +38,8 @@ const feed = new Feed({
     }
     panel.update(status, views);
   },
-  closed(clean) {
-    if (!clean) write("#caption", "The program has stopped.");
+  closed() {
+    find("#stopped", HTMLElement).hidden = false;
     for (const control of document.querySelectorAll("footer input, footer button"))
       control.setAttribute("disabled", "");
   },
