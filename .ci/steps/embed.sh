@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# The npm package, the example games in Chromium, and a page on real hubs.
+# The npm package, the example games in Chromium, Chromium with Firefox, and a page on real hubs.
 set -euo pipefail
 . .ci/node
 command -v chromium >/dev/null || .ci/apt chromium
-.ci/apt iproute2 nftables
+.ci/apt iproute2 nftables firefox-esr
 npm ci --no-audit --no-fund
 
 # The other checks never see the files that only WebAssembly builds.

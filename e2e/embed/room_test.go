@@ -28,18 +28,29 @@ var floor = physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(100,
 // the floor, is ready, and is updated on every animation frame.
 func pagePeer(b *browser.Browser, site, room string, scripts ...string) *browser.Page {
 	page := b.Open(site, scripts...)
-	page.Eval(nil, `
-		const baton = await import("@batonphys/baton");
-		const world = await baton.World.join(%s, { network: { name: "page" } });
+	enter(page, room)
+	return page
+}
+
+// tab is a page of either browser.
+type tab interface {
+	Eval(result any, expression string, args ...any)
+	Await(expression string, args ...any)
+}
+
+func enter(page tab, room string) {
+	page.Eval(nil, `await (async () => {
+		globalThis.baton = await import("@batonphys/baton");
+		globalThis.world = await baton.World.join(%s, { network: { name: "page" } });
 		world.addBody({ kind: "static", shape: baton.shapes.box(100, 1, 100), pose: { position: { x: 0, y: -0.5, z: 0 } } });
-		let frame = (now) => world.update(now);
+		globalThis.frame = (now) => world.update(now);
 		frame(performance.now());
 		requestAnimationFrame(function loop(now) {
 			frame(now);
 			requestAnimationFrame(loop);
-		});`, room)
+		});
+	})()`, room)
 	page.Await("world.ready")
-	return page
 }
 
 // goWorld is a Go peer that runs on a goroutine of its own.

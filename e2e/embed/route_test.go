@@ -61,21 +61,6 @@ func TestAPageLinksToAFirewalledPeerWithNoSTUNServer(t *testing.T) {
 	assert.NotContains(t, nft(t, "list counter inet wall questions"), "packets 0 ")
 }
 
-// likeFirefox takes away the two ways in which Chromium names the chosen pair,
-// and marks the pair as Firefox does.
-const likeFirefox = `
-	delete RTCIceTransport.prototype.getSelectedCandidatePair;
-	const { getStats } = RTCPeerConnection.prototype;
-	RTCPeerConnection.prototype.getStats = async function () {
-		const report = new Map(await getStats.call(this));
-		for (const { type, id, selectedCandidatePairId: pair } of [...report.values()]) {
-			if (type !== "transport") continue;
-			report.delete(id);
-			if (pair) report.set(pair, { ...report.get(pair), selected: true });
-		}
-		return report;
-	};`
-
 // serveRelayed is serve for rooms whose every link is relayed.
 func serveRelayed(t *testing.T) string {
 	lan := netip.MustParsePrefix("10.77.0.2/24")
@@ -92,10 +77,10 @@ func serveRelayed(t *testing.T) string {
 }
 
 func TestAPageSaysThatItsLinkIsRelayed(t *testing.T) {
-	site, b := serveRelayed(t), browser.Start(t)
-	for name, script := range map[string]string{"chromium": "", "firefox": likeFirefox} {
+	site := serveRelayed(t)
+	for name, page := range map[string]tab{"chromium": browser.Start(t).Open(site), "firefox": browser.OpenFirefox(t, site, "")} {
 		ticking(t, roomAt(site, name), peer.Network{})
-		page := pagePeer(b, site, roomAt(site, name), script)
+		enter(page, roomAt(site, name))
 		page.Await("world.links().length")
 		var route string
 		page.Eval(&route, "world.links()[0].route")

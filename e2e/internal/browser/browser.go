@@ -2,7 +2,7 @@
 
 // Package browser drives headless Chromium from a test, over its DevTools pipe.
 // Unlike a test framework's, these pages are hidden and throttled as a player's
-// are. It imports only process.
+// are. It drives Firefox too. Of Baton, it imports only process.
 package browser
 
 import (

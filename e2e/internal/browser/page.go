@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -46,15 +47,7 @@ func (p *Page) send(method string, arguments params, result any) {
 // result, unless that is nil. Each arg replaces a %s in script, as JSON.
 func (p *Page) Eval(result any, script string, args ...any) {
 	p.browser.t.Helper()
-	if len(args) > 0 {
-		texts := make([]any, len(args))
-		for i, arg := range args {
-			text, err := json.Marshal(arg)
-			require.NoError(p.browser.t, err)
-			texts[i] = text
-		}
-		script = fmt.Sprintf(script, texts...)
-	}
+	script = fill(p.browser.t, script, args)
 	var reply struct {
 		Result           struct{ Value json.RawMessage }
 		ExceptionDetails *struct{ Exception struct{ Description string } }
@@ -80,10 +73,30 @@ func (p *Page) Is(expression string, args ...any) (truthy bool) {
 // Await waits until a JavaScript expression is truthy.
 func (p *Page) Await(expression string, args ...any) {
 	p.browser.t.Helper()
-	process.Until(p.browser.t, expression, func() bool {
+	await(p.browser.t, p.Eval, expression, args)
+}
+
+func await(t *testing.T, eval func(any, string, ...any), expression string, args []any) {
+	t.Helper()
+	process.Until(t, expression, func() (truthy bool) {
 		time.Sleep(20 * time.Millisecond)
-		return p.Is(expression, args...)
+		eval(&truthy, "Boolean("+expression+")", args...)
+		return truthy
 	})
+}
+
+// fill replaces each %s in a script with an argument, as JSON.
+func fill(t *testing.T, script string, args []any) string {
+	if len(args) == 0 {
+		return script
+	}
+	texts := make([]any, len(args))
+	for i, arg := range args {
+		text, err := json.Marshal(arg)
+		require.NoError(t, err)
+		texts[i] = text
+	}
+	return fmt.Sprintf(script, texts...)
 }
 
 // Key presses or releases the key with this code, such as "KeyW" or "Space".
