@@ -48,6 +48,6 @@ func TestChromiumAndFirefoxPlayTogether(t *testing.T) {
 
 	joinWorld(t.Context(), t, room, floor)
 	firefox.Await(`world.links().length === 2 && world.links().every((link) => link.route === "direct")`)
-	firefox.Eval(nil, `await world.close()`)
+	firefox.Eval(nil, `frame = () => {}, await world.close()`)
 	chromium.Await(`world.links().length === 1 && world.members().some(({ id }) => id === world.inspect(cube).owner)`)
 }

@@ -13,7 +13,17 @@ import { BatonError, call, checked, load, ROOT } from "./runtime.js";
  * @returns {Promise<number>}
  */
 export function enter(way, url, which, config, physics) {
-  return askServer(way, url, ...which, safe(config), physics);
+  return askServer(way, url, ...which, reachable(safe(config)), physics);
+}
+
+/**
+ * Firefox sends nothing to a loopback address, which is all that Go peers offer in a room on localhost unless asked.
+ * @param {Config} config
+ */
+function reachable(config) {
+  if (!globalThis.navigator?.userAgent?.includes("Firefox/") || config?.network?.anyInterface !== undefined)
+    return config;
+  return { ...config, network: { ...config?.network, anyInterface: true } };
 }
 
 /**

@@ -131,7 +131,7 @@ export interface Network {
   iceServers?: { url: string; username?: string; password?: string }[];
   /** Sends every link through TURN, so that other players do not learn our address. */
   relayOnly?: boolean;
-  /** Lets Go peers use all their addresses with us, although our room's URL is on loopback. */
+  /** Lets Go peers use all their addresses with us, although our room's URL is on loopback. It is Firefox's default. */
   anyInterface?: boolean;
 }
 
