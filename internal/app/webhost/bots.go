@@ -14,13 +14,16 @@ var botNames = [peer.MaxPeers - 1]string{
 }
 
 // runBot plays until ctx ends.
-func runBot(ctx context.Context, game Game, url string, network peer.Network, seat int) error {
+func runBot(ctx context.Context, game Game, url string, network peer.Network, lag peer.Lag, seat int) error {
 	network.Name = botNames[seat] + " (bot)"
 	session, err := peer.Join(ctx, url, peer.Config{Network: network})
 	if err != nil {
 		return fmt.Errorf("%s: %w", network.Name, err)
 	}
 	defer session.Close()
+	if err := session.SetLag(lag); err != nil {
+		return err
+	}
 	world, err := peer.NewWorld(session, physics.Config{})
 	if err != nil {
 		return err

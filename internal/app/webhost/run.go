@@ -18,7 +18,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/batonphys/baton/internal/net/rtc/rtctest"
 	"github.com/batonphys/baton/peer"
 	"github.com/batonphys/baton/signaling"
 )
@@ -71,8 +70,8 @@ func (o options) check() error {
 		return fmt.Errorf("unexpected argument %q", flag.Arg(0))
 	case o.bots < 0 || o.bots > len(botNames):
 		return fmt.Errorf("--bots is from 0 to %d", len(botNames))
-	case o.roundTrip < 0 || o.roundTrip > 2*time.Second:
-		return errors.New("--rtt is from 0 to 2s")
+	case o.roundTrip < 0 || o.roundTrip > 1800*time.Millisecond:
+		return errors.New("--rtt is from 0 to 1.8s")
 	case !(o.loss >= 0 && o.loss < 1):
 		return errors.New("--loss is a share from 0 to under 1, such as 0.05")
 	case (o.certFile == "") != (o.keyFile == ""):
@@ -122,17 +121,11 @@ func run(ctx context.Context, game Game, o options) error {
 	tasks.Go(func() error { return server.Serve(private) })
 	context.AfterFunc(ctx, func() { _ = server.Close() })
 
-	network := rtctest.NewLoopback()
-	defer network.Close()
-	network.Set(rtctest.Conditions{Delay: o.roundTrip / 2, Jitter: o.roundTrip / 20, Loss: o.loss})
+	lag := peer.Lag{Delay: o.roundTrip / 2, Jitter: o.roundTrip / 20, Loss: float32(o.loss)}
 	url := fmt.Sprintf("ws://%s/rooms/%s", private.Addr(), game.Name)
 	for seat := range o.bots {
-		ctx := ctx
-		if o.roundTrip > 0 || o.loss > 0 {
-			ctx = network.NewHost().BothWays(ctx)
-		}
 		cfg := peer.Network{AnyInterface: !address.IP.IsLoopback()}
-		tasks.Go(func() error { return runBot(ctx, game, url, cfg, seat) })
+		tasks.Go(func() error { return runBot(ctx, game, url, cfg, lag, seat) })
 	}
 	for _, ip := range ips {
 		fmt.Printf("Open %s://%s/\n", scheme, net.JoinHostPort(ip.String(), strconv.Itoa(address.Port)))
