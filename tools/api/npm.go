@@ -32,8 +32,8 @@ func describeNpm() (string, error) {
 		lines = append(lines, "import "+manifest.Name+strings.TrimPrefix(path, "."))
 	}
 
-	printed, err := output("node", "--input-type=module", "--eval", 
-		`for (const entry of ["index", "voice"]) console.log(...Object.keys(await import("./`+npmPackage+`/src/" + entry + ".js")))`)
+	printed, err := output("node", "--input-type=module", "--eval",
+		`for (const entry of ["index", "three", "voice"]) console.log(...Object.keys(await import("./`+npmPackage+`/src/" + entry + ".js")))`)
 	if err != nil {
 		return "", err
 	}

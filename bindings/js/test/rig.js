@@ -44,12 +44,21 @@ export class Rig {
   }
 
   /**
-   * Runs a room from now on, and waits until it is ready.
+   * Runs a room from now on.
+   * @param {Room} room
+   * @param {(now: number) => void} frame
+   */
+  start(room, frame) {
+    this.#rooms.set(room, { frame, events: [] });
+  }
+
+  /**
+   * Starts a room, and waits until it is ready.
    * @param {Room} room
    * @param {(now: number) => void} frame
    */
   add(room, frame) {
-    this.#rooms.set(room, { frame, events: [] });
+    this.start(room, frame);
     this.until(() => room.ready);
   }
 
