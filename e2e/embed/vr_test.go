@@ -39,15 +39,21 @@ const vrHelpers = `
 		squeeze(1);
 	};`
 
-func TestTheVRRoomWithEmulatedControllers(t *testing.T) {
+// openInHeadset enters the VR room in an emulated headset, and defines vrHelpers.
+func openInHeadset(t *testing.T, site string) *browser.Page {
 	iwer, err := os.ReadFile(checkout.Path("node_modules/iwer/build/iwer.min.js"))
 	require.NoError(t, err, "npm ci installs it")
-	site := startGame(t, "vr-room", "--bots", "0")
 	page := browser.Start(t).Open(site+"?room=vr-room&fps=0&name=Headset", string(iwer),
 		`globalThis.device = new IWER.XRDevice(IWER.metaQuest3); device.installRuntime({ forceInstall: true });`)
 	page.Await(`globalThis.player?.world.ready && !document.getElementById("enter").hidden`)
 	page.Eval(nil, vrHelpers+`document.getElementById("enter").click();`)
 	page.Await(`device.activeSession && player.avatar.right.position.y > 1.45`)
+	return page
+}
+
+func TestTheVRRoomWithEmulatedControllers(t *testing.T) {
+	site := startGame(t, "vr-room", "--bots", "0")
+	page := openInHeadset(t, site)
 
 	// The watcher declares nothing, so all that it sees has come from the page.
 	watcher := joinWorld(t.Context(), t, roomAt(site, "vr-room"))
@@ -181,13 +187,7 @@ func TestTheVRRoomWithAMouseAndThenOverTLS(t *testing.T) {
 }
 
 func TestACheerIsSeenInAHeadsetWhileThePageIsHidden(t *testing.T) {
-	iwer, err := os.ReadFile(checkout.Path("node_modules/iwer/build/iwer.min.js"))
-	require.NoError(t, err, "npm ci installs it")
-	page := browser.Start(t).Open(startGame(t, "vr-room", "--bots", "0")+"?room=vr-room&fps=0", string(iwer),
-		`globalThis.device = new IWER.XRDevice(IWER.metaQuest3); device.installRuntime({ forceInstall: true });`)
-	page.Await(`globalThis.player?.world.ready && !document.getElementById("enter").hidden`)
-	page.Eval(nil, `document.getElementById("enter").click()`)
-	page.Await(`device.activeSession && player.avatar.right.position.y > 1.45`)
+	page := openInHeadset(t, startGame(t, "vr-room", "--bots", "0"))
 	page.Eval(nil, `
 		Object.defineProperties(document, { hidden: { value: true }, visibilityState: { value: "hidden" } });
 		const addProp = player.world.addProp.bind(player.world);

@@ -1,8 +1,9 @@
 // What both games do as pages: read the address, join, report trouble, and run the loop.
 
 import { BatonError, World } from "@batonphys/baton";
+import { explain, stop } from "./trouble.js";
 
-/** @import { ErrorCode } from "@batonphys/baton" */
+/** @import { ErrorCode, PeerId, RoomEvent } from "@batonphys/baton" */
 /** @import { WebGLRenderer } from "three" */
 
 export const query = new URLSearchParams(location.search);
@@ -19,18 +20,22 @@ export function show(id, text) {
   if (element(id).textContent !== text) element(id).textContent = text;
 }
 
-addEventListener("error", (event) => show("notice", event.message));
-
 /** Ours, unless the player types another. */
 export const guestName = query.get("name") ?? `Guest ${10 + Math.floor(Math.random() * 90)}`;
 
 /**
- * Joins the room that ?room= names, as ?name=.
+ * Joins the room that ?room= names, as ?name=, in as many tries as the player cares to make.
  * @param {string} game
  */
 export async function enter(game) {
   const url = `/rooms/${encodeURIComponent(query.get("room") ?? game)}`;
-  return watch(await World.join(url, { network: { name: guestName } }));
+  for (;;) {
+    try {
+      return watch(await World.join(url, { network: { name: guestName } }));
+    } catch (error) {
+      await new Promise((resolve) => stop(explain(error), () => resolve(null)));
+    }
+  }
 }
 
 /**
@@ -44,16 +49,48 @@ export function watch(world) {
   return world;
 }
 
+/**
+ * The names of the players whom the server lists and we cannot reach. Those who have left are null: a link to one that
+ * crashed fails too.
+ * @type {Map<PeerId, string | null>}
+ */
+const strays = new Map();
+let problem = { words: "", until: 0 };
+
+/**
+ * Takes note of an event, if it is one that the player should be told of.
+ * @param {World} world
+ * @param {RoomEvent} event
+ */
+export function heed(world, event) {
+  if (event.kind === "link-failed" && !strays.has(event.peer)) strays.set(event.peer, event.key || "a player");
+  if (event.kind === "joined") strays.delete(event.peer);
+  if (event.kind === "left") strays.set(event.peer, null);
+  const barred = event.kind === "problem" && event.error.code === "barred";
+  if (barred || (event.kind === "kicked" && event.peer === world.self)) stop("You have been put out of the room.");
+  else if (event.kind === "problem") {
+    console.error(event.error);
+    problem = { words: explain(event.error), until: performance.now() + 8000 };
+  }
+}
+
 /** @param {World} world */
 function describeLinks(world) {
   if (!world.ready) return "Catching up…";
-  show("notice", "");
   const links = world.links();
-  if (links.length === 0) return "Alone in the room";
+  const unreached = [...strays.values()].filter((name) => name !== null);
+  const blame = `Could not link to ${unreached.join(", ")}. A firewall may be in the way, or the server may need TURN.`;
+  show(
+    "notice",
+    performance.now() < problem.until ? problem.words : unreached.length > 0 && links.length === 0 ? blame : "",
+  );
+  const missing = unreached.length > 0 ? [`${unreached.length} not reached`] : [];
+  if (links.length === 0) return missing[0] ?? "Alone in the room";
   const mean = (/** @type {"roundTrip" | "loss"} */ key) => links.reduce((sum, l) => sum + l[key], 0) / links.length;
   const kbps = links.reduce((sum, link) => sum + link.sendRate, 0) / 1000;
   return [
     `${links.length + 1} players`,
+    ...missing,
     `${mean("roundTrip").toFixed(0)} ms`,
     `${(100 * mean("loss")).toFixed(0)}% loss`,
     `${kbps.toFixed(0)} kbit/s`,
@@ -105,10 +142,13 @@ export function loop(world, renderer, play, paint) {
   });
 }
 
+/** @param {KeyboardEvent} event */
+const forGame = (event) => !(event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]"));
+
 /** The codes of the keys that are down. */
 export const keys = new Set();
 addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+  if (!forGame(event)) return;
   keys.add(event.code);
   if (/^(Space|Arrow)/.test(event.code)) event.preventDefault();
 });
@@ -121,7 +161,7 @@ addEventListener("blur", () => keys.clear());
  */
 export function onKey(code, action) {
   addEventListener("keydown", (event) => {
-    if (event.code === code && !event.repeat && !event.ctrlKey && !event.metaKey) action();
+    if (event.code === code && !event.repeat && forGame(event)) action();
   });
 }
 

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/batonphys/baton/geom"
@@ -79,11 +80,15 @@ func newBot(w *peer.World, seat int) (func(time.Time) error, error) {
 
 // station is where a seat's player stands when it has nothing to fetch.
 func station(seat int) geom.Vec3 {
-	first := []geom.Vec3{geom.V(-0.4, 0, -1.1), geom.V(-1.9, 0, -0.7), geom.V(1.9, 0, -0.9)}
-	if seat < len(first) {
-		return first[seat]
+	taken := []geom.Vec3{geom.V(-0.4, 0, -1.1), geom.V(-1.9, 0, -0.7), geom.V(1.9, 0, -0.9)}
+	// The rest spiral round the table, clear of each other and of where people come in.
+	for turn := 0; len(taken) <= seat; turn++ {
+		at := geom.AxisAngle(up, float32(turn)*2.4).Rotate(geom.V(2.4-float32(turn/30%3)*0.6, 0, 0))
+		if at.Z < 1.3 && at.Z > -1.9 && !slices.ContainsFunc(taken, func(other geom.Vec3) bool { return other.Distance(at) < 0.6 }) {
+			taken = append(taken, at)
+		}
 	}
-	return geom.AxisAngle(up, float32(seat)*2.4).Rotate(geom.V(2.2, 0, 0))
+	return taken[seat]
 }
 
 func (b *bot) avatar() peer.Avatar {

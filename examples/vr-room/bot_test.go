@@ -12,6 +12,15 @@ import (
 	"github.com/batonphys/baton/physics"
 )
 
+func TestScriptedPlayersStandApart(t *testing.T) {
+	for seat := range peer.MaxPeers - 1 {
+		assert.Greater(t, station(seat).Len(), float32(aisle))
+		for other := range seat {
+			assert.Greater(t, station(seat).Distance(station(other)), float32(0.5), "seats %d and %d", other, seat)
+		}
+	}
+}
+
 func TestScriptedPlayersBuildAndPlayCatch(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it plays for a minute of virtual time, on one goroutine")

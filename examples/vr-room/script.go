@@ -18,6 +18,7 @@ const (
 var towerFoot = geom.V(0, tableTop, -0.15)
 
 // play is the whole script. The first player builds, and the rest play catch.
+// The second also partners a person in the hall.
 // Whatever fails is left for the next time round: a person may be in the way.
 func (b *bot) play(seat int) {
 	role, me := "catcher", peer.Scope{Peer: b.Self()}
@@ -30,6 +31,9 @@ func (b *bot) play(seat int) {
 		b.build(station(seat))
 	}
 	for {
+		if seat == 1 {
+			b.partner()
+		}
 		b.playCatch("ball-1", station(seat))
 	}
 }
@@ -96,8 +100,10 @@ func (b *bot) survey() (height int, spare peer.ObjectID, found bool) {
 	return height, spare, found
 }
 
-// reachable leaves out the cupboard and the drawer.
-func reachable(at geom.Vec3) bool { return at.Z > -2.7 && (at.Z > -2.1 || at.Y < 0.3 || at.Y > 1) }
+// reachable leaves out the cupboard, the drawer and the hall.
+func reachable(at geom.Vec3) bool {
+	return at.Z < doorway && at.Z > -2.7 && (at.Z > -2.1 || at.Y < 0.3 || at.Y > 1)
+}
 
 func (b *bot) stack(cube peer.ObjectID) {
 	if !b.fetch(cube) {
@@ -157,6 +163,9 @@ func (b *bot) playCatch(name string, home geom.Vec3) {
 	case !v.Held && v.Velocity.Len() < 0.3 && reachable(v.Position) && b.nearestTo(v.Position):
 		b.incoming = peer.ObjectID{}
 		b.fetch(ball)
+	case !v.Held && v.Resting && v.Position.Z > doorway && v.Owner == b.Self():
+		_ = b.Teleport(ball, geom.Pose{Position: home.Scale(0.7).Add(up)}) // it has rolled into the hall
+		b.rest(1)
 	case b.feet.Distance(home) > 0.3:
 		b.approach(home, 0.1)
 	default:
@@ -178,7 +187,7 @@ func (b *bot) nearestTo(at geom.Vec3) bool {
 
 // passOn throws the ball to another player, or holds it out to one who is near.
 func (b *bot) passOn(name string) {
-	partners := slices.DeleteFunc(slices.Clone(b.others), func(a peer.Avatar) bool { return b.role(a.Peer) == "builder" })
+	partners := slices.DeleteFunc(slices.Clone(b.others), func(a peer.Avatar) bool { return b.role(a.Peer) == "builder" || a.Head.Position.Z > doorway })
 	if len(partners) == 0 {
 		b.rest(1)
 		return

@@ -1,6 +1,6 @@
 // One player's copy of the match: everything that touches the network, and nothing that is drawn.
 
-import { attempt } from "baton-example-common/page.js";
+import { attempt, heed } from "baton-example-common/page.js";
 import * as rules from "./rules.js";
 
 /** @import { ObjectId, Vec3, View, World } from "@batonphys/baton" */
@@ -167,7 +167,7 @@ export class Match {
     for (const event of world.events()) {
       if (event.kind === "announced" || event.kind === "ready") this.standing = rules.standing(world.facts());
       if (event.kind === "despawned") this.#teams.delete(event.object);
-      if (event.kind === "problem") console.error(event.error);
+      heed(world, event);
       if (event.kind === "spawned" && world.inspect(event.object)) {
         const { prefab, data } = world.describe(event.object);
         if (prefab === "player" && data?.length === 1) this.#teams.set(event.object, data[0] % 2);

@@ -1,6 +1,6 @@
 // How the room and its things look.
 
-import { matte, painting, solid } from "baton-example-common/stage.js";
+import { label, matte, painting, solid } from "baton-example-common/stage.js";
 import * as THREE from "three";
 import { RoundedBoxGeometry } from "three/addons/geometries/RoundedBoxGeometry.js";
 import { plan } from "./room.js";
@@ -36,7 +36,20 @@ export function sweeperModel() {
   return model;
 }
 
-/** @param {THREE.Scene} scene */
+/** @type {[string, number, number][]} */
+const SIGNS = [
+  ["More games behind you", -1.9, -2.4],
+  ["Table tennis", -3.4, 7.5],
+  ["Swords", 3.4, 4.3],
+  ["A sofa for two", 4.8, 10.2],
+  ["Grip the cart to ride", 0, 12.8],
+];
+
+/**
+ * Returns a function that keeps the shadows, which reach only so far, round a player.
+ * @param {THREE.Scene} scene
+ * @returns {(player: THREE.Vector3) => void}
+ */
 export function decorate(scene) {
   scene.add(new THREE.HemisphereLight("#fff8ee", "#cdbba6", 1.9));
   const sun = new THREE.DirectionalLight("#fff1dc", 1.7);
@@ -45,7 +58,9 @@ export function decorate(scene) {
   sun.shadow.mapSize.set(2048, 2048);
   sun.shadow.normalBias = 0.01;
   sun.shadow.radius = 3;
-  scene.add(sun);
+  Object.assign(sun.shadow.camera, { left: -7, right: 7, top: 7, bottom: -7, near: -4 });
+  const daylight = new THREE.Group().add(sun, sun.target);
+  scene.add(daylight, ...SIGNS.map(([text, x, z]) => label(text, 0.22).translateX(x).translateY(2.3).translateZ(z)));
 
   for (const piece of plan.scenery) {
     scene.add(modelOf(piece, piece.name === "floor" ? matte("#fff", { map: boards() }) : matte(piece.colour)));
@@ -60,6 +75,7 @@ export function decorate(scene) {
     pane.position.set(side * 3.29, 1.7, -0.6);
     scene.add(pane.rotateY((-side * Math.PI) / 2));
   }
+  return ({ z }) => daylight.position.setZ(z > 3.3 ? 8.5 : 0);
 }
 
 function boards() {

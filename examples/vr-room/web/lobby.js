@@ -1,21 +1,14 @@
 // Finding a room: start one and share its code, type a friend's, or be matched with anyone.
 
-import { BatonError, World } from "@batonphys/baton";
+import { World } from "@batonphys/baton";
 import { element, enter, guestName, query, show, watch } from "baton-example-common/page.js";
+import { explain } from "baton-example-common/trouble.js";
 
-/** @import { Config, ErrorCode } from "@batonphys/baton" */
+/** @import { Config } from "@batonphys/baton" */
 
 /** It names the lobby, and also the one room with no code, where the scripted players are. */
 const LOBBY = "/rooms/vr-room";
 const SIZE = 8;
-
-/** @type {Partial<Record<ErrorCode, string>>} */
-const EXCUSES = {
-  "no-room": "No room has that code. A room ends when its last player leaves.",
-  "room-full": "That room is full.",
-  locked: "That room is locked.",
-  unreachable: "The server cannot be reached.",
-};
 
 const input = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (element(id));
 
@@ -43,8 +36,7 @@ export function findRoom() {
         share(world.listing.code);
         resolve(watch(world));
       } catch (error) {
-        if (!(error instanceof BatonError)) throw error;
-        show("trouble", EXCUSES[error.code] ?? error.message);
+        show("trouble", explain(error));
       } finally {
         input("choices").disabled = false;
       }

@@ -1,15 +1,21 @@
 // Playing with a mouse and keys. The right hand goes wherever the pointer does.
 
+import { shapes } from "@batonphys/baton";
 import { attempt, keys, onKey, steering } from "baton-example-common/page.js";
 import * as THREE from "three";
+import { GRAVITY, UP } from "./player.js";
+import { WIELD } from "./wield.js";
 
 /** @import { ObjectId } from "@batonphys/baton" */
+/** @import { Games } from "./games.js" */
 /** @import { Player } from "./player.js" */
+/** @import { Wielding } from "./wield.js" */
 
 const [EYE_HEIGHT, WALK_SPEED, REACH, THROW_SPEED] = [1.6, 1.8, 2.8, 7];
-const UP = THREE.Object3D.DEFAULT_UP;
 
 export class Mouse {
+  /** @type {ObjectId | null} */
+  pointedAt = null;
   #player;
   #camera;
   #canvas;
@@ -24,17 +30,20 @@ export class Mouse {
   /** How the hand must be turned for that to stand upright. */
   #level = new THREE.Quaternion();
   #catching = false;
+  /** @type {Wielding | null} */
+  #wielding = null;
 
   /**
    * @param {Player} player
+   * @param {Games} games
    * @param {THREE.PerspectiveCamera} camera
    * @param {HTMLElement} canvas
    */
-  constructor(player, camera, canvas) {
+  constructor(player, games, camera, canvas) {
     this.#player = player;
     this.#camera = camera;
     this.#canvas = canvas;
-    this.update(0);
+    this.update(0, 0);
     canvas.addEventListener("pointermove", (event) => this.#move(event));
     canvas.addEventListener("pointerdown", (event) => {
       canvas.setPointerCapture(event.pointerId);
@@ -49,7 +58,7 @@ export class Mouse {
     }
     onKey("Space", () => {
       this.#catching = !player.hands.right.holding;
-      if (!this.#catching) this.#throw();
+      if (!this.#catching && !games.serve() && !this.#wielding) this.#throw();
     });
   }
 
@@ -88,16 +97,33 @@ export class Mouse {
     const { object, point } = this.#cast(2 * REACH);
     if (!hands.right.holding && object) {
       avatar.right.position.copy(point);
-      this.#take(object);
+      if (this.#player.things.get(object)?.use) this.wield(object);
+      else this.#take(object);
     }
-    this.#dragging = hands.right.holding !== null;
+    this.#dragging = hands.right.holding !== null && !this.#wielding;
     this.#looking = !this.#dragging;
+  }
+
+  /**
+   * Takes up a piece of gear, which stays in the hand.
+   * @param {ObjectId} object
+   */
+  wield(object) {
+    const player = this.#player;
+    const [thing, use] = [player.world.inspect(object), player.things.get(object)?.use ?? ""];
+    if (!thing) return;
+    const wielding = WIELD[use]?.(player, thing);
+    if (wielding) {
+      player.avatar.right.position.copy(wielding.grip);
+      player.avatar.right.rotation.copy(thing.rotation);
+    }
+    if (player.grab("right", object)) [this.#wielding, this.#dragging] = [wielding, false];
   }
 
   /** @param {ObjectId} object */
   #take(object) {
-    const { world, hands, avatar } = this.#player;
-    if (!this.#player.grab(hands.right, object)) return;
+    const { world, avatar } = this.#player;
+    if (!this.#player.grab("right", object)) return;
     const { position, rotation } = world.physics.state(world.body(object) ?? "");
     const turned = new THREE.Quaternion().copy(rotation);
     const [top] = [0, 1, 2]
@@ -114,7 +140,7 @@ export class Mouse {
     const way = this.#cast(8, hands.right.holding).point.sub(avatar.right.position);
     if (way.length() < 1) way.copy(this.#ray.ray.direction).multiplyScalar(2);
     const seconds = way.length() / THROW_SPEED;
-    attempt(() => hands.right.throw(way.divideScalar(seconds).addScaledVector(UP, (9.81 * seconds) / 2)));
+    attempt(() => hands.right.throw(way.divideScalar(seconds).addScaledVector(UP, (GRAVITY * seconds) / 2)));
     this.#dragging = false;
   }
 
@@ -146,8 +172,11 @@ export class Mouse {
     return Math.hypot(to.x - hand.x, to.z - hand.z) > 0.05 ? to.setY(Math.max(to.y, hand.y)) : to;
   }
 
-  /** @param {number} dt */
-  update(dt) {
+  /**
+   * @param {number} now
+   * @param {number} dt
+   */
+  update(now, dt) {
     const player = this.#player;
     const { head, left, right } = player.avatar;
     const camera = this.#camera;
@@ -163,22 +192,39 @@ export class Mouse {
     const catching = this.#catching && keys.has("Space") && !held;
     left.position.lerp(rest(-0.4), ease);
     left.rotation.slerp(player.rig.quaternion, ease);
-    right.position.lerp(held && this.#dragging ? this.#carry(held) : rest(catching ? 0.1 : 0.4), ease);
-    right.rotation.slerp(held ? this.#level : player.rig.quaternion, ease);
+    if (!held) this.#wielding = null;
+    this.#ray.setFromCamera(this.#pointer, camera);
+    const wielded = this.#wielding?.hand(this.#ray.ray, now);
+    if (this.#wielding && wielded) {
+      const share = 1 - Math.exp(-this.#wielding.haste * dt);
+      right.position.lerp(wielded.position, share);
+      right.rotation.slerp(new THREE.Quaternion().copy(wielded.rotation), share);
+    } else {
+      right.position.lerp(held && this.#dragging ? this.#carry(held) : rest(catching ? 0.1 : 0.4), ease);
+      right.rotation.slerp(held && !this.#wielding ? this.#level : player.rig.quaternion, ease);
+    }
     if (catching) this.#catch();
 
-    const object = held || this.#looking ? null : this.#cast(2 * REACH).object;
-    if (object) player.pointedAt.add(object);
-    this.#canvas.style.cursor = held ? "grabbing" : object ? "grab" : "default";
+    this.pointedAt = held || this.#looking ? null : this.#cast(2 * REACH).object;
+    this.#canvas.style.cursor = held ? "grabbing" : this.pointedAt ? "grab" : "default";
   }
 
   #catch() {
     const { world, avatar, things } = this.#player;
     const flying = (/** @type {ObjectId} */ object) => {
       const state = world.inspect(object);
-      return !things.get(object)?.parts && state !== null && !state.resting && state.owner !== world.self;
+      return (
+        things.has(object) &&
+        !things.get(object)?.parts &&
+        state !== null &&
+        !state.resting &&
+        state.owner !== world.self
+      );
     };
-    const object = this.#player.nearest(avatar.right.position, 0.7, flying);
+    const object = world.physics
+      .overlap(shapes.sphere(0.7), { position: avatar.right.position })
+      .map((body) => world.object(body))
+      .find((object) => object && flying(object));
     if (!object) return;
     avatar.right.position.copy(world.physics.state(world.body(object) ?? "").position).addScaledVector(UP, -0.08);
     this.#take(object);

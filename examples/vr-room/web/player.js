@@ -1,97 +1,136 @@
-// Our own player, whom either the mouse or a headset moves.
+// Our own player, whom either the mouse or a headset moves. The package's Player does the tracking and the grabbing.
 
 import { shapes } from "@batonphys/baton";
+import { Player as Tracked } from "@batonphys/baton/three";
 import { attempt } from "baton-example-common/page.js";
 import { click } from "baton-example-common/sound.js";
 import * as THREE from "three";
 
-/** @import { Hand, ObjectId, Vec3, World } from "@batonphys/baton" */
+/** @import { ObjectId, Quat, Vec3 } from "@batonphys/baton" */
+/** @import { SharedScene } from "@batonphys/baton/three" */
 /** @import { Piece } from "./room.js" */
 
 const PAINTS = ["#ef6461", "#f7b538", "#57cc99", "#4ea8de", "#b388eb", "#f5f5f5", "#3a3f47"];
-export const newPose = () => ({ position: new THREE.Vector3(), rotation: new THREE.Quaternion() });
-/** @returns {ReturnType<typeof newPose>[]} */
-const noJoints = () => [];
+const BODY = shapes.capsule(0.15, 1.4);
+export const UP = THREE.Object3D.DEFAULT_UP;
+export const GRAVITY = 9.81;
 
-export class Player {
-  avatar = { head: newPose(), left: newPose(), right: newPose() };
-  /** The avatar, with WebXR's joints for each hand that is tracked. */
-  skeleton = { avatar: this.avatar, leftJoints: noJoints(), rightJoints: noJoints() };
+/** @param {Quat} rotation */
+export const yawOf = ({ x, y, z, w }) => new THREE.Euler().setFromQuaternion(new THREE.Quaternion(x, y, z, w), "YXZ").y;
+
+export class Player extends Tracked {
   /** Where the player stands and faces. The camera is its child. */
   rig = new THREE.Group();
   showOwners = false;
-  /**
-   * What a hand is about to take.
-   * @type {Set<ObjectId>}
-   */
-  pointedAt = new Set();
   /**
    * Where we have cheered since the last frame was drawn.
    * @type {Vec3 | null}
    */
   cheered = null;
+  /**
+   * While we are on the cart, walking steers instead.
+   * @type {Vec3 | null}
+   */
+  steering = null;
+  /** What a grab of the cart does. */
+  onCart = () => {};
 
   /**
-   * @param {World} world
+   * @param {SharedScene} shared
+   * @param {THREE.WebGLRenderer} renderer
+   * @param {THREE.Camera} camera
    * @param {Map<ObjectId, Piece>} things
    */
-  constructor(world, things) {
-    this.world = world;
+  constructor(shared, renderer, camera, things) {
+    super(shared, renderer, camera, { pointer: false });
     this.things = things;
-    this.hands = world.hands;
-    this.rig.position.set(Math.random() * 0.6 - 0.3, 0, 2.05);
-    world.setCooldown("cheer", 1000);
+    this.hands = this.world.hands;
+    shared.scene.add(this.rig.add(camera).translateZ(2.05));
+    this.world.setCooldown("cheer", 1000);
+  }
+
+  /** @param {string} name */
+  named(name) {
+    return /** @type {ObjectId} */ ([...this.things].find(([, piece]) => piece.name === name)?.[0]);
+  }
+
+  /** Where the floor is, under the head. */
+  get feet() {
+    return this.avatar.head.position.clone().setY(this.rig.position.y);
   }
 
   /**
-   * Walks, in the frame of the head, and stays out of the walls and the table.
+   * Moves the whole player, until its feet are at a point, and turns it about them.
+   * @param {Vec3} to
+   * @param {number} [angle]
+   */
+  carry(to, angle = 0) {
+    const [from, turn] = [this.feet, new THREE.Quaternion().setFromAxisAngle(UP, angle)];
+    const parts = Object.values(this.avatar);
+    for (const { position } of [this.rig, ...parts]) position.sub(from).applyQuaternion(turn).add(to);
+    for (const { rotation } of parts) rotation.premultiply(turn);
+    this.rig.rotation.y += angle;
+  }
+
+  /**
+   * Puts the player somewhere at once.
+   * @param {Vec3} at
+   * @param {number} yaw
+   */
+  stand(at, yaw) {
+    this.carry(at, yaw - yawOf(this.avatar.head.rotation));
+    this.jump();
+  }
+
+  /** @param {Vec3} feet */
+  blocked({ x, z }) {
+    const { physics } = this.world;
+    const position = { x, y: 1, z };
+    const overFloor = physics.castRay(position, { x: 0, y: -1.1, z: 0 }, { staticOnly: true });
+    return !overFloor || physics.overlap(BODY, { position }, { staticOnly: true }).length > 0;
+  }
+
+  /**
+   * Walks, in the frame of the head, and slides along walls and tables.
    * @param {Vec3} direction
    * @param {number} distance
    */
   walk(direction, distance) {
-    if (direction.x === 0 && direction.z === 0) return;
-    const { position, rotation } = this.avatar.head;
-    const yaw = new THREE.Euler().setFromQuaternion(rotation, "YXZ").y;
-    const from = position.clone().setY(0);
-    const to = new THREE.Vector3().copy(direction).applyAxisAngle(THREE.Object3D.DEFAULT_UP, yaw);
-    to.multiplyScalar(distance).add(from).clampLength(0.9, Infinity);
-    to.clamp(new THREE.Vector3(-3, 0, -4.2), new THREE.Vector3(3, 0, 2.8));
-    const inWall = (/** @type {Vec3} */ { x, z }) => Math.abs(z + 2.8) < 0.3 && Math.abs(x - 1.7) > 0.3;
-    if (inWall(to) && !inWall(from)) to.z = from.z;
-    if (inWall(to) && !inWall(from)) to.x = from.x;
-    this.rig.position.add(to.sub(from));
+    if (this.steering) this.steering = direction;
+    if (this.steering || (direction.x === 0 && direction.z === 0)) return;
+    const { feet } = this;
+    const step = new THREE.Vector3().copy(direction).applyAxisAngle(UP, yawOf(this.avatar.head.rotation));
+    const ways = [step, step.clone().setZ(0), step.clone().setX(0)];
+    // One who has leant into a table in a headset may still step clear of it.
+    const ahead = this.blocked(feet) ? 0.6 : distance;
+    const way = ways.find((way) => !this.blocked(feet.clone().addScaledVector(way, ahead)));
+    if (way) this.carry(feet.addScaledVector(way, distance));
   }
 
   /**
-   * Returns the thing that is nearest a point, of those within reach that pass a test.
-   * @param {Vec3} position
-   * @param {number} reach
-   * @param {(object: ObjectId) => boolean} wanted
-   */
-  nearest(position, reach, wanted = () => true) {
-    const { world } = this;
-    for (const radius of [reach / 4, reach]) {
-      const found = world.physics.overlap(shapes.sphere(radius), { position }).map((body) => world.object(body));
-      // What is in the drawer comes before the drawer.
-      const [lightest] = found
-        .filter((object) => object !== null)
-        .filter((object) => this.things.has(object) && wanted(object))
-        .sort((a, b) => (this.things.get(a)?.mass ?? 0) - (this.things.get(b)?.mass ?? 0));
-      if (lightest) return lightest;
-    }
-    return null;
-  }
-
-  /**
-   * @param {Hand} hand
+   * @override
    * @param {ObjectId} object
    */
-  grab(hand, object) {
-    // The grip keeps the offset from where the hand is now.
-    const took = attempt(() => {
-      this.world.setAvatar(this.avatar);
-      hand.grab(object);
-    });
+  canGrab(object) {
+    return this.things.has(object);
+  }
+
+  /**
+   * @override
+   * @param {"left" | "right"} side
+   * @param {ObjectId} object
+   */
+  grab(side, object) {
+    const { use, mass = 0 } = this.things.get(object) ?? {};
+    if (use === "cart") {
+      this.onCart();
+      return false;
+    }
+    // One player's two hands together bear less than the sofa's weight, and any two players' more.
+    const share = this.world.holds(object) ? 0.2 : 0.7;
+    if (use === "sofa") this.hands[side].setStrength(share * mass * GRAVITY, 30);
+    else this.hands[side].setStrength(0, 0);
+    const took = super.grab(side, object);
     if (took) click();
     return took;
   }

@@ -1,8 +1,9 @@
-// Builds the room's physics from room.json, as ../room.go does for the scripted players.
+// Builds the room's physics from room.json, as ../room.go does for the scripted players. Only pages declare the gear.
 
 import { joints, shapes } from "@batonphys/baton";
+import json from "./room.json" with { type: "json" };
 
-/** @import { ObjectId, Shape, World } from "@batonphys/baton" */
+/** @import { BodyDef, ObjectId, Policy, Shape, World } from "@batonphys/baton" */
 
 /**
  * A box, a disc (radius and height), a ball or a set of boxes.
@@ -19,13 +20,23 @@ import { joints, shapes } from "@batonphys/baton";
  * @property {number[]} [slide] The way that it slides out.
  * @property {number[]} range
  * @property {number} [drag]
+ * @property {"bat" | "sword" | "sofa" | "cart"} [use]
+ * @property {Policy[]} [policy]
+ * @property {Partial<BodyDef>} [body]
  */
 
-/** @type {{ scenery: Piece[], things: Piece[] }} */
-export const plan = await (await fetch(new URL("room.json", import.meta.url))).json();
+export const plan = /** @type {Record<"scenery" | "things" | "gear", Piece[]>} */ (/** @type {unknown} */ (json));
+
+/** @param {string} name */
+export const pieceNamed = (name) =>
+  /** @type {Piece} */ (
+    Object.values(plan)
+      .flat()
+      .find((piece) => piece.name === name)
+  );
 
 /** @param {number[]} triple */
-const vec = ([x, y, z]) => ({ x, y, z });
+export const vec = ([x, y, z]) => ({ x, y, z });
 
 /**
  * @param {Piece} piece
@@ -46,7 +57,7 @@ export function furnish(world) {
   for (const piece of plan.scenery) {
     world.addBody({ kind: "static", shape: shapeOf(piece), pose: { position: vec(piece.at) } });
   }
-  return new Map(plan.things.map((piece) => [declare(world, piece), piece]));
+  return new Map([...plan.things, ...plan.gear].map((piece) => [declare(world, piece), piece]));
 }
 
 /**
@@ -58,8 +69,8 @@ function declare(world, piece) {
   const pose = { position: vec(piece.at) };
   const object = world.declare(name, {
     // This lets a thing pass from one player's hand straight to another's.
-    policy: ["stealable"],
-    body: { shape: shapeOf(piece), pose, mass, ...(radius && { bounce: 0.5, rollingResistance: 0.08 }) },
+    policy: piece.policy ?? ["stealable"],
+    body: { shape: shapeOf(piece), pose, mass, ...(radius && { bounce: 0.5, rollingResistance: 0.08 }), ...piece.body },
   });
   // A joint measures b from a, and here the world is b.
   const joint = hinge
