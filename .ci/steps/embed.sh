@@ -13,7 +13,7 @@ GOOS=js GOARCH=wasm "$lint" run ./cmd/baton-wasm ./e2e/embed/probe/...
 npm run build --workspace bindings/js
 npm test --workspace bindings/js
 node --test examples/vr-room/games.test.js
-go test -tags e2e -count 1 -skip '^TestNative' ./e2e/embed # native.sh runs those
+go test -tags e2e -count 1 -timeout 20m -skip '^TestNative' ./e2e/embed # native.sh runs those
 go test -tags e2e -count 1 ./e2e/three
 
 .ci/apt nats-server

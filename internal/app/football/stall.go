@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// A ball is stuck once it has kept within stallRadius of one spot for StallTime.
+	// StallTime is how long a ball must keep within stallRadius of one spot to be stuck.
 	StallTime   = 5 * time.Second
 	stallRadius = 1.5
 )
