@@ -46,8 +46,15 @@ func TestChromiumAndFirefoxPlayTogether(t *testing.T) {
 		thrower.Await(`world.inspect(cube).owner === world.self`)
 	}
 
-	joinWorld(t.Context(), t, room, floor)
-	firefox.Await(`world.links().length === 2 && world.links().every((link) => link.route === "direct")`)
+	// Who makes the offer goes by the ids, so Go peers join until Firefox has had either part.
+	goPeers := 0
+	for below, above := false, false; (!below || !above) && goPeers < 4; goPeers++ {
+		id := joinWorld(t.Context(), t, room, floor).world.Self()
+		var lower bool
+		firefox.Eval(&lower, "%s < world.self", id.String())
+		below, above = below || lower, above || !lower
+	}
+	firefox.Await(`world.links().length === %s && world.links().every((link) => link.route === "direct")`, goPeers+1)
 	firefox.Eval(nil, `frame = () => {}, await world.close()`)
-	chromium.Await(`world.links().length === 1 && world.members().some(({ id }) => id === world.inspect(cube).owner)`)
+	chromium.Await(`world.links().length === %s && world.members().some(({ id }) => id === world.inspect(cube).owner)`, goPeers)
 }

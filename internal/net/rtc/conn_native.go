@@ -43,7 +43,9 @@ type conn struct {
 func settingsFor(plan plan, network turnNet) (webrtc.SettingEngine, error) {
 	var s webrtc.SettingEngine
 	s.LoggerFactory = silence
-	s.SetNet(network)
+	if s.SetNet(network); plan.reach == everywhere {
+		s.SetNet(loopNet{network})
+	}
 	s.SetICEProxyDialer(network.streams)
 	// Pion would listen for mDNS on every link, needed or not: see mdnsResolver.
 	s.SetICEMulticastDNSMode(ice.MulticastDNSModeDisabled)
