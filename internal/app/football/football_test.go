@@ -109,6 +109,23 @@ func TestABallThatStopsBeyondThePlayersComesBack(t *testing.T) {
 	}
 }
 
+func TestABallThatIsKickedIntoAWallAgainAndAgainComesBack(t *testing.T) {
+	for name, mode := range modes {
+		r, err := rig.New(1, 1, mode, netsim.Conditions{})
+		require.NoError(t, err)
+		p := r.Players[0]
+		p.Input.Run = [2]int8{0, 127}
+		require.NoError(t, r.Run(2*time.Second, nil))
+		require.NoError(t, football.Put(p.Game, geom.At(p.View.Players[0].At.X, 0.3, 6.7)))
+		p.Input = football.Input{Kick: true, Aim: [2]int8{0, 127}}
+		require.NoError(t, r.Run(football.StallTime-time.Second/2, nil))
+		require.Greater(t, p.Game.Kicks(), 5, name)
+		require.Greater(t, p.View.Ball.Position.Z, float32(6), "%s: it should be jammed", name)
+		require.NoError(t, r.Run(time.Second, nil))
+		assert.InDelta(t, 0, p.View.Ball.Position.Distance(geom.V(0, 0.3, 0)), 0.05, name)
+	}
+}
+
 func TestBotsNeverKeepTheBallInOnePlace(t *testing.T) {
 	skipIfShort(t)
 	for name, mode := range modes {
