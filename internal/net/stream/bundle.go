@@ -86,12 +86,22 @@ func (b *Bundle) Drop(l *Lane) {
 
 func (b *Bundle) isDue(s *strand) bool { return s.due || s.deadline <= *b.now }
 
-// rank orders the strands. One that is overdue enough gets its turn, however much is prompt.
-func (b *Bundle) rank(s *strand) uint64 {
-	if s.prompt {
-		return s.deadline
+// order puts the prompt strands first, and otherwise the earliest deadline. But the one that has
+// waited longest goes ahead of all if it is overdue, so that none starves. Any more would
+// crowd out what is near, in a room with more far motion than the link can carry.
+func (b *Bundle) order(due []*strand) {
+	rank := func(s *strand) uint64 {
+		if s.prompt {
+			return s.deadline
+		}
+		return s.deadline + never/2
 	}
-	return s.deadline + b.overdue
+	slices.SortStableFunc(due, func(s, t *strand) int { return cmp.Compare(rank(s), rank(t)) })
+	if i := slices.IndexFunc(due, func(s *strand) bool { return !s.prompt }); i > 0 && due[i].deadline+b.overdue < *b.now {
+		first := due[i]
+		copy(due[1:], due[:i])
+		due[0] = first
+	}
 }
 
 // Need says how soon a packet is wanted.
@@ -140,7 +150,7 @@ func (b *Bundle) writePassages(n uint64, room int) {
 		}
 	}
 	due := b.waiting[:left]
-	slices.SortStableFunc(due, func(s, t *strand) int { return cmp.Compare(b.rank(s), b.rank(t)) })
+	b.order(due)
 	b.preload(due, room)
 	p.coder.Write()
 	b.more = false

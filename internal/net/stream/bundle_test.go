@@ -92,3 +92,32 @@ func FuzzUnbundle(f *testing.F) {
 		}
 	})
 }
+
+func TestFarLanesNeitherCrowdOutANearOneNorStarve(t *testing.T) {
+	for _, nearLanes := range []int{1, 20} { // with room to spare, and with none
+		g, now := bundleGrid(), uint64(0)
+		b, u := NewBundle(NewSender(g, theHub, bob, 45), &lone{}, &now), NewUnbundler(NewReceiver(g, theHub, bob, 45))
+		var lanes []*Lane
+		for i := range 400 {
+			lanes = append(lanes, new(NewLane(g, alice+authority.PeerID(i), i, 45)))
+		}
+		passages := map[authority.PeerID]int{}
+		for now = 1; now <= 600; now++ {
+			for i, l := range lanes {
+				r := wire.Record{ID: authority.ObjectID{Spawner: l.Owner, Counter: 1}, State: g.Quantise(geom.State{Pose: geom.At(float32(now*now%97), 0, 0)})}
+				r.Claim.Peer, r.Seq, l.Tick = l.Owner, now, now
+				b.Queue(l, 0, (*Edition)(nil).Of(&r), false, map[bool]uint64{true: 2, false: 30}[i < nearLanes], true)
+			}
+			_, sections, err := u.Decode(nil, nil, b.Append(nil, 120, now), now, now)
+			require.NoError(t, err)
+			for _, s := range sections {
+				passages[s.Owner]++
+			}
+			b.Outcome(now, false)
+		}
+		assert.Len(t, passages, len(lanes))
+		if nearLanes == 1 {
+			assert.Equal(t, 600, passages[alice])
+		}
+	}
+}
