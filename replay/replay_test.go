@@ -252,7 +252,7 @@ func TestACrashLosesHalfASecondAtMost(t *testing.T) {
 func TestEveryCallThatChangesAWorldIsRecorded(t *testing.T) {
 	harmless := []string{
 		"AvatarPart", "Avatars", "BrokenJoints", "Carrier", "Close", "ContactEvents", "Control", "Describe", "Draw", "Events", "Fact", "Facts", "Flushed", "Footing", "Hear", "Holds", "Inspect", "Links", "Listing", "Member", "Members", "Now", "Object",
-		"Physics", "Progress", "Properties", "Property", "Protocol", "Ready", "Referee", "Save", "Scene", "Self", "SetListing", "SetToken", "Skeletons", "Stats", "TickRate", "View", "VoiceLevel",
+		"Physics", "Progress", "Properties", "Property", "Protocol", "Ready", "Referee", "Save", "Scene", "Self", "SetLag", "SetListing", "SetToken", "Skeletons", "Stats", "TickRate", "View", "VoiceLevel",
 	}
 	s := newSession(t)
 	s.play(t)
