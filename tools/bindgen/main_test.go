@@ -53,7 +53,7 @@ func (c checkout) run(args ...string) string {
 }
 
 const (
-	memberEnd = "it is no player, but a hub. */\n"
+	memberEnd = "does not let it kick. */\n"
 	lastCall  = "call world contact_events() out[]\n"
 )
 
@@ -68,10 +68,9 @@ func TestNewCallsAndFieldsNeedOnlyTheManifest(t *testing.T) {
 	require.NoError(t, run(c.root, true))
 
 	assert.Contains(t, c.read("cmd/libbaton/baton.h"), `
-  uint8_t reserved_padding[3];
-  bool hub; /* For baton_set_members: it is no player, but a hub. */
+  bool no_kick; /* Its token does not let it kick. */
   bool backlogged;
-  uint8_t reserved_34[6];
+  uint8_t reserved_36[4];
   uint64_t wire_bytes;
 } BatonMember;`)
 	assert.Contains(t, c.read("bindings/csharp/Baton/Structs.cs"), "Load Flip(this Axes a, Load v) { v.At = a.Flip(v.At); return v; }")

@@ -25,6 +25,6 @@ func init() {
 	member := C.BatonMember{id: 1, backlogged: true, wire_bytes: 7}
 	member.reserved_padding[0] = 1 // an older program need not have cleared it
 	fmt.Println(baton_set_members(r, &member, 1), lookup[visit](r, "room").wires.members[0].WireBytes)
-	member.reserved_34[0] = 1
+	member.reserved_36[0] = 1
 	fmt.Println(baton_set_members(r, &member, 1))
 }
