@@ -99,7 +99,7 @@ func TestMistakesNameTheirCause(t *testing.T) {
 		{"  room_full = 50\n", "", "there is no line for peer.ErrRoomFull"},
 		{memberEnd, memberEnd + "  more\n", "there is no type BatonMemberMore"},
 		{memberEnd, memberEnd + "  age\n", "peer.Member has no field age"},
-		{memberEnd, memberEnd + "  backlogged, name\n", "name needs 16 bytes, and Member has 14 left"},
+		{memberEnd, memberEnd + "  backlogged, name\n", "name needs 16 bytes, and Member has 12 left"},
 	} {
 		t.Run(mistake.cause, func(t *testing.T) {
 			c := newCheckout(t)
