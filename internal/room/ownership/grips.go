@@ -168,9 +168,11 @@ func (g *Grips) pull(o, hand *objects.Object, grip model.Grip) {
 		return
 	}
 	g.player.Meet(holder)
-	at := g.player.Start(o).Mul(grip.Anchor)
+	var at geom.Pose
 	if o.Proxy != nil {
 		at = o.Proxy.Mul(grip.Anchor)
+	} else {
+		at = g.player.Start(o).Mul(grip.Anchor)
 	}
 	grip.Object, grip.Target = o.Record.ID, g.loosen(g.ease(hand, at), at, hand.Shown.Velocity)
 	g.acting = append(g.acting, grip)

@@ -135,7 +135,7 @@ func (v *Views) tierOf(w *viewer, s *sighting) tier {
 		return far
 	case s.wilful && (met || distance <= paces[hand].within):
 		return hand
-	case met || distance <= paces[near].within || w.radius > math.MaxFloat32 || s.joint:
+	case met || distance <= paces[near].within || !w.placed() || s.joint:
 		return near
 	case distance <= paces[middle].within:
 		return middle
@@ -148,7 +148,7 @@ func (v *Views) tierOf(w *viewer, s *sighting) tier {
 // pace queues the motion that is due to a viewer.
 func (v *Views) pace(w *viewer) {
 	w.cover(len(v.atlas.spots))
-	byDistance := v.cfg.Rule == nil && w.radius <= math.MaxFloat32
+	byDistance := v.cfg.Rule == nil && w.placed()
 	for i := range v.due {
 		m := &v.due[i]
 		mark := w.marks[m.slot]

@@ -133,7 +133,7 @@ func (r *Relay) passFingers(from *mesh.Peer) {
 			continue
 		}
 		var distance float32
-		if w.radius <= math.MaxFloat32 {
+		if w.placed() {
 			distance = r.Where(head).Distance(w.eye)
 		}
 		if distance <= fingersWithin*r.cfg.Near && r.allowed(w.peer, head) && r.rows.Of(w.peer).fingers.seat(seat{from, 1 / max(distance, 0.5), now}) {

@@ -1,6 +1,8 @@
 package serving
 
 import (
+	"math"
+
 	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/internal/model"
 	"github.com/batonphys/baton/internal/net/mesh"
@@ -69,5 +71,8 @@ func (w *viewer) cover(slots int) {
 func (w *viewer) touch(o *objects.Object, tick uint64) {
 	w.touched[digest.BucketOf(o.Record.ID)] = uint32(tick)
 }
+
+// placed reports whether its view has a middle and an edge. If not, it sees all.
+func (w *viewer) placed() bool { return w.radius <= math.MaxFloat32 }
 
 func (w *viewer) inRange(b *bound) bool { return b.within(w.eye, w.radius) }
