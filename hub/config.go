@@ -39,10 +39,10 @@ type Limits struct {
 	// Download is what it is sent, in bits a second on the wire; the default is 440,000.
 	// A join, or a save that it fetches, goes as fast as the path allows.
 	Download int
-	// Messages is the bytes a second that are read of its reliable messages, and again of its
+	// MessageBytes is the bytes a second that are read of its reliable messages, and again of its
 	// unreliable ones, and of its properties and definitions; the default is 32 KiB. The
 	// largest message may come at once.
-	Messages int
+	MessageBytes int
 	// Objects is how many of those that it has spawned may exist; the default is 32,768.
 	Objects int
 }
@@ -53,14 +53,14 @@ const minDownload = 64_000
 func (c Config) withDefaults() (Config, error) {
 	l := &c.Limits
 	c.Range, c.Near = cmp.Or(c.Range, 64), cmp.Or(c.Near, 6)
-	l.Download, l.Messages, l.Objects = cmp.Or(l.Download, 440_000), cmp.Or(l.Messages, 32<<10), cmp.Or(l.Objects, 1<<15)
+	l.Download, l.MessageBytes, l.Objects = cmp.Or(l.Download, 440_000), cmp.Or(l.MessageBytes, 32<<10), cmp.Or(l.Objects, 1<<15)
 	switch {
 	case !(c.Range > 0 && c.Near > 0) || !geom.V(c.Range, c.Near, 0).Finite():
 		return c, fmt.Errorf("%w: a range of %v and a near distance of %v; both must be finite and above zero", peer.ErrInvalid, c.Range, c.Near)
 	case l.Download < minDownload:
 		return c, fmt.Errorf("%w: a download of %d bits a second; use %d or more", peer.ErrInvalid, l.Download, minDownload)
-	case l.Messages < 1<<10:
-		return c, fmt.Errorf("%w: %d bytes of messages a second; use 1024 or more", peer.ErrInvalid, l.Messages)
+	case l.MessageBytes < 1<<10:
+		return c, fmt.Errorf("%w: %d bytes of messages a second; use 1024 or more", peer.ErrInvalid, l.MessageBytes)
 	case l.Objects < 0:
 		return c, fmt.Errorf("%w: the limit on a player's objects is negative", peer.ErrInvalid)
 	}

@@ -183,7 +183,7 @@ func (r *rig) delay(from, to *player) time.Duration {
 }
 
 func TestASlowPlayerHoldsUpNobodyElse(t *testing.T) {
-	r := newRig(t, hub.Config{Limits: hub.Limits{Download: 8_000_000, Messages: 1 << 20}})
+	r := newRig(t, hub.Config{Limits: hub.Limits{Download: 8_000_000, MessageBytes: 1 << 20}})
 	require.NoError(t, r.Set(netsim.Conditions{Delay: 5 * time.Millisecond}))
 	r.addHub("hub")
 	talker := r.joinWith(r.Join("talker"), peer.Config{LinkBudget: peer.Unlimited, TotalBudget: peer.Unlimited})

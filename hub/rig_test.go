@@ -52,7 +52,7 @@ func newRig(t *testing.T, cfg hub.Config) *rig {
 }
 
 func (r *rig) addHub(name string) *hubbed {
-	h := &hubbed{endpoint: r.JoinAsHub(name)}
+	h := &hubbed{endpoint: r.JoinAs(peer.Member{Name: name, Hub: true})}
 	var err error
 	h.Room, err = hub.NewRoom(h.endpoint, r.cfg)
 	require.NoError(r, err)

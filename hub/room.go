@@ -89,7 +89,7 @@ func (r *Room) Tick(now time.Time) {
 // start makes the core, once a member has said how the room's states are rounded.
 func (r *Room) start(now time.Time) bool {
 	for hello := range r.transport.hellos(r.members) {
-		serves := serving.Config{Range: r.cfg.Range, Near: r.cfg.Near, Direct: !r.cfg.NoDirect, Objects: r.cfg.Limits.Objects, Bytes: r.cfg.Limits.Messages}
+		serves := serving.Config{Range: r.cfg.Range, Near: r.cfg.Near, Direct: !r.cfg.NoDirect, Objects: r.cfg.Limits.Objects, Bytes: r.cfg.Limits.MessageBytes}
 		if r.cfg.Rule != nil {
 			serves.Rule = func(p *mesh.Peer, o *objects.Object) bool { return r.cfg.Rule(Player{r, p}, Object{r, o}) }
 		}

@@ -165,7 +165,7 @@ func TestBadSettingsAreRefusedByName(t *testing.T) {
 	for cause, cfg := range map[string]hub.ServerConfig{
 		"range of -1":       {Config: hub.Config{Range: -1}},
 		"download of 9":     {Config: hub.Config{Limits: hub.Limits{Download: 9}}},
-		"bytes of messages": {Config: hub.Config{Limits: hub.Limits{Messages: 9}}},
+		"bytes of messages": {Config: hub.Config{Limits: hub.Limits{MessageBytes: 9}}},
 		"objects":           {Config: hub.Config{Limits: hub.Limits{Objects: -1}}},
 		"to 256":            {RoomSize: 257},
 		"2 players":         {Players: 1},

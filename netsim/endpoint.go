@@ -46,17 +46,12 @@ func (n *Network) JoinAsReferee(name string) *Endpoint {
 	return e
 }
 
-// JoinAsHub is [Network.Join] for a hub, which package hub runs on the endpoint.
-func (n *Network) JoinAsHub(name string) *Endpoint {
-	e := n.Join(name)
-	e.member.Hub = true
-	return e
-}
-
-// JoinAs is [Network.Join] for a member's Name, with its role: Referee, Watcher and NoKick.
+// JoinAs is [Network.Join] for a member's Name, with its role: Referee, Watcher, NoKick, or
+// Hub for an endpoint that package hub is to run on. Its ID and Route are ignored.
 func (n *Network) JoinAs(m peer.Member) *Endpoint {
 	e := n.Join(m.Name)
-	e.member.Referee, e.member.Watcher, e.member.NoKick = m.Referee, m.Watcher, m.NoKick
+	m.ID, m.Route = e.member.ID, e.member.Route
+	e.member = m
 	return e
 }
 

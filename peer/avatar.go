@@ -41,7 +41,7 @@ type avatar struct {
 	parts          [3]ObjectID // the head, and then by Side
 	capsule        ObjectID    // zero until there is one
 	radius, height float32
-	points         [MaxPoints]ObjectID // zero past the last
+	points         [MaxSkeletonPoints]ObjectID // zero past the last
 }
 
 func (a Avatar) check(sound func(geom.State) error) error {

@@ -24,7 +24,7 @@ type roomCalls interface {
 	Keep(o ObjectID, keep bool) error
 	Replace(o ObjectID, with []Def) ([]ObjectID, error)
 	Redefine(o ObjectID, def Def) error
-	SetControl(o ObjectID, control physics.Control) error
+	SetControl(o ObjectID, control physics.JointControl) error
 	Attach(o, carrier ObjectID, seat geom.Pose) error
 	Detach(o ObjectID) error
 	AttachAvatar(carrier ObjectID) error

@@ -47,7 +47,7 @@ func (r *simRoom) car(p *simPlayer, breakForce float32) (c car) {
 
 func (c *car) drive(t *testing.T, p *simPlayer, speed, steer float32) {
 	for i, axle := range c.axles {
-		control := physics.Control{MotorSpeed: speed / wheelRadius, MotorForce: 500}
+		control := physics.JointControl{MotorSpeed: speed / wheelRadius, MotorForce: 500}
 		if i < 2 {
 			control.Target = steer
 		}

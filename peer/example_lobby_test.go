@@ -28,7 +28,7 @@ func ExampleCreateRoom() {
 
 func ExampleListRooms() {
 	ctx, lobby := context.Background(), "ws://127.0.0.1:8080/rooms/darts"
-	query := peer.Query{Size: 8, Properties: map[string]string{"map": "pier"}}
+	query := peer.RoomQuery{Size: 8, Properties: map[string]string{"map": "pier"}}
 	s, err := peer.QuickMatch(ctx, lobby, query, peer.Config{})
 	check(err)
 	defer s.Close()

@@ -33,7 +33,7 @@ func ExampleRoom_SetControl() {
 	def.Stiffness, def.Damping = 400, 70
 	hinge := ok(ann.Spawn(peer.Def{Joint: &peer.Joint{A: door, Def: def}})) // no B: the world
 	play(time.Second)
-	check(ben.SetControl(hinge, physics.Control{Target: math.Pi / 2})) // it opens for everyone
+	check(ben.SetControl(hinge, physics.JointControl{Target: math.Pi / 2})) // it opens for everyone
 
 	v, _ := ann.View(door, play(3*time.Second))
 	fmt.Printf("%.1f rad\n", v.Rotation.Angle(geom.Identity()))

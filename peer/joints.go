@@ -11,18 +11,18 @@ import (
 // the joint is redefined. It takes what the joint joins, as [Room.Push] would, and so acts at
 // once. In what another player keeps, it acts when that player hears of it. Of two that cross,
 // one stands. It may be called in every frame: the control that the joint has is no change.
-func (r *Room) SetControl(o ObjectID, control physics.Control) error {
+func (r *Room) SetControl(o ObjectID, control physics.JointControl) error {
 	return r.use().SetControl(o, control)
 }
 
-func (c *core) SetControl(o ObjectID, control physics.Control) error {
+func (c *core) SetControl(o ObjectID, control physics.JointControl) error {
 	return c.Controls.Set(o, model.Control(control))
 }
 
 // Control returns a joint's motor and target: as they were last set, or else as they are defined.
-func (r *Room) Control(o ObjectID) (physics.Control, error) {
+func (r *Room) Control(o ObjectID) (physics.JointControl, error) {
 	control, err := r.core.Controls.Get(o)
-	return physics.Control(control), err
+	return physics.JointControl(control), err
 }
 
 // Break says that a joint has borne more than its BreakForce or BreakTorque in our engine. The
@@ -42,13 +42,13 @@ func (m *motor) Check(c model.Control) error {
 	if !c.Finite() {
 		return fmt.Errorf("%w: a NaN or an infinity in %+v", ErrInvalid, c)
 	}
-	if err := controlled(physics.JointDef(*m), physics.Control(c)).Validate(); err != nil {
+	if err := controlled(physics.JointDef(*m), physics.JointControl(c)).Validate(); err != nil {
 		return fmt.Errorf("%w: %w", ErrInvalid, err)
 	}
 	return nil
 }
 
-func controlled(d physics.JointDef, c physics.Control) physics.JointDef {
+func controlled(d physics.JointDef, c physics.JointControl) physics.JointDef {
 	d.MotorSpeed, d.MotorForce, d.MotorSpin, d.Target, d.TargetRotation = c.MotorSpeed, c.MotorForce, c.MotorSpin, c.Target, c.TargetRotation
 	return d
 }

@@ -31,7 +31,7 @@ func angleOf(s geom.State) float32 { return s.Rotation.Angle(geom.Identity()) }
 func TestAControlActsAtOnceAndReachesEveryPeerAndALateJoiner(t *testing.T) {
 	r, ann, ben, _ := three(t, lossy)
 	door, hinge := r.door(ann)
-	open := physics.Control{Target: 1}
+	open := physics.JointControl{Target: 1}
 	require.NoError(t, ben.SetControl(hinge, open))
 	assert.Equal(t, open, ok(ben.Control(hinge)))
 	r.frame()
@@ -57,8 +57,8 @@ func TestAControlActsAtOnceAndReachesEveryPeerAndALateJoiner(t *testing.T) {
 func TestOfTwoControlsThatCrossOneStands(t *testing.T) {
 	r, ann, ben, cat := three(t, clean)
 	door, hinge := r.door(cat)
-	require.NoError(t, ann.SetControl(hinge, physics.Control{Target: 0.5}))
-	require.NoError(t, ben.SetControl(hinge, physics.Control{Target: 1}))
+	require.NoError(t, ann.SetControl(hinge, physics.JointControl{Target: 0.5}))
+	require.NoError(t, ben.SetControl(hinge, physics.JointControl{Target: 1}))
 	angle := angleOf(r.agree()[door])
 	for _, p := range r.players {
 		assert.InDelta(t, angle, ok(p.Control(hinge)).Target, 0.02)
@@ -71,29 +71,29 @@ func TestAControlReachesWhatAnotherPlayerKeeps(t *testing.T) {
 	door, hinge := r.door(ann)
 	require.NoError(t, ann.Keep(door, true))
 	r.run(time.Second)
-	require.NoError(t, ben.SetControl(hinge, physics.Control{Target: 1}))
+	require.NoError(t, ben.SetControl(hinge, physics.JointControl{Target: 1}))
 	r.run(1500 * time.Millisecond)
 	assert.Equal(t, ann.Self(), r.view(ben, door).Owner)
 	assert.InDelta(t, 1, angleOf(r.view(ben, door).State), 0.02)
 
 	require.NoError(t, ann.NewHand().Grab(door))
 	r.run(time.Second / 2)
-	require.ErrorIs(t, ben.SetControl(hinge, physics.Control{}), peer.ErrHeld)
+	require.ErrorIs(t, ben.SetControl(hinge, physics.JointControl{}), peer.ErrHeld)
 }
 
 func TestABadControlIsRefusedAndChangesNothing(t *testing.T) {
 	r, ann, ben, _ := three(t, clean)
 	door, hinge := r.door(ann)
-	for _, bad := range []physics.Control{{Target: 4}, {MotorForce: -1}, {MotorSpeed: float32(math.NaN())}, {MotorSpin: geom.V(1, 0, 0)}} {
+	for _, bad := range []physics.JointControl{{Target: 4}, {MotorForce: -1}, {MotorSpeed: float32(math.NaN())}, {MotorSpin: geom.V(1, 0, 0)}} {
 		require.ErrorIs(t, ben.SetControl(hinge, bad), peer.ErrInvalid)
 	}
-	require.ErrorIs(t, ben.SetControl(door, physics.Control{Target: 1}), peer.ErrInvalid)
-	require.ErrorIs(t, ben.SetControl(peer.ObjectID{Counter: 9}, physics.Control{}), peer.ErrNotFound)
-	require.NoError(t, ben.SetControl(hinge, physics.Control{}), "it has that one")
+	require.ErrorIs(t, ben.SetControl(door, physics.JointControl{Target: 1}), peer.ErrInvalid)
+	require.ErrorIs(t, ben.SetControl(peer.ObjectID{Counter: 9}, physics.JointControl{}), peer.ErrNotFound)
+	require.NoError(t, ben.SetControl(hinge, physics.JointControl{}), "it has that one")
 	assert.Empty(t, ben.Events(nil))
 
-	require.NoError(t, ben.Physics().SetControl(ben.Joint(hinge), physics.Control{Target: 1}))
-	require.NoError(t, ben.Physics().SetControl(ben.Joint(hinge), physics.Control{Target: 2}))
+	require.NoError(t, ben.Physics().SetControl(ben.Joint(hinge), physics.JointControl{Target: 1}))
+	require.NoError(t, ben.Physics().SetControl(ben.Joint(hinge), physics.JointControl{Target: 2}))
 	require.NoError(t, ben.Physics().Redefine(ben.Body(door), cubeAt(0, 0, 0).Body))
 	problems := ben.problemsSince()
 	require.Len(t, problems, 2)
@@ -105,7 +105,7 @@ func TestTheLastOfAStreamOfControlsIsSavedAndSent(t *testing.T) {
 	r, ann, ben, _ := three(t, clean)
 	door, hinge := r.door(ann)
 	require.NoError(t, ben.SetViewpoint(geom.V(100, 0, 0), 5))
-	var last physics.Control
+	var last physics.JointControl
 	for i := range 48 {
 		r.frame()
 		last.Target = float32(i+1) / 48
@@ -220,7 +220,7 @@ func TestAJointThatBreaksInAPartitionIsToldOnceToAll(t *testing.T) {
 func TestAGamesOwnEngineHearsOfControlsAndBreaksJoints(t *testing.T) {
 	r := newSimRoom(t, clean)
 	own, ann := ok(peer.New(r.net.Join("own"), peer.Config{})), r.join("ann", peer.Config{})
-	var told []physics.Control
+	var told []physics.JointControl
 	r.each = func() {
 		own.Tick(r.net.Now())
 		for _, c := range own.Changes(nil) {
@@ -233,12 +233,12 @@ func TestAGamesOwnEngineHearsOfControlsAndBreaksJoints(t *testing.T) {
 	r.run(time.Second)
 	door, hinge := r.door(ann)
 	require.Empty(t, told)
-	require.NoError(t, ann.SetControl(hinge, physics.Control{Target: 1}))
+	require.NoError(t, ann.SetControl(hinge, physics.JointControl{Target: 1}))
 	r.agree()
 	require.ErrorIs(t, own.Break(hinge), peer.ErrNotOwner)
-	require.NoError(t, own.SetControl(hinge, physics.Control{Target: 2}))
+	require.NoError(t, own.SetControl(hinge, physics.JointControl{Target: 2}))
 	r.run(time.Second)
-	assert.Equal(t, []physics.Control{{Target: 1}, {Target: 2}}, told)
+	assert.Equal(t, []physics.JointControl{{Target: 1}, {Target: 2}}, told)
 
 	require.ErrorIs(t, own.Break(door), peer.ErrInvalid)
 	require.NoError(t, own.Break(hinge))

@@ -22,14 +22,14 @@ type Listing struct {
 	Listed bool
 	// Locked lets nobody else in. Those who are in can still reconnect.
 	Locked bool
-	// Properties are the game's own, for a list to show and a [Query] to pick by: up to 16, with
+	// Properties are the game's own, for a list to show and a [RoomQuery] to pick by: up to 16, with
 	// 1,024 bytes of text in all. They have nothing to do with [Room.SetProperty].
 	Properties map[string]string
 }
 
-// Query picks among a lobby's public rooms that have our [Network.Game] and [Config.Protocol].
+// RoomQuery picks among a lobby's public rooms that have our [Network.Game] and [Config.Protocol].
 // The zero value takes them all.
-type Query struct {
+type RoomQuery struct {
 	// Size, unless it is zero, and each of the Properties must be the room's. It may have more.
 	Size       int
 	Properties map[string]string
@@ -42,8 +42,8 @@ type Query struct {
 	Limit int
 }
 
-// Page is some of the rooms that a [Query] picks, in the order of their codes.
-type Page struct {
+// RoomPage is some of the rooms that a [RoomQuery] picks, in the order of their codes.
+type RoomPage struct {
 	Rooms []Listing
 	// Total counts those on all pages.
 	Total int
@@ -67,19 +67,19 @@ func JoinCode(ctx context.Context, url, code string, cfg Config) (*Session, erro
 
 // QuickMatch is [Join] for the fullest public room that fits the query, is not locked and has a
 // seat. If there is none, it creates one with the query's Size and Properties.
-func QuickMatch(ctx context.Context, url string, query Query, cfg Config) (*Session, error) {
+func QuickMatch(ctx context.Context, url string, query RoomQuery, cfg Config) (*Session, error) {
 	return enter(ctx, url, rendezvous.Seek{Way: rendezvous.Match, Query: rendezvous.Query{Size: query.Size, Properties: query.Properties}}, cfg)
 }
 
 // ListRooms asks the lobby at url for a page of its public rooms. It waits and fails as [Join] does,
 // and takes the same config.
-func ListRooms(ctx context.Context, url string, query Query, cfg Config) (Page, error) {
+func ListRooms(ctx context.Context, url string, query RoomQuery, cfg Config) (RoomPage, error) {
 	protocol, err := cfg.newest()
 	if err != nil {
-		return Page{}, err
+		return RoomPage{}, err
 	}
 	found, err := rtc.List(ctx, url, cfg.Network.resolve(rendezvous.Seek{Query: rendezvous.Query(query)}, protocol))
-	page := Page{Total: found.Total, Next: found.Next}
+	page := RoomPage{Total: found.Total, Next: found.Next}
 	for _, l := range found.Rooms {
 		page.Rooms = append(page.Rooms, Listing(l))
 	}

@@ -47,11 +47,11 @@ func (r *rtcRoom) joinCode(code string, cfg peer.Config) (*rtcPlayer, error) {
 	})
 }
 
-func (r *rtcRoom) quickMatch(q peer.Query, cfg peer.Config) (*rtcPlayer, error) {
+func (r *rtcRoom) quickMatch(q peer.RoomQuery, cfg peer.Config) (*rtcPlayer, error) {
 	return r.comeIn(func(ctx context.Context, url string) (*peer.Session, error) { return peer.QuickMatch(ctx, url, q, cfg) })
 }
 
-func (r *rtcRoom) list(q peer.Query, cfg peer.Config) (peer.Page, error) {
+func (r *rtcRoom) list(q peer.RoomQuery, cfg peer.Config) (peer.RoomPage, error) {
 	return peer.ListRooms(r.NewHost().Context(r.t.Context()), r.URL("a"), q, cfg)
 }
 
@@ -68,10 +68,10 @@ func TestPlayersMeetByCodeByListAndByQuickMatch(t *testing.T) {
 		ada := ok(r.create(peer.Listing{Size: 3, Listed: true, Properties: pier}, peer.Config{}))
 		code := ada.Listing().Code
 		ok(r.joinCode(strings.ToLower(strings.ReplaceAll(code, "-", " ")), peer.Config{}))
-		assert.Equal(t, peer.Page{Total: 1, Rooms: []peer.Listing{{Code: code, Players: 2, Size: 3, Listed: true, Properties: pier}}}, ok(r.list(peer.Query{}, peer.Config{})))
-		assert.Zero(t, ok(r.list(peer.Query{}, peer.Config{Network: peer.Network{Game: "chess"}})))
+		assert.Equal(t, peer.RoomPage{Total: 1, Rooms: []peer.Listing{{Code: code, Players: 2, Size: 3, Listed: true, Properties: pier}}}, ok(r.list(peer.RoomQuery{}, peer.Config{})))
+		assert.Zero(t, ok(r.list(peer.RoomQuery{}, peer.Config{Network: peer.Network{Game: "chess"}})))
 
-		ok(r.quickMatch(peer.Query{Properties: pier}, peer.Config{}))
+		ok(r.quickMatch(peer.RoomQuery{Properties: pier}, peer.Config{}))
 		r.until(10*time.Second, r.whole)
 		r.spawn(ada, 1)
 		r.until(time.Second, r.allHave(1))
@@ -155,8 +155,8 @@ func TestTheLobbySaysWhatIsWrong(t *testing.T) {
 		assert.ErrorIs(t, errorOf(r.create(peer.Listing{Size: 1}, peer.Config{})), peer.ErrInvalid)
 		assert.ErrorIs(t, errorOf(r.create(peer.Listing{}, peer.Config{Network: peer.Network{Watcher: true}})), peer.ErrInvalid)
 		assert.ErrorContains(t, errorOf(r.create(peer.Listing{Size: 17}, peer.Config{})), "needs a hub")
-		assert.ErrorIs(t, errorOf(r.list(peer.Query{Limit: 51}, peer.Config{})), peer.ErrInvalid)
-		assert.ErrorIs(t, errorOf(r.list(peer.Query{}, peer.Config{TickRate: -1})), peer.ErrInvalid)
+		assert.ErrorIs(t, errorOf(r.list(peer.RoomQuery{Limit: 51}, peer.Config{})), peer.ErrInvalid)
+		assert.ErrorIs(t, errorOf(r.list(peer.RoomQuery{}, peer.Config{TickRate: -1})), peer.ErrInvalid)
 		assert.ErrorIs(t, errorOf(r.joinCode("hello", peer.Config{})), peer.ErrNoRoom)
 		guesser := r.NewHost().Context(t.Context())
 		assert.ErrorIs(t, errorOf(peer.JoinCode(guesser, r.URL("a"), "2323-2323", peer.Config{})), peer.ErrNoRoom)

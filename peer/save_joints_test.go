@@ -29,7 +29,7 @@ func declareGate(p *simPlayer) {
 
 func TestASaveKeepsControlsAndBreaks(t *testing.T) {
 	const path = "testdata/joints-v3.baton"
-	servo, hook, open := authority.Named("servo"), authority.Named("hook"), physics.Control{MotorForce: 0.125, Target: 1}
+	servo, hook, open := authority.Named("servo"), authority.Named("hook"), physics.JointControl{MotorForce: 0.125, Target: 1}
 	r, author := alone(t)
 	declareGate(author)
 	r.agree()

@@ -16,8 +16,8 @@ const (
 	// HandJoints is how many joints a hand has. They are in the order of OpenXR's XrHandJointEXT: the
 	// palm, the wrist, four of the thumb, and five of each finger from the index on, each outwards.
 	HandJoints = proto.HandJoints
-	// MaxPoints is the most tracked points in a [Skeleton].
-	MaxPoints = 16
+	// MaxSkeletonPoints is the most tracked points in a [Skeleton].
+	MaxSkeletonPoints = 16
 
 	// maxJointReach is the most metres from a hand to its joints. It leaves room for giants.
 	maxJointReach = 8
@@ -52,8 +52,8 @@ func (c *core) SetSkeleton(s Skeleton) error {
 }
 
 func (s *Skeleton) check(sound func(geom.State) error) error {
-	if len(s.Points) > MaxPoints {
-		return fmt.Errorf("%w: a skeleton has at most %d points, not %d", ErrLimit, MaxPoints, len(s.Points))
+	if len(s.Points) > MaxSkeletonPoints {
+		return fmt.Errorf("%w: a skeleton has at most %d points, not %d", ErrLimit, MaxSkeletonPoints, len(s.Points))
 	}
 	for i, pose := range s.Points {
 		if err := sound(geom.State{Pose: pose}); err != nil {

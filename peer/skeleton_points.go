@@ -17,11 +17,11 @@ import (
 // jumps and is withheld as that does. Its Prefab is its place in the list.
 type points struct {
 	replica *replica.Replica
-	lists   mesh.Table[[MaxPoints]*objects.Object]
+	lists   mesh.Table[[MaxSkeletonPoints]*objects.Object]
 }
 
 func newPoints(r *replica.Replica) *points {
-	t := &points{r, mesh.NewTable[[MaxPoints]*objects.Object](r.Roster, mesh.WhileKnown)}
+	t := &points{r, mesh.NewTable[[MaxSkeletonPoints]*objects.Object](r.Roster, mesh.WhileKnown)}
 	r.Table.Notify(t)
 	return t
 }
@@ -33,7 +33,7 @@ func (t *points) Settled(o *objects.Object, was objects.Life) {
 	}
 	def, _ := decodeSpec(o.Def.Spec) // one that cannot be read has no number
 	i, err := strconv.ParseUint(def.Prefab, 10, 8)
-	if p := t.replica.Roster.Peer(o.Record.Owner()); p != nil && err == nil && i < MaxPoints {
+	if p := t.replica.Roster.Peer(o.Record.Owner()); p != nil && err == nil && i < MaxSkeletonPoints {
 		t.lists.Of(p)[i] = o
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/internal/model"
+	"github.com/batonphys/baton/internal/model/edits"
 	"github.com/batonphys/baton/internal/room/definitions"
 	"github.com/batonphys/baton/physics"
 )
@@ -133,7 +134,7 @@ func massOf(data []byte) func() *definitions.Mass {
 			_ = specDecoding.Unmarshal(data, &def) // traitsOf has read it
 			locks := definitions.Locks(def.Body.Locks)
 			def.Body.Locks = 0
-			inertia, err := def.Body.Inertia()
+			inertia, err := edits.Weigh(def.Body)
 			if err != nil {
 				inertia.Mass = math.MaxFloat32 // no engine has it, and nothing moves it
 			}

@@ -14,7 +14,7 @@ import (
 
 // Between them, these have each kind and field that version 2 adds.
 func TestADefinitionOfVersion2Stands(t *testing.T) {
-	materials := []physics.Material{{Friction: 0.5, Bounce: 0.25, RollingResistance: 0.125}, {Frictionless: true}}
+	materials := []physics.BodyMaterial{{Friction: 0.5, Bounce: 0.25, RollingResistance: 0.125}, {Frictionless: true}}
 	field := physics.HeightField(4, 2, 3, []float32{0, 1, 2, 3, 0.1, -5})
 	field.Materials = []uint8{0, 1, 2, 1}
 	mesh := physics.Mesh([]geom.Vec3{{}, {X: 1}, {Z: 1}}, []uint32{0, 1, 2})

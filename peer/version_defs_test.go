@@ -38,7 +38,7 @@ func newerDefs() map[string]peer.Def {
 		"card":            shaped(physics.Box(geom.V(0.06, 0.0003, 0.09))),
 		"nested grain":    shaped(nested(physics.Sphere(0.0009))),
 		"thin hull":       shaped(slanted(0.00045)),
-		"materials":       body(func(d *physics.BodyDef) { d.Materials = []physics.Material{{Bounce: 1}} }),
+		"materials":       body(func(d *physics.BodyDef) { d.Materials = []physics.BodyMaterial{{Bounce: 1}} }),
 		"locks":           body(func(d *physics.BodyDef) { d.Locks = physics.LockTurnX }),
 		"centre":          body(func(d *physics.BodyDef) { d.CenterOffset.Y = 0.1 }),
 		"moments":         body(func(d *physics.BodyDef) { d.Moments = geom.V(1, 1, 1) }),
@@ -90,8 +90,8 @@ func TestAVersion1RoomRefusesWhatTheEngineHasGained(t *testing.T) {
 		require.NoError(t, err)
 	}
 	hinge := old.link(ok(old.Spawn(cubeAt(0, 0.2, 0))), peer.ObjectID{}, physics.JointDef{Kind: physics.JointHinge, Limit: true, Min: -math.Pi, MotorForce: 1})
-	assert.ErrorIs(t, old.SetControl(hinge, physics.Control{MotorSpeed: 1}), peer.ErrIncompatible)
-	assert.Equal(t, physics.Control{MotorForce: 1}, ok(old.Control(hinge)))
+	assert.ErrorIs(t, old.SetControl(hinge, physics.JointControl{MotorSpeed: 1}), peer.ErrIncompatible)
+	assert.Equal(t, physics.JointControl{MotorForce: 1}, ok(old.Control(hinge)))
 }
 
 func TestWhatIsMadeBeforeARoomTurnsOutOlderIsReportedAndNeverSent(t *testing.T) {

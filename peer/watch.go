@@ -35,9 +35,9 @@ func (in inside) Attached(o ObjectID) bool {
 }
 
 // Control returns the control that has been set on a joint, or nil. It must not be changed.
-func (in inside) Control(o ObjectID) *physics.Control {
+func (in inside) Control(o ObjectID) *physics.JointControl {
 	if object := in.room.core.Table.Visible(o); object != nil {
-		return (*physics.Control)(in.room.core.Controls.Of(object))
+		return (*physics.JointControl)(in.room.core.Controls.Of(object))
 	}
 	return nil
 }

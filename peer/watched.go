@@ -70,7 +70,7 @@ func (w watchedRoom) Redefine(o ObjectID, def Def) error {
 	return r0
 }
 
-func (w watchedRoom) SetControl(o ObjectID, control physics.Control) error {
+func (w watchedRoom) SetControl(o ObjectID, control physics.JointControl) error {
 	r0 := w.roomCalls.SetControl(o, control)
 	w.tell(seam.Call{Name: "SetControl", On: w.on, Args: []any{o, control}, Made: adopt(w.tell)})
 	return r0

@@ -58,7 +58,7 @@ type session interface {
 	Changes(dst []Change) []Change
 	Grab(o ObjectID, side Side) error
 	Release(o ObjectID, velocity, spin geom.Vec3) error
-	Control(o ObjectID) (physics.Control, error)
+	Control(o ObjectID) (physics.JointControl, error)
 	Break(o ObjectID) error
 	CheckState(state geom.State) error
 	CheckMove(o ObjectID) error

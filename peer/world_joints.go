@@ -34,7 +34,7 @@ func (w *world) addJoint(o ObjectID, def Joint) {
 	w.waiting = append(w.waiting, j)
 }
 
-func (w *world) SetControl(o ObjectID, control physics.Control) error {
+func (w *world) SetControl(o ObjectID, control physics.JointControl) error {
 	defer w.sync()
 	return w.session.SetControl(o, control)
 }

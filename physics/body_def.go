@@ -58,7 +58,7 @@ type BodyDef struct {
 	// A pair has the greater of its two.
 	RollingResistance float32
 	// Materials has up to 255 more surfaces, for the parts and triangles that name them.
-	Materials []Material
+	Materials []BodyMaterial
 	// LinearDamping and AngularDamping are rates of decay, for each second.
 	LinearDamping, AngularDamping float32
 	// GravityScale, if zero, is 1; Weightless asks for none.

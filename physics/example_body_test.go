@@ -15,7 +15,7 @@ func ExampleHeightField() {
 		0, 0, 2, // at z = 5
 	})
 	ground.Materials = []uint8{0, 0, 1, 1} // the second cell is ice
-	must(w.AddBody(physics.BodyDef{Kind: physics.Static, Shape: ground, Materials: []physics.Material{{Frictionless: true}}}))
+	must(w.AddBody(physics.BodyDef{Kind: physics.Static, Shape: ground, Materials: []physics.BodyMaterial{{Frictionless: true}}}))
 
 	hit := must(w.CastRay(geom.V(5, 10, 3), geom.V(0, -20, 0), physics.QueryFilter{}))
 	fmt.Println(hit.Part, hit.Material) // 3 1

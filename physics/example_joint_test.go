@@ -70,10 +70,10 @@ func ExampleWheelJoint() {
 
 	for range 450 {
 		for _, front := range axles[:2] {
-			check(w.SetControl(front, physics.Control{Target: 0.1}))
+			check(w.SetControl(front, physics.JointControl{Target: 0.1}))
 		}
 		for _, rear := range axles[2:] {
-			check(w.SetControl(rear, physics.Control{MotorSpeed: 10 / radius, MotorForce: 700}))
+			check(w.SetControl(rear, physics.JointControl{MotorSpeed: 10 / radius, MotorForce: 700}))
 		}
 		w.Step(1.0 / 90)
 	}

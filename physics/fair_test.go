@@ -29,7 +29,7 @@ func newFair(t testing.TB, cfg physics.Config) *fair {
 	f := &fair{lab: empty(t, cfg)}
 	hills := field(9, 2, func(x, z float32) float32 { return float32(float32(x*x)+float32(x*z)) / 200 })
 	hills.Materials = slices.Repeat([]uint8{0, 0, 1, 2}, 32)
-	f.add(physics.BodyDef{Kind: physics.Static, Shape: hills, Materials: []physics.Material{{Friction: 0.2}, {Bounce: 0.5}}})
+	f.add(physics.BodyDef{Kind: physics.Static, Shape: hills, Materials: []physics.BodyMaterial{{Friction: 0.2}, {Bounce: 0.5}}})
 	f.add(physics.BodyDef{Kind: physics.Static, Shape: terrain(4, 0.5, func(x, z float32) float32 { return float32(x*z) / 4 }), Pose: geom.At(0, 0.3, 0)})
 	for i, def := range []physics.BodyDef{
 		{Shape: physics.TrueCylinder(0.3, 0.6)},
@@ -38,7 +38,7 @@ func newFair(t testing.TB, cfg physics.Config) *fair {
 		{Shape: physics.Sphere(0.2), CenterOffset: v(0, -0.1, 0), Moments: v(0.5, 0.6, 0.7)},
 		{Shape: physics.Box(v(0.06, 0.0003, 0.09))},
 		{Shape: cube(0.5), Mass: 5000},
-		{Materials: []physics.Material{{Frictionless: true}}, Shape: physics.Compound(
+		{Materials: []physics.BodyMaterial{{Frictionless: true}}, Shape: physics.Compound(
 			physics.Part{Shape: physics.TrueCylinder(0.1, 0.5)}, physics.Part{Pose: geom.At(0, 0.3, 0), Shape: cube(0.2), Material: 1})},
 	} {
 		def.Pose = tilted(float32(i%2)/8, float32(i+2)/2, 0, i)
@@ -72,7 +72,7 @@ func (f *fair) steps(from, to int) uint64 {
 	seen := fnv.New64a()
 	for n := from; n < to; n++ {
 		for i, axle := range f.axles {
-			f.ok(f.SetControl(axle, physics.Control{MotorSpeed: 5, MotorForce: 80, Target: float32(i/2) * wave(n, 200) / 2}))
+			f.ok(f.SetControl(axle, physics.JointControl{MotorSpeed: 5, MotorForce: 80, Target: float32(i/2) * wave(n, 200) / 2}))
 		}
 		_, err := f.MoveCharacter(f.walker, physics.Stride{Velocity: v(1, 0, wave(n, 120)-0.5), Jump: float32(n % 150 / 149 * 3)}, dt)
 		f.ok(err)

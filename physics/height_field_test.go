@@ -39,7 +39,7 @@ func bumps(r *rand.Rand) (field, mesh physics.Shape) {
 }
 
 func (l *lab) lay(ground physics.Shape) *lab {
-	l.ground = l.add(physics.BodyDef{Kind: physics.Static, Shape: ground, Materials: []physics.Material{{Frictionless: true}, {Bounce: 0.5}}})
+	l.ground = l.add(physics.BodyDef{Kind: physics.Static, Shape: ground, Materials: []physics.BodyMaterial{{Frictionless: true}, {Bounce: 0.5}}})
 	return l
 }
 

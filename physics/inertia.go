@@ -2,30 +2,22 @@ package physics
 
 import (
 	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/model/edits"
 	"github.com/batonphys/baton/physics/internal/lin"
 )
 
-// Inertia says how a dynamic body answers an impulse, in its own frame.
-type Inertia struct {
-	Mass   float32
-	Center geom.Vec3
-	// Turns are the spins that a unit angular impulse about each axis gives it.
-	Turns [3]geom.Vec3
-}
-
-// Inertia returns that of the body, as if it were dynamic. A mesh has none. Turns allows
-// for the Locks of turns, as the body stands in its Pose; Mass does not for those of moves.
-func (d BodyDef) Inertia() (Inertia, error) {
+// inertiaOf is [edits.Weigh].
+func inertiaOf(d BodyDef) (edits.Inertia, error) {
 	d.Kind = Dynamic
 	f, err := newForm(&d, nil)
 	if err != nil {
-		return Inertia{}, err
+		return edits.Inertia{}, err
 	}
 	b := body{form: f}
 	if b.setPose(geom.At(0, 0, 0)); d.Locks&turnLocks != 0 {
 		b.setPose(normal(d.Pose))
 	}
-	in, answer := Inertia{Mass: f.def.Mass, Center: f.Center}, b.invInertia()
+	in, answer := edits.Inertia{Mass: f.def.Mass, Center: f.Center}, b.invInertia()
 	for i, axis := range worldAxes {
 		in.Turns[i] = b.axes.Undo(answer.Mul(b.axes.Mul(axis)))
 	}

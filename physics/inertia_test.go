@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/model/edits"
 	"github.com/batonphys/baton/physics"
 )
 
@@ -20,7 +21,7 @@ func TestInertiaForetellsWhatAnImpulseDoes(t *testing.T) {
 			impulse, point := v(1, -2, 0.5).Scale(l.Mass(id)), v(1.1, 2.2, 2.9)
 			l.ok(l.ApplyImpulseAt(id, impulse, point))
 
-			in, err := def.Inertia()
+			in, err := edits.Weigh(def)
 			require.NoError(t, err)
 			q, centre := def.Pose.Rotation, def.Pose.Apply(in.Center)
 			twist := q.Inverse().Rotate(point.Sub(centre).Cross(impulse))
@@ -34,11 +35,11 @@ func TestInertiaForetellsWhatAnImpulseDoes(t *testing.T) {
 }
 
 func TestInertiaIsThatOfADynamicBodyWhateverTheKind(t *testing.T) {
-	in, err := physics.BodyDef{Kind: physics.Static, Shape: physics.Sphere(0.5), Mass: 10}.Inertia()
+	in, err := edits.Weigh(physics.BodyDef{Kind: physics.Static, Shape: physics.Sphere(0.5), Mass: 10})
 	require.NoError(t, err)
 	assert.Less(t, in.Turns[1].Distance(v(0, 1/(0.4*10*0.5*0.5), 0)), float32(1e-3))
 	for _, shape := range []physics.Shape{{}, terrain(1, 1, flat)} {
-		_, err = physics.BodyDef{Kind: physics.Static, Shape: shape}.Inertia()
+		_, err = edits.Weigh(physics.BodyDef{Kind: physics.Static, Shape: shape})
 		assert.ErrorIs(t, err, physics.ErrInvalid)
 	}
 }

@@ -110,7 +110,7 @@ func TestABallJointsMotorSpinsAboutAnAxisOfItsFirstFrame(t *testing.T) {
 	assert.Less(t, l.State(id).Spin.Distance(want.Scale(0.5)), float32(0.005), "1.5 N m on 1 kg m²")
 	l.run(2)
 	assert.Less(t, l.State(id).Spin.Distance(want), float32(0.001))
-	l.ok(l.SetControl(joint, physics.Control{MotorSpin: v(0.005, 0, 0), MotorForce: 100}))
+	l.ok(l.SetControl(joint, physics.JointControl{MotorSpin: v(0.005, 0, 0), MotorForce: 100}))
 	l.run(2)
 	assert.InDelta(t, 0.005, l.State(id).Spin.Y, 1e-5, "a slow motor keeps its body awake")
 }

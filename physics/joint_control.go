@@ -7,20 +7,20 @@ import (
 	"github.com/batonphys/baton/internal/model/edits"
 )
 
-// Control is what a game changes about a joint in play. Its fields are as in a [JointDef].
-type Control struct {
+// JointControl is what a game changes about a joint in play. Its fields are as in a [JointDef].
+type JointControl struct {
 	MotorSpeed, MotorForce float32
 	MotorSpin              geom.Vec3
 	Target                 float32
 	TargetRotation         geom.Quat
 }
 
-func (d *JointDef) control() Control {
-	return Control{d.MotorSpeed, d.MotorForce, d.MotorSpin, d.Target, d.TargetRotation}
+func (d *JointDef) control() JointControl {
+	return JointControl{d.MotorSpeed, d.MotorForce, d.MotorSpin, d.Target, d.TargetRotation}
 }
 
 // check finds what is wrong with m for a kind of joint.
-func (m *Control) check(c *checker, kind JointKind) {
+func (m *JointControl) check(c *checker, kind JointKind) {
 	c.between("MotorSpeed", m.MotorSpeed, -maxSpeed, maxSpeed)
 	c.between("MotorForce", m.MotorForce, 0, maxForce)
 	c.vector("MotorSpin", m.MotorSpin, maxSpeed)
@@ -49,7 +49,7 @@ func (m *Control) check(c *checker, kind JointKind) {
 
 // SetControl changes a joint's motor and target, and wakes its bodies if those differ from
 // what they were. It can be called before every step.
-func (w *World) SetControl(id JointID, c Control) error {
+func (w *World) SetControl(id JointID, c JointControl) error {
 	j, err := w.controlled(id, &c)
 	if err == nil {
 		w.edited(edits.SetControl, uint64(id))
@@ -60,7 +60,7 @@ func (w *World) SetControl(id JointID, c Control) error {
 
 // SetMotor changes only a joint's MotorSpeed and MotorForce.
 func (w *World) SetMotor(id JointID, speed, force float32) error {
-	var c Control
+	var c JointControl
 	if _, j := w.findJoint(id); j != nil {
 		c = j.def.control()
 	}
@@ -73,7 +73,7 @@ func (w *World) SetMotor(id JointID, speed, force float32) error {
 }
 
 // controlled returns a joint, if it is there and c suits it.
-func (w *World) controlled(id JointID, c *Control) (*joint, error) {
+func (w *World) controlled(id JointID, c *JointControl) (*joint, error) {
 	_, j := w.findJoint(id)
 	if j == nil {
 		return nil, notFound("joint", uint64(id))
@@ -83,7 +83,7 @@ func (w *World) controlled(id JointID, c *Control) (*joint, error) {
 	return j, faults.err
 }
 
-func (w *World) control(j *joint, c *Control) {
+func (w *World) control(j *joint, c *JointControl) {
 	d := &j.def
 	if *c == d.control() {
 		return

@@ -36,12 +36,12 @@ func newSprung(t *testing.T, cfg physics.Config, kind physics.JointKind, change 
 }
 
 func (s *sprung) aim(target float32) {
-	c := physics.Control{Target: target}
+	c := physics.JointControl{Target: target}
 	if s.kind == physics.JointDistance {
 		c.Target += 5
 	}
 	if s.kind == physics.JointBall {
-		c = physics.Control{TargetRotation: geom.AxisAngle(alongX, target)}
+		c = physics.JointControl{TargetRotation: geom.AxisAngle(alongX, target)}
 	}
 	s.ok(s.SetControl(s.joint, c))
 }
@@ -101,10 +101,10 @@ func TestAStiffSpringIsAPositionMotor(t *testing.T) {
 			def.Stiffness = k
 			id, joint := l.bat(def)
 			for _, angle := range []float32{2, -3, 0.3} {
-				c, want := physics.Control{Target: angle}, geom.AxisAngle(v(0, 0, 1), angle)
+				c, want := physics.JointControl{Target: angle}, geom.AxisAngle(v(0, 0, 1), angle)
 				if def.Kind == physics.JointBall {
 					want = geom.AxisAngle(v(1, 2, 3), angle)
-					c = physics.Control{TargetRotation: want}
+					c = physics.JointControl{TargetRotation: want}
 				}
 				l.ok(l.SetControl(joint, c))
 				l.run(1, func() { assert.Less(t, l.State(id).Apply(v(-0.5, 0, 0)).Len(), float32(0.05)) })

@@ -47,7 +47,7 @@ func eachSaloon(t *testing.T, test func(*testing.T, *saloon)) {
 // drive turns the wheels at a speed over the ground, with a torque each.
 func (c *saloon) drive(seconds float64, speed, torque float32, steer ...float32) {
 	for i, axle := range c.axles {
-		control := physics.Control{MotorSpeed: speed / wheelRadius, MotorForce: torque}
+		control := physics.JointControl{MotorSpeed: speed / wheelRadius, MotorForce: torque}
 		if i < len(steer) {
 			control.Target = steer[i]
 		}

@@ -225,8 +225,8 @@ func TestABadJointIsRefusedByTheNameOfItsFault(t *testing.T) {
 	l := empty(t, physics.Config{})
 	_, joint := l.bat(physics.HingeJoint(world, batPose, geom.Vec3{}, up))
 	before := l.bytes()
-	assert.ErrorContains(t, l.SetControl(joint, physics.Control{MotorForce: 1, Target: nan}), "Target")
-	assert.ErrorIs(t, l.SetControl(joint+1, physics.Control{}), physics.ErrNotFound)
+	assert.ErrorContains(t, l.SetControl(joint, physics.JointControl{MotorForce: 1, Target: nan}), "Target")
+	assert.ErrorIs(t, l.SetControl(joint+1, physics.JointControl{}), physics.ErrNotFound)
 	assert.Equal(t, before, l.bytes())
 }
 

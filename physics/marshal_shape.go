@@ -8,7 +8,7 @@ func (c *coder) shape(s *Shape, depth int) {
 		c.floats(&s.Radius)
 	case ShapeCapsule:
 		c.floats(&s.Radius, &s.Height)
-	case ShapeCylinder:
+	case ShapeTrueCylinder:
 		c.since(gameVersion, func() { c.floats(&s.Radius, &s.Height) })
 	case ShapeHeightField:
 		c.since(gameVersion, func() { c.field(s) })

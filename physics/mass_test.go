@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/model/edits"
 	"github.com/batonphys/baton/physics"
 )
 
@@ -70,7 +71,7 @@ func TestALockedBodyAnswersOnlyAlongItsFreeAxes(t *testing.T) {
 	assert.Equal(t, v(2, 0, 0), l.State(id).Velocity)
 	assert.Less(t, l.State(id).Spin.Distance(v(0, 2, 0)), float32(1e-5))
 
-	in, err := def.Inertia()
+	in, err := edits.Weigh(def)
 	require.NoError(t, err)
 	assert.Less(t, def.Pose.Rotation.Rotate(in.Turns[0]).Distance(v(0, math.Sqrt2/4, 0)), float32(1e-5))
 	l.ok(l.SetState(id, geom.State{Velocity: v(3, 3, 3), Spin: v(3, 3, 3)}))

@@ -7,8 +7,8 @@ import (
 	"github.com/batonphys/baton/physics/internal/lin"
 )
 
-// Material is a surface. Its fields are as in a [BodyDef].
-type Material struct {
+// BodyMaterial is a surface. Its fields are as in a [BodyDef].
+type BodyMaterial struct {
 	Friction          float32
 	Frictionless      bool
 	Bounce            float32
@@ -21,7 +21,7 @@ const maxMaterials = 255
 // surface is a material with its defaults filled in.
 type surface struct{ friction, bounce, rolling float32 }
 
-func (m *Material) surface() surface {
+func (m *BodyMaterial) surface() surface {
 	if m.Frictionless {
 		return surface{0, m.Bounce, m.RollingResistance}
 	}
@@ -64,7 +64,7 @@ func (f *form) lively() bool {
 func (f *form) coat() {
 	d := &f.def
 	d.Materials = slices.Clone(d.Materials)
-	own := Material{d.Friction, d.Frictionless, d.Bounce, d.RollingResistance}
+	own := BodyMaterial{d.Friction, d.Frictionless, d.Bounce, d.RollingResistance}
 	f.surfaces = append(make([]surface, 0, 1+len(d.Materials)), own.surface())
 	for i := range d.Materials {
 		f.surfaces = append(f.surfaces, d.Materials[i].surface())

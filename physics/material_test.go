@@ -12,7 +12,7 @@ import (
 )
 
 // halves returns floors that are of material 1 where z is negative, and of 2 elsewhere.
-func halves(first, second physics.Material) map[string]physics.BodyDef {
+func halves(first, second physics.BodyMaterial) map[string]physics.BodyDef {
 	mesh := terrain(2, 20, flat)
 	for i := 0; i < len(mesh.Indices); i += 3 {
 		material := uint8(2)
@@ -29,13 +29,13 @@ func halves(first, second physics.Material) map[string]physics.BodyDef {
 		physics.Part{Pose: geom.At(0, -0.5, 10), Shape: physics.Compound(physics.Part{Shape: slab, Material: 2}), Material: 1})
 	floors := map[string]physics.BodyDef{}
 	for name, s := range map[string]physics.Shape{"mesh": mesh, "field": field, "compound": parts} {
-		floors[name] = physics.BodyDef{Kind: physics.Static, Shape: s, Materials: []physics.Material{first, second}}
+		floors[name] = physics.BodyDef{Kind: physics.Static, Shape: s, Materials: []physics.BodyMaterial{first, second}}
 	}
 	return floors
 }
 
 func TestEachMaterialHasItsOwnFriction(t *testing.T) {
-	for name, floor := range halves(physics.Material{Friction: 0.04}, physics.Material{Friction: 0.25}) {
+	for name, floor := range halves(physics.BodyMaterial{Friction: 0.04}, physics.BodyMaterial{Friction: 0.25}) {
 		l := empty(t, physics.Config{})
 		l.add(floor)
 		var ids []physics.BodyID
@@ -56,7 +56,7 @@ func TestEachMaterialHasItsOwnFriction(t *testing.T) {
 }
 
 func TestEachMaterialHasItsOwnBounceAndResistanceAndIsReported(t *testing.T) {
-	for name, floor := range halves(physics.Material{Bounce: 0.8}, physics.Material{RollingResistance: 0.1}) {
+	for name, floor := range halves(physics.BodyMaterial{Bounce: 0.8}, physics.BodyMaterial{RollingResistance: 0.1}) {
 		l := empty(t, physics.Config{})
 		ground := l.add(floor)
 		lively, dead := l.drop(physics.Sphere(0.1), geom.At(0, 1.1, -3)), l.drop(physics.Sphere(0.1), geom.At(0, 1.1, 3))
@@ -95,13 +95,13 @@ func TestEachMaterialHasItsOwnBounceAndResistanceAndIsReported(t *testing.T) {
 }
 
 func TestBadMaterialsAreRefused(t *testing.T) {
-	one, short, high := []physics.Material{{}}, terrain(1, 1, flat), terrain(1, 1, flat)
+	one, short, high := []physics.BodyMaterial{{}}, terrain(1, 1, flat), terrain(1, 1, flat)
 	short.Materials, high.Materials = []uint8{1}, []uint8{0, 2}
 	for cause, def := range map[string]physics.BodyDef{
-		"256 Materials":                 {Shape: cube(1), Materials: make([]physics.Material, 256)},
-		"material's Friction":           {Shape: cube(1), Materials: []physics.Material{{Friction: nan}}},
-		"material's Bounce":             {Shape: cube(1), Materials: []physics.Material{{Bounce: 2}}},
-		"material's RollingResistance":  {Shape: cube(1), Materials: []physics.Material{{RollingResistance: -1}}},
+		"256 Materials":                 {Shape: cube(1), Materials: make([]physics.BodyMaterial, 256)},
+		"material's Friction":           {Shape: cube(1), Materials: []physics.BodyMaterial{{Friction: nan}}},
+		"material's Bounce":             {Shape: cube(1), Materials: []physics.BodyMaterial{{Bounce: 2}}},
+		"material's RollingResistance":  {Shape: cube(1), Materials: []physics.BodyMaterial{{RollingResistance: -1}}},
 		"material 1, and the body has":  {Shape: physics.Compound(physics.Part{Shape: physics.Compound(physics.Part{Shape: cube(1), Material: 1})})},
 		"material 2, and the body has":  {Kind: physics.Static, Shape: high, Materials: one},
 		"1 Materials for 2 triangles; ": {Kind: physics.Static, Shape: short, Materials: one},

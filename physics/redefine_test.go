@@ -142,7 +142,7 @@ func TestContactsBearTheWeightAboveThemAwakeOrAsleep(t *testing.T) {
 
 func TestContactsNameThePartAndNeedNoDynamicBody(t *testing.T) {
 	l := empty(t, physics.Config{})
-	corner := l.add(physics.BodyDef{Kind: physics.Kinematic, Materials: []physics.Material{{}}, Shape: physics.Compound(
+	corner := l.add(physics.BodyDef{Kind: physics.Kinematic, Materials: []physics.BodyMaterial{{}}, Shape: physics.Compound(
 		physics.Part{Pose: geom.At(0, -0.5, 0), Shape: physics.Box(v(4, 1, 4))}, physics.Part{Pose: geom.At(1, 1, 0), Shape: physics.Box(v(1, 2, 4)), Material: 1})})
 	ball := l.add(physics.BodyDef{Kind: physics.Kinematic, Shape: physics.Sphere(0.5), Pose: geom.At(0, 0.5, 0)})
 	l.add(physics.BodyDef{Kind: physics.Static, Shape: cube(1), Sensor: true})

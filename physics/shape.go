@@ -18,7 +18,7 @@ const (
 	ShapeHull
 	ShapeCompound
 	ShapeMesh
-	ShapeCylinder
+	ShapeTrueCylinder
 	ShapeHeightField
 )
 
@@ -97,7 +97,7 @@ func Cylinder(radius, height float32) Shape {
 
 // TrueCylinder returns an upright cylinder round the origin, which is round and so rolls freely.
 func TrueCylinder(radius, height float32) Shape {
-	return Shape{Kind: ShapeCylinder, Radius: radius, Height: height}
+	return Shape{Kind: ShapeTrueCylinder, Radius: radius, Height: height}
 }
 
 // HeightField returns ground for a [Static] body: a grid of heights round the origin, in rows
@@ -145,7 +145,7 @@ func (s *Shape) reach(depth int) (far float32) {
 		return float32(s.Size.Len() * 0.5)
 	case ShapeCapsule:
 		return float32(s.Height * 0.5)
-	case ShapeCylinder:
+	case ShapeTrueCylinder:
 		return geom.V(s.Radius, float32(s.Height*0.5), 0).Len()
 	case ShapeHeightField:
 		for _, y := range s.Heights {
@@ -230,7 +230,7 @@ func (s *Shape) convex() (collide.Convex, error) {
 		return collide.Capsule(s.Radius, float32(s.Height*0.5)-s.Radius), c.err
 	case ShapeHull:
 		return s.hull()
-	case ShapeCylinder:
+	case ShapeTrueCylinder:
 		c.between("the cylinder's radius", s.Radius, minSize, maxSize)
 		c.between("the cylinder's height", s.Height, minSize, maxSize)
 		return collide.Cylinder(s.Radius, float32(s.Height*0.5)), c.err

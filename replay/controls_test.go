@@ -22,7 +22,7 @@ var writeControls = flag.Bool("write-controls", false, "write testdata/controls-
 
 // recordControls records a second of each: a motor as it is defined, as it is set while a
 // character walks, and broken.
-func recordControls(t *testing.T, set physics.Control) []byte {
+func recordControls(t *testing.T, set physics.JointControl) []byte {
 	var file bytes.Buffer
 	network := netsim.New(1)
 	w := must(peer.NewWorld(must(peer.New(network.Join("ours"), peer.Config{})), physics.Config{}))
@@ -45,7 +45,7 @@ func recordControls(t *testing.T, set physics.Control) []byte {
 
 func TestARecordingKeepsControlsBreaksAndStrides(t *testing.T) {
 	const path = "testdata/controls-v2.baton"
-	axle, set := authority.Named("axle"), physics.Control{MotorSpeed: 2, MotorForce: 5, Target: 0.5}
+	axle, set := authority.Named("axle"), physics.JointControl{MotorSpeed: 2, MotorForce: 5, Target: 0.5}
 	file := recordControls(t, set)
 	if *writeControls {
 		require.NoError(t, os.WriteFile(path, file, 0o644))
@@ -55,7 +55,7 @@ func TestARecordingKeepsControlsBreaksAndStrides(t *testing.T) {
 		require.NoError(t, p.Seek(1500*time.Millisecond))
 		assert.Equal(t, set, must(p.Control(axle)), age)
 		require.NoError(t, p.Seek(900*time.Millisecond))
-		assert.Equal(t, physics.Control{MotorForce: 1}, must(p.Control(axle)), age)
+		assert.Equal(t, physics.JointControl{MotorForce: 1}, must(p.Control(axle)), age)
 
 		var broke []peer.ObjectID
 		for p.Step() == nil {

@@ -177,16 +177,16 @@ func (f *film) carrier(o peer.ObjectID) peer.ObjectID {
 	return peer.ObjectID{}
 }
 
-func (f *film) control(o peer.ObjectID) (physics.Control, error) {
+func (f *film) control(o peer.ObjectID) (physics.JointControl, error) {
 	if i := f.controls.find(o); i >= 0 {
-		return f.controls.value(i).Control, nil
+		return f.controls.value(i).JointControl, nil
 	}
 	def, err := f.describe(o)
 	if err != nil || def.Joint == nil {
-		return physics.Control{}, cmp.Or(err, fmt.Errorf("%w: %v is no joint", peer.ErrInvalid, o))
+		return physics.JointControl{}, cmp.Or(err, fmt.Errorf("%w: %v is no joint", peer.ErrInvalid, o))
 	}
 	d := &def.Joint.Def
-	return physics.Control{MotorSpeed: d.MotorSpeed, MotorForce: d.MotorForce, MotorSpin: d.MotorSpin, Target: d.Target, TargetRotation: d.TargetRotation}, nil
+	return physics.JointControl{MotorSpeed: d.MotorSpeed, MotorForce: d.MotorForce, MotorSpin: d.MotorSpin, Target: d.Target, TargetRotation: d.TargetRotation}, nil
 }
 
 // definition returns the number of an object's definition, or -1 if it is not drawn.

@@ -55,7 +55,7 @@ func (a avatar) key() peer.ObjectID { return peer.ObjectID{Spawner: a.Peer} }
 // control is a row of the table of controls, which has the joints whose control has been set.
 type control struct {
 	Object peer.ObjectID
-	physics.Control
+	physics.JointControl
 }
 
 func (c control) key() peer.ObjectID { return c.Object }

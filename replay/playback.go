@@ -140,7 +140,7 @@ func (p *Playback) Carrier(o peer.ObjectID) peer.ObjectID {
 
 // Control returns the motor and target that a joint of Draw has now. Those that were set
 // are rounded to a thousandth.
-func (p *Playback) Control(o peer.ObjectID) (physics.Control, error) {
+func (p *Playback) Control(o peer.ObjectID) (physics.JointControl, error) {
 	if p.film != nil {
 		return p.film.control(o)
 	}

@@ -118,7 +118,7 @@ func (s *session) play(t testing.TB) {
 		func() error {
 			axle := physics.HingeJoint(geom.Pose{}, geom.Pose{}, geom.Vec3{}, geom.V(0, 1, 0))
 			wheel := must(w.Spawn(cubeAt(0, 20)))
-			return w.SetControl(must(w.Spawn(peer.Def{Joint: &peer.Joint{A: wheel, Def: axle}})), physics.Control{MotorSpeed: 1, MotorForce: 5})
+			return w.SetControl(must(w.Spawn(peer.Def{Joint: &peer.Joint{A: wheel, Def: axle}})), physics.JointControl{MotorSpeed: 1, MotorForce: 5})
 		},
 		func() error { return w.Announce("won", []byte{1}, peer.ObjectID{}) },
 		func() error { return w.SetViewpoint(geom.V(1, 1, 1), 50) },

@@ -49,7 +49,7 @@ var named = map[reflect.Type]naming{
 	reflect.TypeFor[physics.BodyID]():      {id: true},
 	reflect.TypeFor[physics.JointID]():     {id: true},
 	reflect.TypeFor[peer.Route]():          {values: []constant{{"unlinked", 0}, {"direct", 1}, {"relayed", 2}, {"forwarded", 3}, {"via-hub", 4}}},
-	reflect.TypeFor[physics.ShapeKind]():   {values: []constant{{"sphere", 1}, {"box", 2}, {"capsule", 3}, {"hull", 4}, {"compound", 5}, {"mesh", 6}, {"cylinder", 7}, {"height-field", 8}}},
+	reflect.TypeFor[physics.ShapeKind]():   {values: []constant{{"sphere", 1}, {"box", 2}, {"capsule", 3}, {"hull", 4}, {"compound", 5}, {"mesh", 6}, {"true-cylinder", 7}, {"height-field", 8}}},
 	reflect.TypeFor[physics.BodyKind]():    {values: []constant{{"dynamic", 0}, {"kinematic", 1}, {"static", 2}}},
 	reflect.TypeFor[physics.Locks]():       {flags: true, values: []constant{{"move-x", 1}, {"move-y", 2}, {"move-z", 4}, {"turn-x", 8}, {"turn-y", 16}, {"turn-z", 32}}},
 	reflect.TypeFor[physics.JointKind]():   {values: []constant{{"fixed", 1}, {"ball", 2}, {"hinge", 3}, {"slider", 4}, {"distance", 5}, {"wheel", 6}}},

@@ -75,11 +75,11 @@ func (library) JoinCode(url, code string, cfg peer.Config, engine *physics.Confi
 	return enter(engine, func() (*peer.Session, error) { return peer.JoinCode(context.Background(), url, code, cfg) })
 }
 
-func (library) QuickMatch(url string, query peer.Query, cfg peer.Config, engine *physics.Config) slow {
+func (library) QuickMatch(url string, query peer.RoomQuery, cfg peer.Config, engine *physics.Config) slow {
 	return enter(engine, func() (*peer.Session, error) { return peer.QuickMatch(context.Background(), url, query, cfg) })
 }
 
-func (library) ListRooms(url string, query peer.Query, cfg peer.Config) slow {
+func (library) ListRooms(url string, query peer.RoomQuery, cfg peer.Config) slow {
 	return func() (any, error) { return peer.ListRooms(context.Background(), url, query, cfg) }
 }
 

@@ -40,7 +40,7 @@ func (f *hubFlags) define(set *pflag.FlagSet, prefix string) {
 	set.Float32Var(&f.Near, prefix+"near", 6, "`metres` within which motion is most exact")
 	set.BoolVar(&f.NoDirect, prefix+"no-direct", false, "never have players who are side by side link to each other")
 	set.IntVar(&f.Limits.Download, prefix+"download", 440_000, "most `bits` a second to one player")
-	set.IntVar(&f.Limits.Messages, prefix+"message-bytes", 32<<10, "most `bytes` a second of one player's messages")
+	set.IntVar(&f.Limits.MessageBytes, prefix+"message-bytes", 32<<10, "most `bytes` a second of one player's messages")
 	set.IntVar(&f.Limits.Objects, prefix+"objects", 1<<15, "most objects of one player's spawning")
 	r := &f.rule
 	set.Float32Var(&r.within, prefix+"see-within", 0, "withhold all that is further from a player than so many `metres`")

@@ -94,7 +94,7 @@ const char *baton_last_error(void);
 typedef uint64_t BatonRoom;
 typedef uint64_t BatonHand;
 typedef uint64_t BatonSave;
-typedef uint64_t BatonSearch;
+typedef uint64_t BatonRoomSearch;
 
 typedef uint64_t BatonPeerId;  /* One visit of one player. Zero is nobody. */
 typedef uint64_t BatonBodyId;  /* A body in this peer's built-in engine. Zero is none. */
@@ -163,7 +163,7 @@ enum {
   BATON_MAX_MESSAGE = 262144,
   BATON_MAX_VOICE_FRAME = 400,
   BATON_HAND_JOINTS = 26,
-  BATON_MAX_POINTS = 16
+  BATON_MAX_SKELETON_POINTS = 16
 };
 
 /* Configures a room. The default works. */
@@ -321,7 +321,7 @@ typedef struct BatonListing {
 } BatonListing;
 
 /* Picks among the listed rooms that have our game. The default takes them all. */
-typedef struct BatonQuery {
+typedef struct BatonRoomQuery {
   const BatonListingProperty *properties; /* Each must be the room's. */
   size_t property_count;
   int32_t size;      /* Unless it is zero, it must be the room's. */
@@ -329,16 +329,16 @@ typedef struct BatonQuery {
   const char *after; /* The `next` of the page before. */
   int32_t limit;     /* The most rooms on a page: up to 50, and 20 by default. */
   uint32_t reserved[9];
-} BatonQuery;
+} BatonRoomQuery;
 
 /* Some of the rooms that a query picks, in the order of their codes. */
-typedef struct BatonPage {
+typedef struct BatonRoomPage {
   const BatonListing *rooms;
   size_t room_count;
   const char *next; /* It is empty on the last page. */
   int32_t total;    /* Counts those on all pages. */
   uint32_t reserved[5];
-} BatonPage;
+} BatonRoomPage;
 
 /* These three are baton_join for a lobby's room. `listing` and `query` may be NULL. */
 BatonResult baton_create_room(const char *url, const BatonListing *listing, const BatonConfig *config,
@@ -347,16 +347,17 @@ BatonResult baton_create_room(const char *url, const BatonListing *listing, cons
 BatonResult baton_join_code(const char *url, const char *code, const BatonConfig *config,
                             const BatonPhysicsConfig *physics, BatonRoom *room);
 /* Takes the fullest room that fits and has a seat, or else creates one like the query. */
-BatonResult baton_quick_match(const char *url, const BatonQuery *query, const BatonConfig *config,
+BatonResult baton_quick_match(const char *url, const BatonRoomQuery *query, const BatonConfig *config,
                               const BatonPhysicsConfig *physics, BatonRoom *room);
 
 /* Starts to ask for a page of rooms, and returns at once. Free the search with baton_search_free. */
-BatonResult baton_list_rooms(const char *url, const BatonQuery *query, const BatonConfig *config, BatonSearch *search);
+BatonResult baton_list_rooms(const char *url, const BatonRoomQuery *query, const BatonConfig *config,
+                             BatonRoomSearch *search);
 /* Returns BATON_ERR_JOINING for up to ten seconds, and then the page or why there is none.
  * Its pointers are good until you next call this on that search, or free it. */
-BatonResult baton_search_page(BatonSearch search, BatonPage *page);
+BatonResult baton_search_page(BatonRoomSearch search, BatonRoomPage *page);
 /* It does not wait, even for a search that is under way. */
-BatonResult baton_search_free(BatonSearch search);
+BatonResult baton_search_free(BatonRoomSearch search);
 
 /* Describes our room, with our own changes. The code is empty unless it is a lobby's. */
 BatonResult baton_listing(BatonRoom room, BatonListing *listing);
@@ -384,14 +385,14 @@ BatonResult baton_leave(BatonRoom room);
 
 enum {
   BATON_SHAPE_NONE = 0,
-  BATON_SHAPE_SPHERE = 1,      /* radius */
-  BATON_SHAPE_BOX = 2,         /* size, whole */
-  BATON_SHAPE_CAPSULE = 3,     /* radius, and height along y with both caps */
-  BATON_SHAPE_HULL = 4,        /* up to 256 points */
-  BATON_SHAPE_COMPOUND = 5,    /* up to 256 parts in all, nested up to 4 deep */
-  BATON_SHAPE_MESH = 6,        /* points, and three indices a triangle; static only */
-  BATON_SHAPE_CYLINDER = 7,    /* radius, and height along y; it is round, and no hull */
-  BATON_SHAPE_HEIGHT_FIELD = 8 /* size.x, size.z, heights and columns; static only */
+  BATON_SHAPE_SPHERE = 1,        /* radius */
+  BATON_SHAPE_BOX = 2,           /* size, whole */
+  BATON_SHAPE_CAPSULE = 3,       /* radius, and height along y with both caps */
+  BATON_SHAPE_HULL = 4,          /* up to 256 points */
+  BATON_SHAPE_COMPOUND = 5,      /* up to 256 parts in all, nested up to 4 deep */
+  BATON_SHAPE_MESH = 6,          /* points, and three indices a triangle; static only */
+  BATON_SHAPE_TRUE_CYLINDER = 7, /* radius, and height along y; it is round, and no hull */
+  BATON_SHAPE_HEIGHT_FIELD = 8   /* size.x, size.z, heights and columns; static only */
 };
 
 typedef struct BatonShapeMore {
@@ -441,16 +442,16 @@ enum {
 };
 
 /* A surface. Its fields are as a body's. */
-typedef struct BatonMaterial {
+typedef struct BatonBodyMaterial {
   float friction, bounce, rolling_resistance;
   bool frictionless;
   uint32_t reserved[4];
-} BatonMaterial;
+} BatonBodyMaterial;
 
 typedef struct BatonBodyDefMore {
-  BatonVec3 center_offset;        /* Moves the centre of mass from where the shape has it. */
-  BatonVec3 moments;              /* Unless zero, the inertia about each of the body's axes, through that centre. */
-  const BatonMaterial *materials; /* Up to 255 more surfaces, for the parts and triangles that name them. */
+  BatonVec3 center_offset;            /* Moves the centre of mass from where the shape has it. */
+  BatonVec3 moments;                  /* Unless zero, the inertia about each of the body's axes, through that centre. */
+  const BatonBodyMaterial *materials; /* Up to 255 more surfaces, for the parts and triangles that name them. */
   size_t material_count;
   uint32_t reserved[16];
 } BatonBodyDefMore;
@@ -514,13 +515,13 @@ typedef struct BatonJointDef {
 } BatonJointDef;
 
 /* What a game changes about a joint in play. Its fields are as in the joint's definition. */
-typedef struct BatonControl {
+typedef struct BatonJointControl {
   float motor_speed, motor_force;
   BatonVec3 motor_spin;
   float target;
   BatonQuat target_rotation;
   uint32_t reserved[6];
-} BatonControl;
+} BatonJointControl;
 
 /* Works out a joint from two bodies' poses (all zero for the world) and from
  * points of the world. A ball uses `point`, a slider `axis`, and a hinge both. A
@@ -626,9 +627,9 @@ BatonResult baton_redefine(BatonRoom room, BatonObjectId object, const BatonDef 
 
 /* Changes a joint's motor and target on every peer, and takes what it joins. In what another
  * player keeps, it acts when that player hears of it. It may be called every frame. */
-BatonResult baton_set_control(BatonRoom room, BatonObjectId object, const BatonControl *control);
+BatonResult baton_set_control(BatonRoom room, BatonObjectId object, const BatonJointControl *control);
 /* Gives them as they were last set, or else as they are defined. */
-BatonResult baton_control(BatonRoom room, BatonObjectId object, BatonControl *control);
+BatonResult baton_control(BatonRoom room, BatonObjectId object, BatonJointControl *control);
 
 /* ---- Events ---- */
 
@@ -788,7 +789,7 @@ typedef struct BatonSkeleton {
   size_t left_joint_count;
   const BatonPose *right_joints;
   size_t right_joint_count;
-  const BatonPose *points; /* Up to BATON_MAX_POINTS of the game's choosing, such as hips and feet. */
+  const BatonPose *points; /* Up to BATON_MAX_SKELETON_POINTS of the game's choosing, such as hips and feet. */
   size_t point_count;
   uint32_t reserved[8];
 } BatonSkeleton;
@@ -1076,7 +1077,7 @@ BatonResult baton_add_joint(BatonRoom world, BatonBodyId a, BatonBodyId b, const
 /* Removes a joint from baton_add_joint. */
 BatonResult baton_remove_joint(BatonRoom world, BatonJointId joint);
 /* Changes the motor and target of one. */
-BatonResult baton_engine_set_control(BatonRoom world, BatonJointId joint, const BatonControl *control);
+BatonResult baton_engine_set_control(BatonRoom world, BatonJointId joint, const BatonJointControl *control);
 /* Lists those that broke in the last baton_update, and so are gone. */
 BatonResult baton_broken_joints(BatonRoom world, BatonJointId *out, size_t capacity, size_t *count);
 

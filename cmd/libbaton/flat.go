@@ -9,10 +9,10 @@ package main
 // typedef const BatonBodyDef const_BatonBodyDef;
 // typedef const BatonBodyId const_BatonBodyId;
 // typedef const BatonConfig const_BatonConfig;
-// typedef const BatonControl const_BatonControl;
 // typedef const BatonDef const_BatonDef;
 // typedef const BatonGrip const_BatonGrip;
 // typedef const BatonImpact const_BatonImpact;
+// typedef const BatonJointControl const_BatonJointControl;
 // typedef const BatonJointDef const_BatonJointDef;
 // typedef const BatonLag const_BatonLag;
 // typedef const BatonListing const_BatonListing;
@@ -22,8 +22,8 @@ package main
 // typedef const BatonPair const_BatonPair;
 // typedef const BatonPhysicsConfig const_BatonPhysicsConfig;
 // typedef const BatonPose const_BatonPose;
-// typedef const BatonQuery const_BatonQuery;
 // typedef const BatonQueryFilter const_BatonQueryFilter;
+// typedef const BatonRoomQuery const_BatonRoomQuery;
 // typedef const BatonScope const_BatonScope;
 // typedef const BatonShape const_BatonShape;
 // typedef const BatonSkeleton const_BatonSkeleton;
@@ -138,18 +138,18 @@ type structs struct {
 	Lag             C.BatonLag
 	ListingProperty C.BatonListingProperty
 	Listing         C.BatonListing
-	Query           C.BatonQuery
-	Page            C.BatonPage
+	RoomQuery       C.BatonRoomQuery
+	RoomPage        C.BatonRoomPage
 	Packet          C.BatonPacket
 	ShapeMore       C.BatonShapeMore
 	Shape           C.BatonShape
 	Part            C.BatonPart
-	Material        C.BatonMaterial
+	BodyMaterial    C.BatonBodyMaterial
 	BodyDefMore     C.BatonBodyDefMore
 	BodyDef         C.BatonBodyDef
 	JointDefMore    C.BatonJointDefMore
 	JointDef        C.BatonJointDef
-	Control         C.BatonControl
+	JointControl    C.BatonJointControl
 	Def             C.BatonDef
 	View            C.BatonView
 	Event           C.BatonEvent
@@ -335,12 +335,12 @@ func baton_join_code(url_ *C.const_char, code_ *C.const_char, config_ *C.const_B
 }
 
 //export baton_quick_match
-func baton_quick_match(url_ *C.const_char, query_ *C.const_BatonQuery, config_ *C.const_BatonConfig, physics_ *C.const_BatonPhysicsConfig, room_ *C.BatonRoom) C.BatonResult {
+func baton_quick_match(url_ *C.const_char, query_ *C.const_BatonRoomQuery, config_ *C.const_BatonConfig, physics_ *C.const_BatonPhysicsConfig, room_ *C.BatonRoom) C.BatonResult {
 	return withLibrary(func(r library) (err error) {
 		*need(room_, "room") = 0
 		var go_room roomHandle
 		go_url := string(text(url_, "url"))
-		go_query := goQuery(optional(query_))
+		go_query := goRoomQuery(optional(query_))
 		go_config := goConfig(optional(config_))
 		var go_physics *physics.Config
 		if physics_ != nil {
@@ -353,33 +353,33 @@ func baton_quick_match(url_ *C.const_char, query_ *C.const_BatonQuery, config_ *
 }
 
 //export baton_list_rooms
-func baton_list_rooms(url_ *C.const_char, query_ *C.const_BatonQuery, config_ *C.const_BatonConfig, search_ *C.BatonSearch) C.BatonResult {
+func baton_list_rooms(url_ *C.const_char, query_ *C.const_BatonRoomQuery, config_ *C.const_BatonConfig, search_ *C.BatonRoomSearch) C.BatonResult {
 	return withLibrary(func(r library) (err error) {
 		*need(search_, "search") = 0
 		var go_search searchHandle
 		go_url := string(text(url_, "url"))
-		go_query := goQuery(optional(query_))
+		go_query := goRoomQuery(optional(query_))
 		go_config := goConfig(optional(config_))
 		go_search = r.ListRooms(go_url, go_query, go_config)
-		put(search_, C.BatonSearch(go_search))
+		put(search_, C.BatonRoomSearch(go_search))
 		return err
 	})
 }
 
 //export baton_search_page
-func baton_search_page(search_ C.BatonSearch, page_ *C.BatonPage) C.BatonResult {
+func baton_search_page(search_ C.BatonRoomSearch, page_ *C.BatonRoomPage) C.BatonResult {
 	return withSearch(searchHandle(search_), func(r search) (err error) {
 		need(page_, "page")
 		var go_page page
 		go_page = r.Page()
 		r.lent[24].reset()
-		put(page_, cPage(&r.lent[24], go_page))
+		put(page_, cRoomPage(&r.lent[24], go_page))
 		return err
 	})
 }
 
 //export baton_search_free
-func baton_search_free(search_ C.BatonSearch) C.BatonResult {
+func baton_search_free(search_ C.BatonRoomSearch) C.BatonResult {
 	return withLibrary(func(r library) (err error) {
 		go_search := searchHandle(search_)
 		r.SearchFree(go_search)
@@ -773,24 +773,24 @@ func baton_redefine(room_ C.BatonRoom, object_ C.BatonObjectId, def_ *C.const_Ba
 }
 
 //export baton_set_control
-func baton_set_control(room_ C.BatonRoom, object_ C.BatonObjectId, control_ *C.const_BatonControl) C.BatonResult {
+func baton_set_control(room_ C.BatonRoom, object_ C.BatonObjectId, control_ *C.const_BatonJointControl) C.BatonResult {
 	return withRoom(roomHandle(room_), func(r room) (err error) {
 		go_object := goObjectId(object_)
-		go_control := goControl(*need(control_, "control"))
+		go_control := goJointControl(*need(control_, "control"))
 		err = r.SetControl(go_object, go_control)
 		return err
 	})
 }
 
 //export baton_control
-func baton_control(room_ C.BatonRoom, object_ C.BatonObjectId, control_ *C.BatonControl) C.BatonResult {
+func baton_control(room_ C.BatonRoom, object_ C.BatonObjectId, control_ *C.BatonJointControl) C.BatonResult {
 	return withRoom(roomHandle(room_), func(r room) (err error) {
 		need(control_, "control")
-		var go_control physics.Control
+		var go_control physics.JointControl
 		go_object := goObjectId(object_)
 		go_control, err = r.Control(go_object)
 		r.lent[58].reset()
-		put(control_, cControl(&r.lent[58], go_control))
+		put(control_, cJointControl(&r.lent[58], go_control))
 		return err
 	})
 }
@@ -1674,10 +1674,10 @@ func baton_remove_joint(world_ C.BatonRoom, joint_ C.BatonJointId) C.BatonResult
 }
 
 //export baton_engine_set_control
-func baton_engine_set_control(world_ C.BatonRoom, joint_ C.BatonJointId, control_ *C.const_BatonControl) C.BatonResult {
+func baton_engine_set_control(world_ C.BatonRoom, joint_ C.BatonJointId, control_ *C.const_BatonJointControl) C.BatonResult {
 	return withEngine(roomHandle(world_), func(r engine) (err error) {
 		go_joint := physics.JointID(joint_)
-		go_control := goControl(*need(control_, "control"))
+		go_control := goJointControl(*need(control_, "control"))
 		err = r.SetControl(go_joint, go_control)
 		return err
 	})
@@ -2160,17 +2160,17 @@ func cListing(a *arena, g listing) (c C.BatonListing) {
 	return c
 }
 
-func goQuery(c C.BatonQuery) (g query) {
-	g.Properties = gather(nil, items(c.properties, c.property_count, "query.properties"), func(v C.BatonListingProperty) listingProperty { return goListingProperty(v) })
+func goRoomQuery(c C.BatonRoomQuery) (g query) {
+	g.Properties = gather(nil, items(c.properties, c.property_count, "room_query.properties"), func(v C.BatonListingProperty) listingProperty { return goListingProperty(v) })
 	g.Size = int(c.size)
 	g.Vacant = bool(c.vacant)
 	g.After = string(C.GoString(c.after))
 	g.Limit = int(c.limit)
-	unused(c.reserved[:], "query.reserved")
+	unused(c.reserved[:], "room_query.reserved")
 	return g
 }
 
-func cQuery(a *arena, g query) (c C.BatonQuery) {
+func cRoomQuery(a *arena, g query) (c C.BatonRoomQuery) {
 	c.properties, c.property_count = lendAll(a, g.Properties, func(v listingProperty) C.BatonListingProperty { return cListingProperty(a, v) })
 	c.size = C.int32_t(g.Size)
 	c.vacant = C.bool(g.Vacant)
@@ -2179,15 +2179,15 @@ func cQuery(a *arena, g query) (c C.BatonQuery) {
 	return c
 }
 
-func goPage(c C.BatonPage) (g page) {
-	g.Rooms = gather(nil, items(c.rooms, c.room_count, "page.rooms"), func(v C.BatonListing) listing { return goListing(v) })
-	g.Next = string(text(c.next, "page.next"))
+func goRoomPage(c C.BatonRoomPage) (g page) {
+	g.Rooms = gather(nil, items(c.rooms, c.room_count, "room_page.rooms"), func(v C.BatonListing) listing { return goListing(v) })
+	g.Next = string(text(c.next, "room_page.next"))
 	g.Total = int(c.total)
-	unused(c.reserved[:], "page.reserved")
+	unused(c.reserved[:], "room_page.reserved")
 	return g
 }
 
-func cPage(a *arena, g page) (c C.BatonPage) {
+func cRoomPage(a *arena, g page) (c C.BatonRoomPage) {
 	c.rooms, c.room_count = lendAll(a, g.Rooms, func(v listing) C.BatonListing { return cListing(a, v) })
 	c.next = lend(a, g.Next).data
 	c.total = C.int32_t(g.Total)
@@ -2267,16 +2267,16 @@ func cPart(a *arena, g physics.Part) (c C.BatonPart) {
 	return c
 }
 
-func goMaterial(c C.BatonMaterial) (g physics.Material) {
+func goBodyMaterial(c C.BatonBodyMaterial) (g physics.BodyMaterial) {
 	g.Friction = float32(c.friction)
 	g.Bounce = float32(c.bounce)
 	g.RollingResistance = float32(c.rolling_resistance)
 	g.Frictionless = bool(c.frictionless)
-	unused(c.reserved[:], "material.reserved")
+	unused(c.reserved[:], "body_material.reserved")
 	return g
 }
 
-func cMaterial(a *arena, g physics.Material) (c C.BatonMaterial) {
+func cBodyMaterial(a *arena, g physics.BodyMaterial) (c C.BatonBodyMaterial) {
 	c.friction = C.float(g.Friction)
 	c.bounce = C.float(g.Bounce)
 	c.rolling_resistance = C.float(g.RollingResistance)
@@ -2287,7 +2287,7 @@ func cMaterial(a *arena, g physics.Material) (c C.BatonMaterial) {
 func goBodyDefMore(c C.BatonBodyDefMore, g physics.BodyDef) physics.BodyDef {
 	g.CenterOffset = goVec3(c.center_offset)
 	g.Moments = goVec3(c.moments)
-	g.Materials = gather(nil, items(c.materials, c.material_count, "body_def_more.materials"), func(v C.BatonMaterial) physics.Material { return goMaterial(v) })
+	g.Materials = gather(nil, items(c.materials, c.material_count, "body_def_more.materials"), func(v C.BatonBodyMaterial) physics.BodyMaterial { return goBodyMaterial(v) })
 	unused(c.reserved[:], "body_def_more.reserved")
 	return g
 }
@@ -2295,7 +2295,7 @@ func goBodyDefMore(c C.BatonBodyDefMore, g physics.BodyDef) physics.BodyDef {
 func cBodyDefMore(a *arena, g physics.BodyDef) (c C.BatonBodyDefMore) {
 	c.center_offset = cVec3(a, g.CenterOffset)
 	c.moments = cVec3(a, g.Moments)
-	c.materials, c.material_count = lendAll(a, g.Materials, func(v physics.Material) C.BatonMaterial { return cMaterial(a, v) })
+	c.materials, c.material_count = lendAll(a, g.Materials, func(v physics.BodyMaterial) C.BatonBodyMaterial { return cBodyMaterial(a, v) })
 	return c
 }
 
@@ -2407,17 +2407,17 @@ func cJointDef(a *arena, g physics.JointDef) (c C.BatonJointDef) {
 	return c
 }
 
-func goControl(c C.BatonControl) (g physics.Control) {
+func goJointControl(c C.BatonJointControl) (g physics.JointControl) {
 	g.MotorSpeed = float32(c.motor_speed)
 	g.MotorForce = float32(c.motor_force)
 	g.MotorSpin = goVec3(c.motor_spin)
 	g.Target = float32(c.target)
 	g.TargetRotation = goQuat(c.target_rotation)
-	unused(c.reserved[:], "control.reserved")
+	unused(c.reserved[:], "joint_control.reserved")
 	return g
 }
 
-func cControl(a *arena, g physics.Control) (c C.BatonControl) {
+func cJointControl(a *arena, g physics.JointControl) (c C.BatonJointControl) {
 	c.motor_speed = C.float(g.MotorSpeed)
 	c.motor_force = C.float(g.MotorForce)
 	c.motor_spin = cVec3(a, g.MotorSpin)

@@ -26,7 +26,7 @@ func (e engine) RemoveJoint(id physics.JointID) error {
 	return e.World.RemoveJoint(id)
 }
 
-func (e engine) SetControl(id physics.JointID, c physics.Control) error {
+func (e engine) SetControl(id physics.JointID, c physics.JointControl) error {
 	return e.World.SetControl(e.localJoint(id), c)
 }
 

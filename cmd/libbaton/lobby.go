@@ -21,11 +21,11 @@ type (
 		Properties []listingProperty
 	}
 	query struct {
-		peer.Query
+		peer.RoomQuery
 		Properties []listingProperty
 	}
 	page struct {
-		peer.Page
+		peer.RoomPage
 		Rooms []listing
 	}
 )
@@ -51,9 +51,9 @@ func (l listing) whole() peer.Listing {
 	return l.Listing
 }
 
-func (q query) whole() peer.Query {
-	q.Query.Properties = mapOf(q.Properties)
-	return q.Query
+func (q query) whole() peer.RoomQuery {
+	q.RoomQuery.Properties = mapOf(q.Properties)
+	return q.RoomQuery
 }
 
 func (library) CreateRoom(url string, l listing, config peer.Config, engine *physics.Config) roomHandle {
@@ -78,14 +78,14 @@ func (r room) Listing() listing { return flatListing(r.Room.Listing()) }
 
 func (r room) SetListing(l listing) error { return r.Room.SetListing(l.whole()) }
 
-// search is what a BatonSearch names. Its methods run with the lock held.
+// search is what a BatonRoomSearch names. Its methods run with the lock held.
 type search struct{ *searchState }
 
 type searchState struct {
 	cancel context.CancelFunc
 
 	mu    sync.Mutex
-	found peer.Page
+	found peer.RoomPage
 	err   error
 	lent  arenas
 }
@@ -106,7 +106,7 @@ func (library) ListRooms(url string, q query, config peer.Config) searchHandle {
 	ctx, cancel := context.WithCancel(context.Background())
 	s := &searchState{cancel: cancel, err: errJoining}
 	go func() {
-		var found peer.Page
+		var found peer.RoomPage
 		err := attempt(func() (err error) {
 			found, err = peer.ListRooms(ctx, url, q.whole(), config)
 			return err

@@ -28,9 +28,9 @@ func TestAPageFindsAGameAndWatchesIt(t *testing.T) {
 		const host = await World.createRoom("/rooms/darts", { size: 2, listed: true, properties });
 		host.listing.code`)
 	want := peer.Listing{Code: code, Players: 1, Size: 2, Listed: true, Properties: map[string]string{"map": "pièr", "__proto__": "<b>"}}
-	var listed peer.Page
+	var listed peer.RoomPage
 	page.Eval(&listed, `await listRooms("/rooms/darts", { properties: { map: "pièr" }, vacant: true })`)
-	assert.Equal(t, peer.Page{Rooms: []peer.Listing{want}, Total: 1}, listed)
+	assert.Equal(t, peer.RoomPage{Rooms: []peer.Listing{want}, Total: 1}, listed)
 
 	page.Eval(nil, `
 		const guest = await Session.quickMatch("/rooms/darts", { size: 2 });
@@ -57,7 +57,7 @@ func TestAPageFindsAGameAndWatchesIt(t *testing.T) {
 	page.Await(`kicks.length === 1 && kicks[0].by === host.self`)
 	want.Players, want.Locked = 2, true
 	process.Until(t, "Go to list it", func() bool {
-		found, err := peer.ListRooms(t.Context(), roomAt(site, "darts"), peer.Query{}, peer.Config{})
+		found, err := peer.ListRooms(t.Context(), roomAt(site, "darts"), peer.RoomQuery{}, peer.Config{})
 		require.NoError(t, err)
 		return assert.ObjectsAreEqual([]peer.Listing{want}, found.Rooms)
 	})

@@ -20,8 +20,8 @@ func TestTheReleasedServerRefusesALobbyAndAWatcher(t *testing.T) {
 	ctx, url := t.Context(), serve(t, released)
 	_, create := peer.CreateRoom(ctx, url, peer.Listing{Locked: true}, peer.Config{})
 	_, code := peer.JoinCode(ctx, url, "K7WM-4RXH", peer.Config{})
-	_, match := peer.QuickMatch(ctx, url, peer.Query{}, peer.Config{})
-	_, list := peer.ListRooms(ctx, url, peer.Query{}, peer.Config{})
+	_, match := peer.QuickMatch(ctx, url, peer.RoomQuery{}, peer.Config{})
+	_, list := peer.ListRooms(ctx, url, peer.RoomQuery{}, peer.Config{})
 	_, watch := peer.Join(ctx, url, peer.Config{Network: peer.Network{Watcher: true}})
 	for _, err := range []error{create, code, match, list, watch} {
 		assert.ErrorIs(t, err, peer.ErrVersion)

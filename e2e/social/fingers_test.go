@@ -361,7 +361,7 @@ func TestMistakesOfASkeletonAreRefused(t *testing.T) {
 		"joint 3 of the right":     func(k *peer.Skeleton) { k.RightJoints[3].Rotation.X = float32(math.NaN()) },
 		"joint 0 of the left hand": func(k *peer.Skeleton) { k.Avatar = standingAt(50) },
 		"point 1":                  func(k *peer.Skeleton) { k.Points[1].Position.Y = 1e30 },
-		"at most 16 points":        func(k *peer.Skeleton) { k.Points = make([]geom.Pose, peer.MaxPoints+1) },
+		"at most 16 points":        func(k *peer.Skeleton) { k.Points = make([]geom.Pose, peer.MaxSkeletonPoints+1) },
 	} {
 		skeleton := posed(0, 0)
 		spoil(&skeleton)

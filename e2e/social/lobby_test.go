@@ -43,8 +43,8 @@ func (d deployment) serve(flags ...string) (*process.Process, string) {
 	return p, url
 }
 
-func (d deployment) list(url string) peer.Page {
-	page, err := peer.ListRooms(d.t.Context(), url, peer.Query{Limit: 50}, holder(signaling.Token{Player: "browser"}))
+func (d deployment) list(url string) peer.RoomPage {
+	page, err := peer.ListRooms(d.t.Context(), url, peer.RoomQuery{Limit: 50}, holder(signaling.Token{Player: "browser"}))
 	require.NoError(d.t, err)
 	return page
 }
@@ -114,7 +114,7 @@ func TestTwoHundredWhoAskAtOnceOnTwoServersEndIn25RoomsOf8(t *testing.T) {
 		cfg.TickRate = 20
 		asking.Go(func() {
 			<-start
-			sessions[i], errs[i] = peer.QuickMatch(ctx, []string{one, two}[i%2], peer.Query{Size: 8}, cfg)
+			sessions[i], errs[i] = peer.QuickMatch(ctx, []string{one, two}[i%2], peer.RoomQuery{Size: 8}, cfg)
 		})
 	}
 	began := time.Now()

@@ -22,7 +22,7 @@ func TestTokensGiveRolesAndAKickBarsOnBothServers(t *testing.T) {
 			ctx, d, p := t.Context(), deploy(t), newParty(t)
 			_, one := d.serve(append(flags, "--bar-for", "90m")...)
 			_, two := d.serve(flags...)
-			mod := p.add(peer.QuickMatch(ctx, one, peer.Query{Size: 2}, holder(signaling.Token{Player: "mod"})))
+			mod := p.add(peer.QuickMatch(ctx, one, peer.RoomQuery{Size: 2}, holder(signaling.Token{Player: "mod"})))
 			code := mod.Listing().Code
 			eve := p.add(peer.JoinCode(ctx, two, code, holder(signaling.Token{Player: "eve", Watcher: true})))
 			bob := p.add(peer.JoinCode(ctx, two, code, holder(signaling.Token{Player: "bob", NoKick: true})))
@@ -48,7 +48,7 @@ func TestTokensGiveRolesAndAKickBarsOnBothServers(t *testing.T) {
 				assert.ErrorIs(t, err, peer.ErrBarred)
 				assert.ErrorContains(t, err, "may not come back for 1h")
 			}
-			assert.Equal(t, code, p.add(peer.QuickMatch(ctx, two, peer.Query{Size: 2}, holder(signaling.Token{Player: "cat"}))).Listing().Code)
+			assert.Equal(t, code, p.add(peer.QuickMatch(ctx, two, peer.RoomQuery{Size: 2}, holder(signaling.Token{Player: "cat"}))).Listing().Code)
 		})
 	}
 }
@@ -61,7 +61,7 @@ func TestRoomsTakeAHubForMorePlayersOrWatchersThanAMeshHas(t *testing.T) {
 	var asking sync.WaitGroup
 	for i := range sessions {
 		asking.Go(func() {
-			sessions[i], errs[i] = peer.QuickMatch(ctx, []string{one, two}[i%2], peer.Query{Size: 5}, holder(signaling.Token{Player: fmt.Sprint("player-", i)}))
+			sessions[i], errs[i] = peer.QuickMatch(ctx, []string{one, two}[i%2], peer.RoomQuery{Size: 5}, holder(signaling.Token{Player: fmt.Sprint("player-", i)}))
 		})
 	}
 	asking.Wait()

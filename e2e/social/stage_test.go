@@ -44,7 +44,7 @@ func newStage(t *testing.T, seed uint64, c netsim.Conditions, cfg *hub.Config) *
 	if cfg != nil {
 		c.Delay, c.Jitter, c.Loss = c.Delay/2, c.Jitter/2, c.Loss/(2-c.Loss/2)
 		var err error
-		s.hub, err = hub.NewRoom(s.JoinAsHub("hub"), *cfg)
+		s.hub, err = hub.NewRoom(s.JoinAs(peer.Member{Name: "hub", Hub: true}), *cfg)
 		require.NoError(t, err)
 	}
 	require.NoError(t, s.Set(c))

@@ -344,7 +344,7 @@ func TestAMuteOutlastsItsHub(t *testing.T) {
 	require.False(t, s.carried(a[0], a[1]))
 	require.NoError(t, s.hub.Close())
 	var err error
-	s.hub, err = hub.NewRoom(s.JoinAsHub("next"), hub.Config{NoDirect: true})
+	s.hub, err = hub.NewRoom(s.JoinAs(peer.Member{Name: "next", Hub: true}), hub.Config{NoDirect: true})
 	require.NoError(t, err)
 	s.until("the next hub serves", func() bool { return s.hub.Stats().Players == len(a) })
 	assert.False(t, s.carried(a[0], a[1]))

@@ -86,7 +86,7 @@ func _ride(on: bool) -> void:
 		avatar.teleported()
 	else:
 		player.global_transform = Transform3D(Basis(Vector3.UP, player.rotation.y), (player.global_transform * Vector3.RIGHT).slide(Vector3.UP))
-	riding = avatar.ride(cart if on else null) == Baton.OK and on
+	riding = avatar.attach(cart if on else null) == Baton.OK and on
 	cart.keep(riding)
 
 

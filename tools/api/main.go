@@ -32,7 +32,7 @@ var surfaces = []surface{
 	{"c", describeC, lost},
 	{"command", describeCommand, lost},
 	{"server", describeServer, lost},
-	{"npm", describeNpm, lostFromNpm},
+	{"npm", describeNpm, lost},
 	{"csharp", describeCSharp, lost},
 }
 

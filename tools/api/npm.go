@@ -11,7 +11,10 @@ import (
 
 const npmPackage = "bindings/js"
 
-var declaration = regexp.MustCompile(`^export (?:declare )?(class|const|function|interface|type) (\w+)`)
+var (
+	declaration = regexp.MustCompile(`^export (?:declare )?(class|const|function|interface|type) (\w+)`)
+	union       = regexp.MustCompile(`^"[^"]*"( \| "[^"]*")*$`)
+)
 
 // describeNpm lists the package's entry points, the names that it exports, and
 // each member of their TypeScript declarations.
@@ -52,10 +55,12 @@ func describeNpm() (string, error) {
 		if err != nil {
 			return "", err
 		}
-		allPublic := filepath.Base(file) == "types.d.ts" // api.ts exports it whole
+		// api.ts exports the first whole, and the second is an entry point.
+		allPublic := slices.Contains([]string{"types.d.ts", "voice.d.ts"}, filepath.Base(file))
 		lines = append(lines, members(string(source), func(name string) bool { return allPublic || slices.Contains(values, name) })...)
 	}
-	return sorted(lines), nil
+	recorded, _ := os.ReadFile("api/npm.txt") // check reports one that cannot be read
+	return sorted(asAdditions(string(recorded), lines)), nil
 }
 
 // members flattens a declaration file, so that each line names what it is within.
@@ -89,28 +94,28 @@ func members(source string, public func(name string) bool) (lines []string) {
 // alternatives gives each string of a union a line, so that one more is an addition.
 func alternatives(line string) (lines []string) {
 	line = strings.TrimRight(line, " {;")
-	name, union, _ := strings.Cut(line, " = ")
-	if !regexp.MustCompile(`^"[^"]*"( \| "[^"]*")*$`).MatchString(union) {
+	name, value, _ := strings.Cut(line, " = ")
+	if !union.MatchString(value) {
 		return []string{line}
 	}
-	for alternative := range strings.SplitSeq(union, " | ") {
+	for alternative := range strings.SplitSeq(value, " | ") {
 		lines = append(lines, name+" may be "+alternative)
 	}
 	return lines
 }
 
-// lostFromNpm is lost, where a field that is one of some strings may come to be one of more.
-func lostFromNpm(recorded, now string) ([]string, error) {
-	spread := func(record string) string {
-		var lines []string
-		for line := range strings.Lines(record) {
-			if name, union, ok := strings.Cut(strings.TrimSpace(line), `: "`); ok {
-				lines = append(lines, alternatives(name+` = "`+union)...)
-			} else {
-				lines = append(lines, strings.TrimSpace(line))
+// asAdditions rewrites each field whose union of strings has grown at its end: the recorded line
+// stands, since the field may still be any of those, and each later string has a line of its own.
+func asAdditions(recorded string, lines []string) (grown []string) {
+	for _, line := range lines {
+		for old := range strings.SplitSeq(recorded, "\n") {
+			name, _, ofStrings := strings.Cut(old, `: "`)
+			if more, ok := strings.CutPrefix(line, old+" | "); ok && ofStrings && union.MatchString(more) {
+				grown, line = append(grown, alternatives(name+" = "+more)...), old
+				break
 			}
 		}
-		return sorted(lines)
+		grown = append(grown, line)
 	}
-	return lost(spread(recorded), spread(now))
+	return grown
 }

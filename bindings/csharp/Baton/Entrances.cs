@@ -17,7 +17,7 @@ namespace Baton
         internal static Entrance JoinCode(string url, string code) =>
             (s, config, physics, room) => baton_join_code(s.CString(url), s.CString(code), config, physics, room);
 
-        internal static Entrance QuickMatch(string url, Query query) =>
+        internal static Entrance QuickMatch(string url, RoomQuery query) =>
             (s, config, physics, room) => baton_quick_match(s.CString(url), s.One(query.ToNative(s)), config, physics, room);
     }
 }

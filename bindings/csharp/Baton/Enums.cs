@@ -95,7 +95,7 @@ namespace Baton
         /// <summary>points, and three indices a triangle; static only</summary>
         Mesh = 6,
         /// <summary>radius, and height along y; it is round, and no hull</summary>
-        Cylinder = 7,
+        TrueCylinder = 7,
         /// <summary>size.x, size.z, heights and columns; static only</summary>
         HeightField = 8,
     }

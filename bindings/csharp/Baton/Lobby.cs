@@ -48,7 +48,7 @@ namespace Baton
     }
 
     /// <summary>Picks among the listed rooms that have our game. The default takes them all.</summary>
-    public unsafe struct Query
+    public unsafe struct RoomQuery
     {
         /// <summary>Unless it is zero, it must be the room's.</summary>
         public int Size;
@@ -61,7 +61,7 @@ namespace Baton
         /// <summary>The most rooms on a page: up to 50, and 20 by default.</summary>
         public int Limit;
 
-        internal readonly NativeQuery ToNative(Scratch scratch) => new NativeQuery
+        internal readonly NativeRoomQuery ToNative(Scratch scratch) => new NativeRoomQuery
         {
             Size = Size, Vacant = Vacant, After = scratch.CString(After), Limit = Limit,
             Properties = Listing.Flatten(Properties, scratch), PropertyCount = Properties?.Count ?? 0,
@@ -69,7 +69,7 @@ namespace Baton
     }
 
     /// <summary>Some of the rooms that a query picks, in the order of their codes.</summary>
-    public struct Page
+    public struct RoomPage
     {
         public Listing[] Rooms;
         /// <summary>Counts those on all pages.</summary>
@@ -78,31 +78,20 @@ namespace Baton
         public string Next;
     }
 
-    /// <summary>A question to a lobby, which no frame waits for.</summary>
-    public sealed unsafe class Search : IDisposable
+    /// <summary>A question that <see cref="Room.ListRooms"/> has put to a lobby, and no frame waits for.</summary>
+    public sealed unsafe class RoomSearch : IDisposable
     {
         readonly ulong handle;
         bool disposed;
 
-        Search(ulong handle) => this.handle = handle;
-
-        /// <summary>Starts to ask for a page of rooms, and returns at once. Poll <see cref="Page"/>.</summary>
-        public static Search ListRooms(string url, Query query = default, Config config = null)
-        {
-            Room.CheckLibrary();
-            config ??= new Config();
-            Scratch scratch = Scratch.Fresh();
-            ulong search;
-            baton_list_rooms(scratch.CString(url), scratch.One(query.ToNative(scratch)), scratch.One(config.ToNative(scratch, config.Axes)), &search).Must();
-            return new Search(search);
-        }
+        internal RoomSearch(ulong handle) => this.handle = handle;
 
         /// <summary>Returns Joining, and then Ok with the page, or why there is none.</summary>
-        public Result Page(out Page page)
+        public Result Page(out RoomPage page)
         {
-            NativePage native = default;
+            NativeRoomPage native = default;
             Result result = baton_search_page(handle, &native).InPlay();
-            page = new Page { Rooms = native.RoomCount == 0 ? Array.Empty<Listing>() : new Listing[native.RoomCount], Total = native.Total, Next = Listing.Text(native.Next) };
+            page = new RoomPage { Rooms = native.RoomCount == 0 ? Array.Empty<Listing>() : new Listing[native.RoomCount], Total = native.Total, Next = Listing.Text(native.Next) };
             for (int i = 0; i < page.Rooms.Length; i++) page.Rooms[i] = Listing.From(native.Rooms[i]);
             return result;
         }
@@ -112,6 +101,20 @@ namespace Baton
         {
             if (!disposed) baton_search_free(handle);
             disposed = true;
+        }
+    }
+
+    public abstract unsafe partial class Room
+    {
+        /// <summary>Starts to ask a lobby for a page of its listed rooms, and returns at once. Poll <see cref="RoomSearch.Page"/>, and dispose of the search.</summary>
+        public static RoomSearch ListRooms(string url, RoomQuery query = default, Config config = null)
+        {
+            CheckLibrary();
+            config ??= new Config();
+            Scratch scratch = Scratch.Fresh();
+            ulong search;
+            baton_list_rooms(scratch.CString(url), scratch.One(query.ToNative(scratch)), scratch.One(config.ToNative(scratch, config.Axes)), &search).Must();
+            return new RoomSearch(search);
         }
     }
 }

@@ -91,18 +91,16 @@ namespace Baton
         public ReadOnlySpan<Fact> Facts() => facts.Read(Handle);
 
         /// <summary>Sends up to 256 KiB to one peer, to whoever owns an object, or by default to everyone else.</summary>
-        public Result Send(string topic, ReadOnlySpan<byte> data = default, Scope to = default, bool unreliable = false)
-        {
-            Scratch scratch = Scratch.Fresh();
-            var message = new Message { To = to.Peer, Object = to.Object, Topic = scratch.Text(topic), Data = scratch.Data(data), Unreliable = unreliable };
-            return baton_send(Handle, &message).InPlay();
-        }
+        public Result Send(string topic, ReadOnlySpan<byte> data = default, Scope to = default, bool unreliable = false) => Send(topic, data, to, unreliable, 0);
 
-        /// <summary>Sends a message that may be lost. On a busy link a higher priority goes first, and one that has waited for its lifetime, in seconds, is dropped.</summary>
-        public Result SendUnreliable(string topic, ReadOnlySpan<byte> data = default, Scope to = default, int priority = 0, double lifetime = 0)
+        /// <summary>
+        /// The same, and says what becomes of an unreliable message that finds the link busy. A higher priority goes first, and one below
+        /// zero waits for objects' motion. The lifetime is how many seconds it may wait: by default 0.1, once a later one on its topic is waiting.
+        /// </summary>
+        public Result Send(string topic, ReadOnlySpan<byte> data, Scope to, bool unreliable, int priority, double lifetime = 0)
         {
             Scratch scratch = Scratch.Fresh();
-            var message = new Message { To = to.Peer, Object = to.Object, Topic = scratch.Text(topic), Data = scratch.Data(data), Unreliable = true, Priority = priority, Lifetime = lifetime };
+            var message = new Message { To = to.Peer, Object = to.Object, Topic = scratch.Text(topic), Data = scratch.Data(data), Unreliable = unreliable, Priority = priority, Lifetime = lifetime };
             return baton_send(Handle, &message).InPlay();
         }
 

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using static Baton.Native;
 
 namespace Baton
@@ -167,25 +168,24 @@ namespace Baton
         public Result Preside(ulong term) => baton_preside(Handle, term).InPlay();
 
         /// <summary>On the game's own transport, says who is in the room.</summary>
-        public Result SetMembers(ReadOnlySpan<(PeerId Id, string Name, bool Referee)> members) => SetMembers(members, default);
-
-        /// <summary>The same, for a room that has hubs.</summary>
-        public Result SetMembers(ReadOnlySpan<(PeerId Id, string Name, bool Referee)> members, ReadOnlySpan<PeerId> hubs) => SetMembers(members, hubs, default, default);
-
-        /// <summary>The same, and says which of the members only watch, and which may not kick.</summary>
-        public Result SetMembers(ReadOnlySpan<(PeerId Id, string Name, bool Referee)> members, ReadOnlySpan<PeerId> hubs, ReadOnlySpan<PeerId> watchers, ReadOnlySpan<PeerId> noKick)
+        public Result SetMembers(ReadOnlySpan<(PeerId Id, string Name, bool Referee)> members)
         {
             Scratch scratch = Scratch.Fresh();
-            Member* native = scratch.Take<Member>(members.Length + hubs.Length);
-            for (int i = 0; i < hubs.Length; i++)
-                native[members.Length + i] = new Member { Id = hubs[i], Hub = true, Route = Route.Direct };
+            Member* native = scratch.Take<Member>(members.Length);
             for (int i = 0; i < members.Length; i++)
-            {
-                native[i] = new Member { Id = members[i].Id, Name = scratch.Text(members[i].Name), Referee = members[i].Referee, Route = Route.Direct };
-                foreach (PeerId id in watchers) native[i].Watcher |= id == members[i].Id;
-                foreach (PeerId id in noKick) native[i].NoKick |= id == members[i].Id;
-            }
-            return baton_set_members(Handle, native, members.Length + hubs.Length).InPlay();
+                native[i] = new MemberDef { Id = members[i].Id, Name = members[i].Name, Referee = members[i].Referee }.ToNative(scratch);
+            return baton_set_members(Handle, native, members.Length).InPlay();
+        }
+
+        // It is generic so that SetMembers(default) is not ambiguous.
+        /// <summary>The same, with every role. It takes an array or a list.</summary>
+        public Result SetMembers<T>(T members) where T : IReadOnlyList<MemberDef>
+        {
+            Scratch scratch = Scratch.Fresh();
+            int count = members?.Count ?? 0;
+            Member* native = scratch.Take<Member>(count);
+            for (int i = 0; i < count; i++) native[i] = members[i].ToNative(scratch);
+            return baton_set_members(Handle, native, count).InPlay();
         }
 
         /// <summary>On the game's own transport, hands over a packet for the next tick.</summary>

@@ -42,7 +42,7 @@ namespace Baton
             new Session(Entrances.JoinCode(url, code), config);
 
         /// <summary>Is Join for the fullest of a lobby's rooms that fits and has a seat, or else a new one like the query.</summary>
-        public static Session QuickMatch(string url, Query query = default, Config config = null) =>
+        public static Session QuickMatch(string url, RoomQuery query = default, Config config = null) =>
             new Session(Entrances.QuickMatch(url, query), config);
 
         /// <summary>Is Join on the game's own transport. The id must be random, and never used before.</summary>
@@ -74,7 +74,7 @@ namespace Baton
         /// </summary>
         public Result Break(ObjectId id) => baton_break(Handle, id).InPlay();
 
-        /// <summary>Copies a call's list to where its Listing finds it, and returns the copy.</summary>
+        /// <summary>Copies a call's list to where its ListBuffer finds it, and returns the copy.</summary>
         Span<T> Give<T>(ReadOnlySpan<T> items) where T : unmanaged
         {
             given = Scratch.Fresh().Copy(items);

@@ -44,7 +44,7 @@ namespace Baton
         }
 
         /// <summary>It is upright and round, and so rolls freely.</summary>
-        public static Shape TrueCylinder(float radius, float height) => new Shape { Kind = ShapeKind.Cylinder, Radius = radius, Height = height };
+        public static Shape TrueCylinder(float radius, float height) => new Shape { Kind = ShapeKind.TrueCylinder, Radius = radius, Height = height };
 
         /// <summary>A mirror would only exchange such points in pairs, and so change the hash of a declared scene.</summary>
         readonly bool PairedLikeACylinder()

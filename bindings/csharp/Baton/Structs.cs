@@ -319,7 +319,7 @@ namespace Baton
     }
 
     /// <summary>Picks among the listed rooms that have our game. The default takes them all.</summary>
-    internal unsafe partial struct NativeQuery
+    internal unsafe partial struct NativeRoomQuery
     {
         /// <summary>Each must be the room's.</summary>
         internal NativeListingProperty* Properties;
@@ -336,7 +336,7 @@ namespace Baton
     }
 
     /// <summary>Some of the rooms that a query picks, in the order of their codes.</summary>
-    internal unsafe partial struct NativePage
+    internal unsafe partial struct NativeRoomPage
     {
         internal NativeListing* Rooms;
         public nint RoomCount;
@@ -814,7 +814,7 @@ namespace Baton
         /// <summary>Each has BATON_HAND_JOINTS poses, in the order of OpenXR's XrHandJointEXT, or none while that hand's fingers are not tracked.</summary>
         public Pose* RightJoints;
         public nint RightJointCount;
-        /// <summary>Up to BATON_MAX_POINTS of the game's choosing, such as hips and feet.</summary>
+        /// <summary>Up to BATON_MAX_SKELETON_POINTS of the game's choosing, such as hips and feet.</summary>
         public Pose* Points;
         public nint PointCount;
         fixed uint reserved[8];

@@ -32,7 +32,7 @@ namespace Baton
             new World(Entrances.JoinCode(url, code), config, physics);
 
         /// <summary>Is Join for the fullest of a lobby's rooms that fits and has a seat, or else a new one like the query.</summary>
-        public static World QuickMatch(string url, Query query = default, Config config = null, PhysicsConfig physics = default) =>
+        public static World QuickMatch(string url, RoomQuery query = default, Config config = null, PhysicsConfig physics = default) =>
             new World(Entrances.QuickMatch(url, query), config, physics);
 
         /// <summary>Is Join on the game's own transport. The id must be random, and never used before.</summary>

@@ -24,15 +24,15 @@ static class LobbyTests
         using Session other = Session.CreateRoom(Url, new Listing { Listed = true });
         Await(() => other.JoinStatus).Must();
 
-        Page page = default;
-        using (Search search = Search.ListRooms(Url, new Query { Limit = 1 })) Await(() => search.Page(out page)).Must();
+        RoomPage page = default;
+        using (RoomSearch search = Room.ListRooms(Url, new RoomQuery { Limit = 1 })) Await(() => search.Page(out page)).Must();
         Check(page.Total == 2 && page.Rooms.Length == 1 && page.Next != "");
         Listing first = page.Rooms[0];
-        using (Search search = Search.ListRooms(Url, new Query { After = page.Next })) Await(() => search.Page(out page)).Must();
+        using (RoomSearch search = Room.ListRooms(Url, new RoomQuery { After = page.Next })) Await(() => search.Page(out page)).Must();
         Listing listed = new[] { first, page.Rooms.Single() }.Single(l => l.Code == code);
         Check(page.Next == "" && listed.Players == 1 && listed.Size == 2 && listed.Properties["map"] == "pièr");
 
-        using Session match = Session.QuickMatch(Url, new Query { Properties = pier });
+        using Session match = Session.QuickMatch(Url, new RoomQuery { Properties = pier });
         Await(() => match.JoinStatus).Must();
         using World watcher = World.JoinCode(Url, code.ToLower(), new Config { Network = { Watcher = true } });
         Await(() => watcher.JoinStatus).Must();
@@ -52,8 +52,14 @@ static class LobbyTests
     public static void RolesHoldOnTheGamesOwnTransport()
     {
         using var rig = new Rig();
-        var members = new[] { ((PeerId)1, "Zoë", false), ((PeerId)2, "Bob", false), ((PeerId)3, "Cy", false) };
-        foreach (Room room in new Room[] { rig.Unity, rig.Godot, rig.Own }) room.SetMembers(members, default, new[] { (PeerId)3 }, new[] { (PeerId)2 }).Must();
+        var members = new[]
+        {
+            new MemberDef { Id = (PeerId)1, Name = "Zoë" },
+            new MemberDef { Id = (PeerId)2, Name = "Bob", NoKick = true },
+            new MemberDef { Id = (PeerId)3, Name = "Cy", Watcher = true },
+        };
+        rig.Own.SetMembers(default).Must(); // It must stay clear which overload this is.
+        foreach (Room room in new Room[] { rig.Unity, rig.Godot, rig.Own }) room.SetMembers(members).Must();
         rig.Play(2);
         Check(rig.Unity.Member((PeerId)3).Watcher && rig.Godot.Kick((PeerId)3) == Result.NotAllowed);
         rig.Unity.Kick((PeerId)3).Must();

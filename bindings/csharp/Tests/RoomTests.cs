@@ -67,8 +67,8 @@ static class RoomTests
         Check(rig.Own.Fact("goal/1").Value.Value.Span[0] == 7 && rig.Own.Fact("goal/2") == null);
         Check(rig.Unity.Flushed && rig.Unity.Progress == 1 && rig.Own.Members().Length == 3);
         rig.Unity.SetInStep("voice");
-        rig.Own.SendUnreliable("voice", new byte[1], priority: -1).Must();
-        rig.Own.SendUnreliable("voice", new byte[2], priority: 1, lifetime: 0.5).Must();
+        rig.Own.Send("voice", new byte[1], default, unreliable: true, priority: -1).Must();
+        rig.Own.Send("voice", new byte[2], default, unreliable: true, priority: 1, lifetime: 0.5).Must();
         rig.Play(30);
         Check(rig.Unity.Messages()[0].Data.Span.Length == 2 && rig.Godot.Messages().Length == 2);
         rig.Own.SetCooldown("hit", 1);

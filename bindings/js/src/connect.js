@@ -2,7 +2,7 @@
 
 import { BatonError, call, checked, load, ROOT } from "./runtime.js";
 
-/** @import { Config, Page, PhysicsConfig, Query, Transport } from "./types.js" */
+/** @import { Config, RoomPage, PhysicsConfig, RoomQuery, Transport } from "./types.js" */
 
 /**
  * @param {"join" | "createRoom" | "joinCode" | "quickMatch"} way
@@ -29,9 +29,9 @@ function reachable(config) {
 /**
  * Asks a lobby for a page of its listed rooms. It takes the same URL and config as `quickMatch`.
  * @param {string | URL} url
- * @param {Query} [query]
+ * @param {RoomQuery} [query]
  * @param {Config} [config]
- * @returns {Promise<Page>}
+ * @returns {Promise<RoomPage>}
  */
 export function listRooms(url, query = {}, config = {}) {
   return askServer("listRooms", url, query, config);
@@ -61,16 +61,15 @@ export async function attach(transport, config, physics) {
   await load();
   const wires = {
     members: guarded(
-      () => [
-        ...Array.from(transport.members(), ({ id, name, referee, watcher, noKick }) => ({
+      () =>
+        Array.from(transport.members(), ({ id, name, referee, watcher, noKick, hub }) => ({
           id,
           name,
           referee,
           watcher,
           noKick,
+          hub,
         })),
-        ...Array.from(transport.hubs?.() ?? [], (id) => ({ id, hub: true })),
-      ],
       [],
     ),
     send: guarded((to, packet) => transport.send(to, packet), undefined),

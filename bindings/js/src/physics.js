@@ -2,7 +2,7 @@ import * as flat from "./flat.js";
 import { Rows } from "./rows.js";
 import { call } from "./runtime.js";
 
-/** @import { BodyDef, BodyId, Contact, Control, Hit, JointDef, JointId, Motion } from "./types.js" */
+/** @import { BodyDef, BodyId, Contact, JointControl, Hit, JointDef, JointId, Motion } from "./types.js" */
 /** @import { PoseInit, QueryFilter, Shape, State, Vec3 } from "./types.js" */
 
 /**
@@ -62,7 +62,7 @@ export class Physics {
   /**
    * Changes the motor and target of a joint that is not shared.
    * @param {JointId} joint
-   * @param {Control} control
+   * @param {JointControl} control
    */
   setControl(joint, control) {
     this.#call("setControl", joint, control);

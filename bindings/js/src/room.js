@@ -7,7 +7,7 @@ import { BatonError, call, checked } from "./runtime.js";
 import { Skeletons } from "./skeletons.js";
 import { encode } from "./values.js";
 
-/** @import { Control, Def, Fact, Lag, Link, Listing, Member, ObjectId, PeerId, PoseInit } from "./types.js" */
+/** @import { JointControl, Def, Fact, Lag, Link, Listing, Member, ObjectId, PeerId, PoseInit } from "./types.js" */
 /** @import { Avatar, MessageInit, Message, RoomEvent, Scope, Stats, Vec3, View } from "./types.js" */
 /** @import { Skeleton, SkeletonInit, VoiceFrame } from "./types.js" */
 
@@ -302,7 +302,7 @@ export class Room {
    * Changes a joint's motor and target on every peer, and takes what it joins. In what another player keeps, it acts when
    * that player hears of it. It may be called every frame.
    * @param {ObjectId} object
-   * @param {Control} control
+   * @param {JointControl} control
    */
   setControl(object, control) {
     this.call("setControl", object, control);
@@ -311,7 +311,7 @@ export class Room {
   /**
    * Returns a joint's motor and target: as they were last set, or else as they are defined.
    * @param {ObjectId} object
-   * @returns {Required<Control>}
+   * @returns {Required<JointControl>}
    */
   control(object) {
     return this.call("control", object);

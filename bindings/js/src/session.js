@@ -3,7 +3,7 @@ import * as flat from "./flat.js";
 import { Room } from "./room.js";
 import { Rows } from "./rows.js";
 
-/** @import { Listing, Query } from "./types.js" */
+/** @import { Listing, RoomQuery } from "./types.js" */
 /** @import { Change, Config, Grip, GripInit, Impact, Motion, ObjectId, State, Sweep, Transport, Vec3 } from "./types.js" */
 
 /**
@@ -60,7 +60,7 @@ export class Session extends Room {
   /**
    * Is `join` for the fullest of a lobby's rooms that fits and has a seat, or else a new one like the query.
    * @param {string | URL} url
-   * @param {Query} [query]
+   * @param {RoomQuery} [query]
    * @param {Config} [config]
    */
   static async quickMatch(url, query = {}, config = {}) {

@@ -43,7 +43,7 @@ export const shapes = {
    * It is upright and round, and so rolls freely.
    * @type {(radius: number, height: number) => Shape}
    */
-  trueCylinder: (radius, height) => ({ kind: "cylinder", radius, height }),
+  trueCylinder: (radius, height) => ({ kind: "true-cylinder", radius, height }),
   /** @type {(points: Vec3[]) => Shape} */
   hull: (points) => ({ kind: "hull", points }),
   /** @type {(parts: { pose?: PoseInit, shape: Shape, material?: number }[]) => Shape} */

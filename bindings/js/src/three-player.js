@@ -35,7 +35,7 @@ export class Player {
   #xr;
   #headset;
   #pointer;
-  #jumped = false;
+  #teleported = false;
 
   /**
    * @param {SharedScene} shared
@@ -68,8 +68,8 @@ export class Player {
   }
 
   /** Says that the player has been put elsewhere, or snap-turned. What it holds then goes along, and hits nothing. */
-  jump() {
-    this.#jumped = true;
+  teleported() {
+    this.#teleported = true;
   }
 
   /**
@@ -110,8 +110,8 @@ export class Player {
   #pose() {
     const { world } = this;
     if (!world.ready || world.member(world.self).watcher) return;
-    if (this.#jumped) world.teleportAvatar(this.avatar);
-    this.#jumped = false;
+    if (this.#teleported) world.teleportAvatar(this.avatar);
+    this.#teleported = false;
     if (world.protocol > 1) world.setSkeleton(this.skeleton);
     else world.setAvatar(this.avatar);
   }

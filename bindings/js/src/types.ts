@@ -152,7 +152,7 @@ export interface Listing {
 }
 
 /** Picks among the listed rooms that have our game. */
-export interface Query {
+export interface RoomQuery {
   /** With each of the `properties`, it must be the room's. */
   size?: number;
   properties?: Record<string, string>;
@@ -165,7 +165,7 @@ export interface Query {
 }
 
 /** Some of the rooms that a query picks, in the order of their codes. */
-export interface Page {
+export interface RoomPage {
   rooms: Listing[];
   /** Counts those on all pages. */
   total: number;
@@ -177,10 +177,18 @@ export interface Page {
 export interface Transport {
   /** Our id: 16 random hexadecimal digits, in lower case, never used before. */
   self: PeerId;
-  /** The peers in the room, with or without ourselves. A joiner that finds no other starts the room alone. */
-  members(): Iterable<{ id: PeerId; name?: string; referee?: boolean; watcher?: boolean; noKick?: boolean }>;
-  /** The ids of the room's hubs, if it has any. */
-  hubs?(): Iterable<PeerId>;
+  /**
+   * The peers in the room, with or without ourselves. A joiner that finds no other starts the room alone. The roles are
+   * as in a Member, and one with `hub` is no player, but a hub.
+   */
+  members(): Iterable<{
+    id: PeerId;
+    name?: string;
+    referee?: boolean;
+    watcher?: boolean;
+    noKick?: boolean;
+    hub?: boolean;
+  }>;
   send(to: PeerId, packet: Uint8Array): void;
   receive(): { from: PeerId; packet: Uint8Array } | null | undefined;
   close?(): void;
@@ -220,11 +228,11 @@ export type Shape =
   | { kind: "hull"; points: Vec3[] }
   | { kind: "compound"; parts: { pose?: PoseInit; shape: Shape; material?: number }[] }
   | { kind: "mesh"; points: Vec3[]; indices: ArrayLike<number>; materials?: Uint8Array | null }
-  | { kind: "cylinder"; radius: number; height: number }
+  | { kind: "true-cylinder"; radius: number; height: number }
   | { kind: "height-field"; size: Vec3; columns: number; heights: ArrayLike<number>; materials?: Uint8Array | null };
 
 /** A surface. Its fields are as a body's. A part or a triangle names one by its place, from 1; zero is what it is in. */
-export interface Material {
+export interface BodyMaterial {
   friction?: number;
   frictionless?: boolean;
   bounce?: number;
@@ -256,7 +264,7 @@ export interface BodyDef {
   /** The slope on which the body would just begin to roll. */
   rollingResistance?: number;
   /** Up to 255 more surfaces, for the parts and triangles that name them. */
-  materials?: Material[];
+  materials?: BodyMaterial[];
   linearDamping?: number;
   angularDamping?: number;
   /** Zero means 1; `weightless` asks for none. */
@@ -303,7 +311,7 @@ export interface JointDef {
 }
 
 /** What a game changes about a joint in play. Its fields are as in a JointDef. */
-export interface Control {
+export interface JointControl {
   motorSpeed?: number;
   motorForce?: number;
   motorSpin?: Vec3;

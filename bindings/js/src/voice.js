@@ -9,6 +9,14 @@ import { DECODING, Speaker } from "./voice-speaker.js";
 /** @import { Room } from "./room.js" */
 /** @import { PeerId, PoseInit, VoiceOptions } from "./types.js" */
 
+/**
+ * Voice chat that has started.
+ * @typedef {object} Voice
+ * @property {boolean} muted Whether our microphone is off. To stop hearing another player, use the room's `mute`.
+ * @property {GainNode} output What all voices pass through. Its gain is their volume.
+ * @property {() => void} close Lets go of the microphone, and stops playing. Closing the room does this too.
+ */
+
 /** How long a silent player's decoder is kept, in milliseconds. */
 const IDLE = 10_000;
 
@@ -36,7 +44,7 @@ export async function startVoice(room, options = {}) {
     void context.close();
     throw new BatonError("load", `cannot load voice-worklet.js: ${/** @type {Error} */ (error).message}`);
   }
-  return new Voice(room, context, stream, { range, near, headOf });
+  return new Chat(room, context, stream, { range, near, headOf });
 }
 
 async function checkSupport() {
@@ -52,8 +60,8 @@ async function checkSupport() {
     throw new BatonError("unsupported", "this browser's WebCodecs has no Opus");
 }
 
-/** Voice chat that has started. */
-export class Voice {
+/** @implements {Voice} */
+class Chat {
   #room;
   #context;
   #options;
@@ -64,7 +72,6 @@ export class Voice {
   #closed = new AbortController();
 
   /**
-   * Use `startVoice`.
    * @param {Room} room
    * @param {AudioContext} context
    * @param {MediaStream | null} stream
@@ -74,11 +81,6 @@ export class Voice {
     this.#room = room;
     this.#context = context;
     this.#options = options;
-    /**
-     * What all voices pass through. Its gain is their volume.
-     * @readonly
-     * @type {GainNode}
-     */
     this.output = new GainNode(context);
     this.output.connect(context.destination);
     // The audio thread keeps the time, since a hidden tab's timers do not.
@@ -92,10 +94,6 @@ export class Voice {
     }
   }
 
-  /**
-   * Whether our microphone is off. To stop hearing another player, use the room's `mute`.
-   * @returns {boolean}
-   */
   get muted() {
     return this.#muted;
   }
@@ -106,7 +104,6 @@ export class Voice {
     this.#microphone.enable(!muted);
   }
 
-  /** Lets go of the microphone, and stops playing. Closing the room does this too. */
   close() {
     if (this.#closed.signal.aborted) return;
     this.#closed.abort();

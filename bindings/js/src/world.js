@@ -3,7 +3,7 @@ import { Hand } from "./hand.js";
 import { Physics } from "./physics.js";
 import { Room } from "./room.js";
 
-/** @import { Listing, Query } from "./types.js" */
+/** @import { Listing, RoomQuery } from "./types.js" */
 /** @import { BodyDef, BodyId, Config, ContactEvent, Footing, JointId, ObjectId } from "./types.js" */
 /** @import { PhysicsConfig, Stride, Transport } from "./types.js" */
 
@@ -49,7 +49,7 @@ export class World extends Room {
   /**
    * Is `join` for the fullest of a lobby's rooms that fits and has a seat, or else a new one like the query.
    * @param {string | URL} url
-   * @param {Query} [query]
+   * @param {RoomQuery} [query]
    * @param {Config} [config]
    * @param {PhysicsConfig} [physics]
    */

@@ -27,7 +27,7 @@ static BatonHit under(float x, float z) {
 static void height_fields_and_materials(void) {
   const float heights[] = {1, 1, 3, 1, 1, 3};
   const uint8_t of_triangles[] = {0, 1, 0, 2};
-  const BatonMaterial materials[] = {{.frictionless = true}, {.bounce = 0.5f}};
+  const BatonBodyMaterial materials[] = {{.frictionless = true}, {.bounce = 0.5f}};
   BatonShapeMore grid = {.heights = heights, .height_count = 6, .columns = 3, .materials = of_triangles, .material_count = 4};
   BatonBodyDefMore more = {.materials = materials, .material_count = 2};
   BatonBodyDef hill = {.kind = BATON_BODY_STATIC, .shape = {BATON_SHAPE_HEIGHT_FIELD, {8, 0, 4}, .more = &grid}, .more = &more}, got;
@@ -57,8 +57,8 @@ static void height_fields_and_materials(void) {
 
 static void cylinders_and_parts(void) {
   const BatonPart parts[] = {{{BATON_SHAPE_SPHERE, .radius = 0.5f}, {{5, 0, 0}}},
-                             {{BATON_SHAPE_CYLINDER, .radius = 1, .height = 2}, .material = 1}};
-  const BatonBodyDefMore more = {.materials = &(BatonMaterial){.friction = 1}, .material_count = 1};
+                             {{BATON_SHAPE_TRUE_CYLINDER, .radius = 1, .height = 2}, .material = 1}};
+  const BatonBodyDefMore more = {.materials = &(BatonBodyMaterial){.friction = 1}, .material_count = 1};
   BatonDef def = {.body = {.kind = BATON_BODY_STATIC, .shape = {BATON_SHAPE_COMPOUND, .parts = parts, .part_count = 2}, .more = &more}};
   spawn(bob, def, 0);
   play(30);
@@ -112,7 +112,7 @@ static void local_joints(void) {
   OK(baton_make_joint(BATON_JOINT_SLIDER, &crate.state.pose, &(BatonPose){0}, still, along_x, &def));
   def.more = &(BatonJointDefMore){.stiffness = 2000, .damping = 130, .break_force = 3000};
   OK(baton_add_joint(ann, body, 0, &def, &joint));
-  OK(baton_engine_set_control(ann, joint, &(BatonControl){.target = 0.25f}));
+  OK(baton_engine_set_control(ann, joint, &(BatonJointControl){.target = 0.25f}));
   play(90);
   float position;
   BatonVec3 force, torque;
@@ -127,7 +127,7 @@ static void local_joints(void) {
   play(1);
   OK(baton_broken_joints(ann, &broken, 1, &count));
   CHECK(count == 1 && broken == joint);
-  FAILS(NOT_FOUND, baton_engine_set_control(ann, joint, &(BatonControl){0}));
+  FAILS(NOT_FOUND, baton_engine_set_control(ann, joint, &(BatonJointControl){0}));
 }
 
 static void cones(void) {
@@ -155,9 +155,9 @@ static void shared_wheels(void) {
   OK(baton_describe(bob, joint, &got));
   CHECK(got.joint.kind == BATON_JOINT_WHEEL && got.joint.more->damping == 40 && got.body.more == NULL);
 
-  OK(baton_set_control(bob, joint, &(BatonControl){.motor_speed = 2, .motor_force = 50}));
+  OK(baton_set_control(bob, joint, &(BatonJointControl){.motor_speed = 2, .motor_force = 50}));
   play(120);
-  BatonControl control;
+  BatonJointControl control;
   OK(baton_control(ann, joint, &control));
   CHECK(control.motor_speed == 2);
   NEAR(view(bob, axle.joint_b).state.spin.x, 2);

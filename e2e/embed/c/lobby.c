@@ -14,16 +14,16 @@ static BatonResult joined(BatonRoom visit) {
   return baton_join_status(visit);
 }
 
-static BatonResult found(BatonSearch search, BatonPage *page) {
+static BatonResult found(BatonRoomSearch search, BatonRoomPage *page) {
   while (baton_search_page(search, page) == BATON_ERR_JOINING) next_frame();
   return baton_search_page(search, page);
 }
 
 static void finding(const char *url) {
   BatonRoom host, guest, match;
-  BatonSearch search;
+  BatonRoomSearch search;
   BatonListing ours;
-  BatonPage page;
+  BatonRoomPage page;
   char code[16];
 
   BatonListingProperty pier[] = {{"map", "pier"}};
@@ -34,7 +34,7 @@ static void finding(const char *url) {
   snprintf(code, sizeof code, "%s", ours.code);
   CHECK(strlen(code) == 9 && ours.players == 1 && ours.size == 2 && ours.listed);
 
-  BatonQuery query = {.properties = pier, .property_count = 1, .vacant = true};
+  BatonRoomQuery query = {.properties = pier, .property_count = 1, .vacant = true};
   OK(baton_list_rooms(url, &query, NULL, &search));
   OK(found(search, &page));
   CHECK(page.total == 1 && page.room_count == 1 && !*page.next && !strcmp(page.rooms->code, code));
@@ -70,11 +70,11 @@ static void finding(const char *url) {
 
 static void mistakes(const char *url) {
   BatonRoom visit;
-  BatonSearch search;
-  BatonPage page;
+  BatonRoomSearch search;
+  BatonRoomPage page;
   BatonListingProperty nameless = {NULL, "v"};
   BatonListing listing = {.properties = &nameless, .property_count = 1};
-  BatonQuery query = {.limit = 51};
+  BatonRoomQuery query = {.limit = 51};
   FAILS(NULL, baton_create_room(url, &listing, NULL, NULL, &visit));
   FAILS(NULL, baton_join_code(url, NULL, NULL, NULL, &visit));
   OK(baton_join_code(url, "2323 2323", NULL, NULL, &visit));

@@ -144,7 +144,7 @@ func check_joints() -> void:
 	var lever: Array = joined.call("Lever", Vector3(21, 2, 0), Transform3D(upright, Vector3(20, 2, 0)), {stiffness = 200, damping = 40, target = 0.5})
 	var arm: Array = joined.call("Arm", Vector3(26, 2, 0), at(25, 2, 0), {kind = BatonJoint.Kind.BALL, limited = true, lower = -0.1, upper = 0.1})
 	await meet()
-	expect("Bob's control", door[3].control(1, 50), Baton.OK)
+	expect("Bob's control", door[3].set_control(1, 50), Baton.OK)
 	await play(4)
 	near("the door", door[0], Vector3(0, 2, -1), 0.03)
 	near("the bolt", bolt[1], Vector3(5 + PI / 2, 2, 0), 0.03)
@@ -155,7 +155,7 @@ func check_joints() -> void:
 	near("the arm", arm[1], Vector3(25 + cos(0.5), 2 - sin(0.5), 0), 0.03)
 	sign[2].broke.connect(heard.append.bind("broke"))
 	BatonBody.of(sign[1]).push(Vector3.UP * 0.01)
-	expect("the snap", sign[3].snap(), Baton.OK)
+	expect("the snap", sign[3].break_joint(), Baton.OK)
 	await play(2)
 	expect("what Ann heard", heard, ["broke"])
 	near("the broken sign", sign[0], Vector3(16, 0.1, 0), 0.03)
@@ -171,7 +171,7 @@ func check_a_spawned_car_drives_and_turns() -> void:
 	var wheels := chassis.get_children().filter(is_instance_of.bind(BatonJoint))
 	await play(3, func(t: float) -> void:
 		for i in 4:
-			wheels[i].control(-6, 100, 0.3 if i < 2 and t > 1.5 else 0.0))
+			wheels[i].set_control(-6, 100, 0.3 if i < 2 and t > 1.5 else 0.0))
 	var seen: Vector3 = ann.get_child(0).global_position
 	within("the way forward", -seen.z, 3.5, 5.6)
 	within("the way to the left", -seen.x, 0.2, 2)
@@ -194,7 +194,7 @@ func check_what_is_attached_or_seated_goes_along() -> void:
 	var load_on := BatonBody.of(bob.spawn("crate", at(1, 0.4, 0)))
 	var lamp := BatonBody.of(bob.spawn("crate", at(5, 0.2, 0)))
 	expect("the attaching", lamp.attach(BatonBody.of(lifts[1]), at(-1, 1, 0)), Baton.OK)
-	expect("the seating", avatars[1].ride(BatonBody.of(lifts[1])), Baton.OK)
+	expect("the seating", avatars[1].attach(BatonBody.of(lifts[1])), Baton.OK)
 	BatonBody.of(lifts[0]).move(lifts[0].global_transform.translated(Vector3.UP * 0.001))
 	await play(1)
 	for tick in 150:

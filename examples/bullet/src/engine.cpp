@@ -18,7 +18,7 @@ btCollisionShape *build(const BatonShape &s, std::vector<std::unique_ptr<btColli
     shape = new btBoxShape(bullet(s.size) / 2);
   } else if (s.kind == BATON_SHAPE_CAPSULE) {
     shape = new btCapsuleShape(s.radius, s.height - 2 * s.radius);
-  } else if (s.kind == BATON_SHAPE_CYLINDER) {
+  } else if (s.kind == BATON_SHAPE_TRUE_CYLINDER) {
     shape = new btCylinderShape({s.radius, s.height / 2, s.radius});
   } else if (s.kind == BATON_SHAPE_HULL) {
     shape = new btConvexHullShape(&s.points->x, int(s.point_count), sizeof *s.points);

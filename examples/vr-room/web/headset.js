@@ -109,7 +109,7 @@ export class Headset {
       player.walk(Math.hypot(x, z) > 0.2 ? { x, y: 0, z } : { x: 0, y: 0, z: 0 }, WALK_SPEED * dt);
     } else if (this.#pressed("turn", Math.abs(x) > 0.7)) {
       player.carry(player.feet, -Math.sign(x) * SNAP_TURN);
-      player.jump();
+      player.teleported();
     }
   }
 }

@@ -79,7 +79,7 @@ export class Player extends Tracked {
    */
   stand(at, yaw) {
     this.carry(at, yaw - yawOf(this.avatar.head.rotation));
-    this.jump();
+    this.teleported();
   }
 
   /** @param {Vec3} feet */

@@ -93,7 +93,7 @@ func appendParts(parts []object, s physics.Shape, at geom.Pose) []object {
 		part["radius"], part["height"] = s.Radius, 2*s.Radius
 	case physics.ShapeCapsule:
 		part["radius"], part["height"] = s.Radius, s.Height
-	case physics.ShapeCylinder:
+	case physics.ShapeTrueCylinder:
 		part["radius"], part["height"], part["cylinder"] = s.Radius, s.Height, true
 	case physics.ShapeHeightField:
 		part["size"], part["heights"] = flat(s.Size), grid(s)

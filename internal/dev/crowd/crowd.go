@@ -85,7 +85,7 @@ func Play(cfg Config) (Report, error) {
 		return Report{}, fmt.Errorf("%d players throw %d objects, so there cannot be %d in all", r.Players, r.Players*thingsEach, r.Objects)
 	}
 	r.err = r.net.Set(Conditions)
-	hub, err := hub.NewRoom(r.net.JoinAsHub("hub"), hub.Config{})
+	hub, err := hub.NewRoom(r.net.JoinAs(peer.Member{Name: "hub", Hub: true}), hub.Config{})
 	if r.hub, r.err = hub, errors.Join(r.err, err); r.err != nil {
 		return Report{}, r.err
 	}

@@ -15,7 +15,7 @@ func readHills(a *args, s *Scenario) {
 	}
 	hills := physics.BodyDef{Kind: physics.Static, Shape: physics.HeightField(size, size, cells+1, heights), Pose: upright(a.point("at"))}
 	if friction, patchy := lookup(a, "patches", parseAmount); patchy {
-		hills.Materials = []physics.Material{{Friction: friction, Frictionless: friction == 0}}
+		hills.Materials = []physics.BodyMaterial{{Friction: friction, Frictionless: friction == 0}}
 		for i := range 2 * cells * cells {
 			hills.Shape.Materials = append(hills.Shape.Materials, uint8(i/6%2))
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/batonphys/baton/hub"
 	"github.com/batonphys/baton/netsim"
+	"github.com/batonphys/baton/peer"
 )
 
 // everywhere is a range that takes in all that a story can reach, since the invariants have
@@ -82,7 +83,7 @@ func (r *run) startHub(name string) {
 	if r.stopHub(r.station(name), false); r.machine != nil {
 		return
 	}
-	s := &station{endpoint: r.network.JoinAsHub(name)}
+	s := &station{endpoint: r.network.JoinAs(peer.Member{Name: name, Hub: true})}
 	var err error
 	if s.Room, err = hub.NewRoom(s.endpoint, hub.Config{Range: everywhere}); err != nil {
 		r.failf("error", nil, "%v", err)

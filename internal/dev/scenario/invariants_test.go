@@ -75,7 +75,7 @@ func TestTheInvariantsOfActingTogetherCanFail(t *testing.T) {
 		}},
 		{"existence", "x has vanished", "0s b replace cube with=x box=0.1", func(r *run, a *player) { require.NoError(t, a.world.Despawn(r.idOf("x"))) }},
 		{"controls", "not the one that was set", hinged + "0s a control j target=0.2", func(r *run, a *player) {
-			require.NoError(t, a.world.SetControl(r.idOf("j"), physics.Control{Target: 0.1}))
+			require.NoError(t, a.world.SetControl(r.idOf("j"), physics.JointControl{Target: 0.1}))
 		}},
 		{"breaks", "with no Broke event", hinged, func(r *run, a *player) {
 			r.named["j"].broken = true

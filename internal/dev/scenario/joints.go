@@ -74,13 +74,13 @@ func readStrength(a *args, d *physics.JointDef) {
 // setControl is a control that a player gave to a joint.
 type setControl struct {
 	by    *player
-	to    physics.Control
+	to    physics.JointControl
 	scene sceneID
 	tick  int
 }
 
 // controlOf reads "JOINT speed= target=". A ball joint's are about its axis.
-func controlOf(a *args) (name string, control physics.Control) {
+func controlOf(a *args) (name string, control physics.JointControl) {
 	name = a.object()
 	speed, target := optional(a, "speed", parseNumber, 0), optional(a, "target", parseNumber, 0)
 	def, _ := a.scenario.declared(name)
@@ -98,8 +98,8 @@ func controlOf(a *args) (name string, control physics.Control) {
 	return name, definedControl(&d)
 }
 
-func definedControl(d *physics.JointDef) physics.Control {
-	return physics.Control{MotorSpeed: d.MotorSpeed, MotorForce: d.MotorForce, MotorSpin: d.MotorSpin, Target: d.Target, TargetRotation: d.TargetRotation}
+func definedControl(d *physics.JointDef) physics.JointControl {
+	return physics.JointControl{MotorSpeed: d.MotorSpeed, MotorForce: d.MotorForce, MotorSpin: d.MotorSpin, Target: d.Target, TargetRotation: d.TargetRotation}
 }
 
 func readControl(a *args) action {
@@ -107,7 +107,7 @@ func readControl(a *args) action {
 	return onObject(name, func(r *run, p *player, o peer.ObjectID) error { return r.control(p, r.byID[o], control) })
 }
 
-func (r *run) control(p *player, o *object, to physics.Control) error {
+func (r *run) control(p *player, o *object, to physics.JointControl) error {
 	was, _ := p.world.Control(o.id)
 	ends := []peer.ObjectID{o.def.Joint.A, o.def.Joint.B}
 	for _, end := range ends {

@@ -111,7 +111,7 @@ func readDef(a *args) peer.Def {
 	body.Weightless = a.flag("weightless")
 	readBalance(a, body)
 	readFeet(a, body)
-	a.newer = a.newer || body.Shape.Kind == physics.ShapeCylinder
+	a.newer = a.newer || body.Shape.Kind == physics.ShapeTrueCylinder
 	a.check(body.Validate())
 
 	if a.flag("steal") {
@@ -159,5 +159,5 @@ func readFeet(a *args, body *physics.BodyDef) {
 	for i := 1; i < len(body.Shape.Parts); i++ {
 		body.Shape.Parts[i].Material = 1
 	}
-	body.Materials, a.newer = []physics.Material{{Friction: friction, Frictionless: friction == 0}}, true
+	body.Materials, a.newer = []physics.BodyMaterial{{Friction: friction, Frictionless: friction == 0}}, true
 }

@@ -1,6 +1,6 @@
 // Package edits lets package peer hear of the calls that change a physics world,
 // with nothing promised to games. Package physics sets Watch, and imports this
-// one: hence the parameter of type any. It imports nothing.
+// one: hence the parameter of type any. It imports geom.
 package edits
 
 // Call is a method of the engine that changes what a shared object does.

@@ -68,7 +68,7 @@ func _get_configuration_warnings() -> PackedStringArray:
 	return Setup.warnings({
 		"Set Head, or put this node under an XROrigin3D that has an XRCamera3D.": not head and not Setup.find_child(get_parent(), XRCamera3D),
 		"Capsule Height must be at least twice Capsule Radius.": capsule_height < 2 * capsule_radius,
-		"There may be up to 16 Points, and none may be empty.": points.size() > Baton.MAX_POINTS or null in points,
+		"There may be up to 16 Points, and none may be empty.": points.size() > Baton.MAX_SKELETON_POINTS or null in points,
 	})
 
 
@@ -97,7 +97,7 @@ func teleported() -> void:
 
 ## Seats the player on a carrier, or with null on nothing. This node's parent then moves with the
 ## carrier, from where it now is, and every player draws the two together.
-func ride(carrier: BatonBody) -> int:
+func attach(carrier: BatonBody) -> int:
 	if not room:
 		return Baton.ERR_NOT_READY
 	var result := room._act(Baton.baton_attach_avatar(room.handle, carrier.id if carrier else Vector4i.ZERO))

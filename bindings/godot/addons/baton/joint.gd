@@ -46,7 +46,7 @@ enum Kind { FIXED = 1, BALL, HINGE, SLIDER, DISTANCE, WHEEL }
 @export var cone := 0.5
 
 @export_group("Motor and spring")
-## These three are how it starts. In play, use [method control].
+## These three are how it starts. In play, use [method set_control].
 @export var motor_speed := 0.0
 ## At a speed of zero, this is friction.
 @export var motor_force := 0.0
@@ -96,14 +96,14 @@ func _get_configuration_warnings() -> PackedStringArray:
 
 
 ## Changes the motor and the target for every player, and takes what is joined. It may be called in every frame.
-func control(speed: float, force: float, to := 0.0) -> int:
+func set_control(speed: float, force: float, to := 0.0) -> int:
 	return room._act(Baton.baton_set_control(room.handle, id, {motor_speed = speed * _sign(), motor_force = force, target = to * _sign()})) \
 			if room else Baton.ERR_NOT_READY
 
 
 ## Breaks it for every player, if we own what it joins. Godot does not tell a joint's load, so the
 ## game says when, such as on a hard [signal BatonBody.hit].
-func snap() -> int:
+func break_joint() -> int:
 	return room._act(Baton.baton_break(room.handle, id)) if room else Baton.ERR_NOT_READY
 
 

@@ -310,8 +310,8 @@ func get_property(key: String, peer := 0) -> Variant:
 
 
 ## Sends a message to one player, or with zero to all the others. [method BatonCbor.encode] makes bytes of a value.
-func send(topic: String, data := PackedByteArray(), to := 0, reliable := true) -> int:
-	return _act(Baton.baton_send(handle, {topic = topic, data = data, to = to, unreliable = not reliable}))
+func send(topic: String, data := PackedByteArray(), to := 0, unreliable := false) -> int:
+	return _act(Baton.baton_send(handle, {topic = topic, data = data, to = to, unreliable = unreliable}))
 
 
 ## Says that something has happened, such as "goal/7". Of those who announce one key, the

@@ -91,7 +91,7 @@ func get_level(peer: int) -> float:
 
 
 ## Has a player's speech not sent to us.
-func mute_player(peer: int, silent := true) -> int:
+func mute(peer: int, silent := true) -> int:
 	return room._act(Baton.baton_mute(room.handle, peer, silent)) if room else Baton.ERR_NOT_READY
 
 

@@ -72,7 +72,7 @@ func (p *player) carries(car geom.Pose) bool {
 
 func (p *player) control(speed, steer float32) {
 	for i, axle := range plan.axles {
-		c := physics.Control{MotorSpeed: speed / wheelRadius, MotorForce: pulling}
+		c := physics.JointControl{MotorSpeed: speed / wheelRadius, MotorForce: pulling}
 		if speed == 0 {
 			c.MotorForce = braking
 		} else if i < 2 {

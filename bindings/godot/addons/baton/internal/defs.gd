@@ -38,7 +38,7 @@ static func form_of(shape: Shape3D) -> Dictionary:
 	if shape is CapsuleShape3D:
 		return {kind = Baton.SHAPE_CAPSULE, radius = shape.radius, height = shape.height}
 	if shape is CylinderShape3D:
-		return {kind = Baton.SHAPE_CYLINDER, radius = shape.radius, height = shape.height}
+		return {kind = Baton.SHAPE_TRUE_CYLINDER, radius = shape.radius, height = shape.height}
 	if shape is ConvexPolygonShape3D:
 		return {kind = Baton.SHAPE_HULL, points = Array(shape.points)}
 	return {}
@@ -153,7 +153,7 @@ static func _parts(form: Dictionary, at: Transform3D) -> Array[Array]:
 			shape = BoxShape3D.new()
 		Baton.SHAPE_CAPSULE:
 			shape = CapsuleShape3D.new()
-		Baton.SHAPE_CYLINDER:
+		Baton.SHAPE_TRUE_CYLINDER:
 			shape = CylinderShape3D.new()
 		Baton.SHAPE_HULL:
 			shape = ConvexPolygonShape3D.new()
@@ -187,7 +187,7 @@ static func _mesh(shape: Shape3D) -> Mesh:
 			mesh = BoxMesh.new()
 		Baton.SHAPE_CAPSULE:
 			mesh = CapsuleMesh.new()
-		Baton.SHAPE_CYLINDER:
+		Baton.SHAPE_TRUE_CYLINDER:
 			mesh = CylinderMesh.new()
 			mesh.top_radius = form.radius
 			mesh.bottom_radius = form.radius
