@@ -25,16 +25,37 @@ func FuzzDefinition(f *testing.F) {
 		require.NoError(f, err)
 		f.Add(data[2:])
 	}
+	for _, data := range golden.All(f, "testdata/definitions-v1.txt", "testdata/definitions-v2.txt") {
+		f.Add(data)
+	}
 	f.Fuzz(func(t *testing.T, data []byte) {
+		// The rules read these of any definition, whether or not it is valid.
+		if traits := traitsOf(data); traits.Novelty != nil {
+			if traits.Novelty(); traits.Mass != nil {
+				require.Positive(t, traits.Mass().Mass)
+			}
+		}
 		def, err := decodeSpec(model.NewSpec(0, data))
-		if err != nil || !def.hasBody() {
+		if err != nil {
+			return
+		}
+		written, err := encodeSpec(def, 0)
+		require.NoError(t, err)
+		_, err = decodeSpec(written)
+		require.NoError(t, err)
+		if def.Joint != nil {
+			def.Body = physics.BodyDef{Shape: box}
+		} else if !def.hasBody() {
 			return
 		}
 		world, err := physics.NewWorld(physics.Config{})
 		require.NoError(t, err)
-		_, err = world.AddBody(physics.BodyDef{Kind: physics.Static, Shape: box})
+		ground, err := world.AddBody(physics.BodyDef{Kind: physics.Static, Shape: box})
 		require.NoError(t, err)
 		if body, err := world.AddBody(def.Body); err == nil {
+			if def.Joint != nil {
+				_, _ = world.AddJoint(ground, body, def.Joint.Def) // the engine may refuse it
+			}
 			world.Step(1.0 / 90)
 			world.Step(1.0 / 90)
 			require.True(t, world.State(body).Finite())

@@ -192,5 +192,10 @@ func FuzzSnapshot(f *testing.F) {
 	f.Add(l.bytes())
 	l.grip(b, physics.GripDef{Give: 0.05})
 	f.Add(l.bytes())
+	for _, name := range []string{"plank-v2", "fair-v3"} {
+		data, err := os.ReadFile("testdata/" + name + ".snapshot")
+		require.NoError(f, err)
+		f.Add(data)
+	}
 	f.Fuzz(survive)
 }

@@ -245,7 +245,7 @@ func TestFormat2KeepsItsMeaning(t *testing.T) {
 // A block's checksum would stop nearly every mutation, so the fuzzer is also given
 // the entries of each track.
 func FuzzPlayback(f *testing.F) {
-	for _, name := range []string{"session-v1", "joiner-v2"} {
+	for _, name := range []string{"session-v1", "joiner-v2", "controls-v2"} {
 		var tracks [2][]byte
 		file := must(os.ReadFile("testdata/" + name + ".baton"))
 		edit(f, file, func(track tape.Track, n int, e item) {

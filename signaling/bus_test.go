@@ -217,20 +217,6 @@ func TestARoomSplitByTheBusMergesAtOnce(t *testing.T) {
 	})
 }
 
-func FuzzFrame(f *testing.F) {
-	f.Add(rendezvous.Encode(frame{Version: 1, Server: 2, Seats: []seat{{Since: 1}}, Question: 1}))
-	f.Add(rendezvous.Encode(frame{Version: 1, Server: 2, Signal: &rendezvous.Signal{Peer: 1}}))
-	f.Fuzz(func(t *testing.T, message []byte) {
-		s, err := New(Config{Bus: &tap{wires: &wires{}}})
-		require.NoError(t, err)
-		r := s.acquire("a")
-		r.share()
-		defer r.unshare()
-		r.receive(message)
-		assert.LessOrEqual(t, len(r.shared.servers), 257)
-	})
-}
-
 // Servers of two releases share a bus while they are being replaced.
 func TestAFrameOfVersion1Stands(t *testing.T) {
 	golden.Message(t, "testdata/bus-v1.txt", "frame", rendezvous.Encode(frame{

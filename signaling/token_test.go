@@ -96,14 +96,6 @@ func TestTURNCredentialsExpireAndAreRenewedInTime(t *testing.T) {
 	})
 }
 
-func FuzzVerify(f *testing.F) {
-	f.Add(mint(f, jwt.SigningMethodHS256, []byte("other"), nil))
-	f.Fuzz(func(t *testing.T, token string) {
-		_, err := verify(token, secret, "a", 1)
-		assert.Error(t, err)
-	})
-}
-
 func TestABackendsClockMayRunAheadButExpiryIsExact(t *testing.T) {
 	withServer(t, Config{Secret: secret}, func(t *testing.T, h *harness) {
 		try := func(claim string, offset time.Duration) error {

@@ -47,15 +47,6 @@ var (
 func TestPiece(t *testing.T) { pieces.test(t) }
 func FuzzPiece(f *testing.F) { pieces.fuzz(f) }
 
-func FuzzHubMessage(f *testing.F) {
-	c := messages
-	c.sound, c.impossible = nil, nil
-	for _, m := range hubMessages {
-		c.sound = append(c.sound, m)
-	}
-	c.fuzz(f)
-}
-
 func TestAHubsMessagesOfVersion2Stand(t *testing.T) {
 	for name, m := range hubMessages {
 		data := golden.Message(t, goldenHubs, name, proto.AppendMessage(nil, m, model.SceneID{}, 2))

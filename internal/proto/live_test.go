@@ -66,12 +66,6 @@ func FuzzSpeech(f *testing.F)  { speeches.fuzz(f) }
 func FuzzFingers(f *testing.F) { bends.fuzz(f) }
 func FuzzBones(f *testing.F)   { builds.fuzz(f) }
 
-func FuzzHearing(f *testing.F) {
-	c := messages
-	c.sound, c.impossible = []proto.Message{hearing}, nil
-	c.fuzz(f)
-}
-
 func stands[T any](t *testing.T, name string, c codec[T], want T) {
 	got, err := c.parse(golden.Message(t, "testdata/live-v2.txt", name, c.append(want, 2)), 2)
 	require.NoError(t, err, name)

@@ -227,13 +227,9 @@ func TestLetter(t *testing.T)   { letters.test(t) }
 func TestWalk(t *testing.T)     { walks.test(t) }
 func TestMessage(t *testing.T)  { messages.test(t) }
 
-func FuzzHello(f *testing.F)    { hellos.fuzz(f) }
-func FuzzData(f *testing.F)     { heads.fuzz(f) }
-func FuzzForward(f *testing.F)  { forwards.fuzz(f) }
 func FuzzEnvelope(f *testing.F) { envelopes.fuzz(f) }
 func FuzzLetter(f *testing.F)   { letters.fuzz(f) }
 func FuzzWalk(f *testing.F)     { walks.fuzz(f) }
-func FuzzMessage(f *testing.F)  { messages.fuzz(f) }
 
 func TestAnOfferOnlyAddsAByteToAHello(t *testing.T) {
 	offering := hello

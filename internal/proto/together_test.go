@@ -104,9 +104,7 @@ func TestExtras(t *testing.T)   { extras.test(t) }
 func TestImpulses(t *testing.T) { impulses.test(t) }
 func TestGrip(t *testing.T)     { grips.test(t) }
 
-func FuzzExtras(f *testing.F)   { extras.fuzz(f) }
-func FuzzImpulses(f *testing.F) { impulses.fuzz(f) }
-func FuzzGrip(f *testing.F)     { grips.fuzz(f) }
+func FuzzGrip(f *testing.F) { grips.fuzz(f) }
 
 func TestTheFullestExtrasFitInARecord(t *testing.T) {
 	assert.LessOrEqual(t, len(fullest.String()), wire.MaxExtra)

@@ -12,9 +12,11 @@ import (
 	"github.com/batonphys/baton/internal/model"
 	"github.com/batonphys/baton/internal/net/mesh"
 	"github.com/batonphys/baton/internal/proto"
+	"github.com/batonphys/baton/internal/proto/wire"
 	"github.com/batonphys/baton/internal/room/conduct"
 	"github.com/batonphys/baton/internal/room/outbox"
 	"github.com/batonphys/baton/internal/room/ownership"
+	"github.com/batonphys/baton/internal/room/voice"
 )
 
 // pair is two replicas on a perfect link.
@@ -88,7 +90,9 @@ func (p *pair) requireSound(t *testing.T) {
 
 // FuzzSealedPacket gives each packet a right checksum, as a hostile peer would.
 func FuzzSealedPacket(f *testing.F) {
-	for _, packet := range newPair(f).a.Links.Transport.(*end).sent {
+	ahead := newPair(f)
+	ahead.run(6) // the packets of the past are stale, and are not read to their end
+	for _, packet := range ahead.a.Links.Transport.(*end).sent {
 		f.Add(packet[:len(packet)-proto.ChecksumSize])
 	}
 	f.Fuzz(func(t *testing.T, body []byte) {
@@ -105,7 +109,22 @@ func FuzzSealedPacket(f *testing.F) {
 	})
 }
 
-// FuzzMessage covers what the link delivers: repair, specs, entries and the game's mail.
+// version2 returns what players of that version say to each other, reliably and live.
+func version2() (messages [][]byte) {
+	for _, m := range []proto.Message{
+		proto.Despawn{Object: cube, Tick: 20}, proto.Broken{Spawner: 1, First: 1, Last: 2}, proto.Size(300), proto.Hearing{Range: 20, Muted: []model.ID{2}},
+		proto.Impulses{Object: cube, List: []proto.Impulse{{Number: 160, Velocity: geom.V(1, 2, 3)}}},
+		proto.Entry{Key: proto.BonesKey(walker), Value: new(proto.Bones).Append(nil)},
+	} {
+		messages = append(messages, proto.AppendMessage(nil, m, model.SceneID{}, model.Newest))
+	}
+	speech, fingers := proto.Speech{At: time.Second, Level: 1, Data: []byte("opus")}, proto.Fingers{Tick: 20, Hands: [2]proto.Bend{{Tracked: true}}}
+	return append(messages,
+		speech.Append((&proto.Live{Kind: proto.LiveSpeech, Source: 1}).Append(nil)),
+		fingers.Append((&proto.Live{Kind: proto.LiveFingers, Source: 1}).Append(nil), new(wire.Coder)))
+}
+
+// FuzzMessage covers what the link delivers: repair, specs, entries, speech, fingers and the game's mail.
 func FuzzMessage(f *testing.F) {
 	p := newPair(f)
 	for _, item := range []outbox.Item{
@@ -118,6 +137,9 @@ func FuzzMessage(f *testing.F) {
 	for _, e := range []proto.Envelope{{Kind: proto.Plain}, {Kind: proto.ToOwner, Object: cube, Batch: 1}} {
 		f.Add(letter.Append(e.Append(nil, model.Newest), model.Newest))
 	}
+	for _, message := range version2() {
+		f.Add(message)
+	}
 	f.Fuzz(func(t *testing.T, message []byte) {
 		p := newPair(t)
 		from := p.b.Roster.Peers[0]
@@ -126,7 +148,9 @@ func FuzzMessage(f *testing.F) {
 		}
 		p.b.Mail.Open(from, message, false)
 		p.b.Mail.Open(from, message, true)
+		p.b.takeLive(from, message)
 		p.requireSound(t)
+		p.b.Listener.Hear(p.now+time.Second, func(frame voice.Frame) { require.LessOrEqual(t, len(frame.Data), proto.MaxSpeech) })
 	})
 }
 

@@ -51,9 +51,19 @@ func (s *served) run(ticks int) {
 	}
 }
 
-// FuzzHubLink sends a message on any channel between a player and a hub, either way.
+// FuzzHubLink sends bytes between a player and a hub, either way: on any channel, live, or as a sealed packet.
 func FuzzHubLink(f *testing.F) {
-	var seeds [][]byte
+	const live, packet, ways = byte(link.Loose) + 1, byte(link.Loose) + 2, byte(link.Loose) + 3
+	ahead := newServed(f)
+	for _, r := range []*Replica{ahead.player, ahead.hub.Replica} {
+		e := r.Links.Transport.(*end)
+		e.sent = nil
+		ahead.run(4)
+		for _, sent := range e.sent {
+			f.Add(append(sent[:1], sent[3:len(sent)-proto.ChecksumSize]...), packet) // Forge adds the tick and the seal
+		}
+	}
+	seeds := version2()
 	for _, m := range []proto.Message{
 		proto.Relay{Peer: 1, Message: proto.Despawn{Object: cube}}, &proto.Hide{Tick: 99, Stamp: 99, Objects: []model.ObjectID{cube}},
 		&proto.Bequest{Objects: []model.ObjectID{cube}}, proto.Declared{Sums: []uint32{1}}, proto.Wanted{Bits: "\x01"}, proto.Fetch{},
@@ -65,14 +75,21 @@ func FuzzHubLink(f *testing.F) {
 	envelope, letter := proto.Envelope{Kind: proto.Plain}, proto.Letter{Topic: "t", Data: []byte("d")}
 	seeds = append(seeds, letter.Append(envelope.Append(proto.Piece{Number: 1, First: true, Last: true, Peer: 3}.Append(nil), model.Newest), model.Newest))
 	for _, seed := range seeds {
-		for channel := range link.Loose + 1 {
-			f.Add(seed, byte(channel))
+		for way := range packet {
+			f.Add(seed, way)
 		}
 	}
-	f.Fuzz(func(t *testing.T, message []byte, channel byte) {
+	f.Fuzz(func(t *testing.T, message []byte, way byte) {
 		s := newServed(t)
 		for _, from := range []*Replica{s.player, s.hub.Replica} {
-			_ = from.Roster.Peers[0].Link.Send(link.Channel(channel)%(link.Loose+1), message) // it may be too large
+			switch l, way := from.Roster.Peers[0].Link, way%ways; {
+			case way < live:
+				_ = l.Send(link.Channel(way), message) // it may be too large
+			case way == live:
+				l.SendLive(from.Local.Now, message, false)
+			case len(message) > 0:
+				from.Forge(message[0], message[1:])
+			}
 		}
 		s.run(6)
 		s.player.Viewer.Draw(s.now, func(v model.View) { require.True(t, v.Finite()) })

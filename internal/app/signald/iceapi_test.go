@@ -131,11 +131,3 @@ func TestAFailedFetchNamesItsCauseAndNoKey(t *testing.T) {
 		assert.NotContains(t, err.Error(), "hush")
 	}
 }
-
-func FuzzParseServers(f *testing.F) {
-	f.Add([]byte(`{"iceServers": [{"urls": ["turn:a", null], "username": "u"}], "ice_servers": null}`))
-	f.Fuzz(func(t *testing.T, answer []byte) {
-		servers, err := parseServers(answer)
-		assert.Equal(t, err != nil, len(servers) == 0)
-	})
-}

@@ -15,6 +15,21 @@ import (
 
 var add = flag.Bool("add-golden", false, "add the messages that a golden file lacks; those that it has are never rewritten")
 
+// All returns every message of some files, as seeds for a fuzz target.
+func All(t testing.TB, paths ...string) (messages [][]byte) {
+	t.Helper()
+	for _, path := range paths {
+		file, err := os.ReadFile(path)
+		require.NoError(t, err)
+		for line := range strings.Lines(string(file)) {
+			message, err := hex.DecodeString(strings.TrimSpace(line[strings.LastIndexByte(line, ' '):]))
+			require.NoError(t, err)
+			messages = append(messages, message)
+		}
+	}
+	return messages
+}
+
 // Message returns a message from a file whose lines are a name and the bytes in
 // hexadecimal. It fails the test if today's code wrote something else.
 func Message(t testing.TB, path, name string, wrote []byte) []byte {

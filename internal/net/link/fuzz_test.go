@@ -19,6 +19,9 @@ func FuzzOpen(f *testing.F) {
 		now := time.Duration(i) * tick
 		take(f, a, now, emit(b, now, Motion))
 		require.NoError(f, a.Send(Channel(i%channels), bytes.Repeat([]byte{byte(i)}, 12*i)))
+		if i%3 == 0 {
+			require.True(f, a.SendLive(now, []byte("speech"), false))
+		}
 		packet, _ := a.Begin(nil, now, 100, Idle)
 		a.Sent(now, len(packet))
 		seed = append(append(seed, byte(len(packet)), 1), packet...)
@@ -52,6 +55,8 @@ func FuzzOpen(f *testing.F) {
 				message, _ := l.Receive(c)
 				require.LessOrEqual(t, len(message), MaxMessage)
 			}
+			live, _ := l.ReceiveLive()
+			require.LessOrEqual(t, len(live), math.MaxUint8, "it came whole in one packet")
 			require.False(t, math.IsNaN(l.path.allowed))
 			require.GreaterOrEqual(t, l.path.allowed, float64(minRate))
 		}

@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/batonphys/baton/internal/dev/golden"
 )
 
 func TestAnotherVersionIsKnownWhateverItsShape(t *testing.T) {
@@ -61,6 +63,9 @@ func FuzzDecode(f *testing.F) {
 	f.Add(Encode(Message{Version: Version, Hello: &Hello{Key: make([]byte, KeySize), Token: "t"}}))
 	f.Add(Encode(Message{Welcome: &Welcome{Roster: []Member{{ID: 1}}, Access: Access{Servers: []ICEServer{{URL: "stun:a"}}}}}))
 	f.Add(Encode(Message{Signal: &Signal{Peer: 1, Data: Encode(Negotiation{Offer: "v=0"})}}))
+	for _, message := range golden.All(f, "testdata/messages-v1.txt", "testdata/lobby-v1.txt") {
+		f.Add(message)
+	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		_, _, _ = ParseICEURL(string(data))
 		_ = Unmarshal(data, &Negotiation{})

@@ -70,10 +70,18 @@ func TestOnlyARoomOnOneMachineKeepsToLoopback(t *testing.T) {
 
 func FuzzCandidate(f *testing.F) {
 	f.Add(candidate("203.0.113.1", "relay raddr 192.0.2.1 rport 4000"))
+	f.Add(candidate("192.0.2.1", "host"))
+	f.Add(candidate("0a1b2c3d-0000-4000-8000-0123456789ab.local", "host"))
 	f.Add("candidate:1 1 udp")
 	f.Fuzz(func(t *testing.T, text string) {
 		p := plan{relayOnly: true}
 		p.incoming(text)
+		plan{publicIP: "203.0.113.9"}.public(text)
+		if _, ok := (plan{}).incoming(text); ok {
+			c, _ := parseCandidate(text)
+			assert.False(t, rendezvous.IsLoopback(c.address))
+			assert.Equal(t, strings.HasSuffix(c.address, ".local"), isHiddenAddress(c.address))
+		}
 		if sent, ok := p.outgoing(text); ok {
 			assert.Contains(t, sent, " relay")
 		}

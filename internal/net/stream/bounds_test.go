@@ -131,22 +131,30 @@ func TestALinkRecoversFromAReceiverThatLostItsTable(t *testing.T) {
 // FuzzDecode feeds sections, each after its length, to a receiver that has
 // baselines.
 func FuzzDecode(f *testing.F) {
-	warm := func(tb testing.TB) *rig {
-		r := crowd(tb, 3)
+	warm := func(tb testing.TB, newest bool) *rig {
+		r := newRig(tb, 1)
+		if newest {
+			r.thrifty()
+		}
+		for range 3 {
+			r.throw(r.add(r.vec(3).Add(geom.V(0, 3, 0))))
+		}
 		r.unchecked, r.delay = true, 0
 		r.run(4)
 		return r
 	}
-	r := warm(f)
-	var seed []byte
-	r.onPacket = func(p packet, _ []Update) { seed = append(append(seed, byte(len(p.data)), 9), p.data...) }
-	for range 12 {
-		r.meddle()
-		r.run(1)
-		f.Add(slices.Clone(seed))
+	for _, newest := range []bool{false, true} {
+		r := warm(f, newest)
+		var seed []byte
+		r.onPacket = func(p packet, _ []Update) { seed = append(append(seed, byte(len(p.data)), 9), p.data...) }
+		for range 12 {
+			r.meddle()
+			r.run(1)
+			f.Add(slices.Clone(seed), newest)
+		}
 	}
-	f.Fuzz(func(t *testing.T, input []byte) {
-		r := warm(t)
+	f.Fuzz(func(t *testing.T, input []byte, newest bool) {
+		r := warm(t, newest)
 		for len(input) >= 2 {
 			size, step := min(int(input[0]), len(input)-2), uint64(input[1])-8
 			r.seq, r.tick = r.seq+step, r.tick+step

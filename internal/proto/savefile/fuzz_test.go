@@ -24,11 +24,14 @@ func (nowhere) Receive([]byte) (authority.PeerID, int, bool) { return 0, 0, fals
 
 // FuzzRead gives each body a right checksum, so that the rest is reached.
 func FuzzRead(f *testing.F) {
-	file, err := os.ReadFile("../../../peer/testdata/room-v1.baton")
-	require.NoError(f, err)
-	_, body, err := savefile.Unwrap(bytes.NewReader(file))
-	require.NoError(f, err)
-	f.Add(body)
+	for _, name := range []string{"room-v1", "room-v2", "room-v3", "joints-v3"} {
+		file, err := os.ReadFile("../../../peer/testdata/" + name + ".baton")
+		require.NoError(f, err)
+		_, body, err := savefile.Unwrap(bytes.NewReader(file))
+		require.NoError(f, err)
+		f.Add(body)
+		f.Add(file)
+	}
 	f.Fuzz(func(t *testing.T, body []byte) {
 		_, _ = savefile.Read(bytes.NewReader(body))
 		room, err := savefile.Read(bytes.NewReader(savefile.Wrap(savefile.Newest, body)))
@@ -36,7 +39,8 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		r, err := replica.New(nowhere{}, replica.Config{
-			Self: 1, TickRate: 90, Config: mesh.Config{Precision: wire.DefaultPrecision}, Traits: func([]byte) (t definitions.Traits) { return t },
+			Self: 1, TickRate: 90, Config: mesh.Config{Precision: wire.DefaultPrecision, Protocol: model.Newest},
+			Traits: func([]byte) (t definitions.Traits) { return t },
 		})
 		require.NoError(t, err)
 		if r.Joiner.Load(room) != nil {

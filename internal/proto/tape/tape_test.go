@@ -2,11 +2,15 @@ package tape
 
 import (
 	"bytes"
+	"encoding/binary"
+	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"slices"
 	"testing"
 
+	"github.com/fxamacker/cbor/v2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -105,11 +109,54 @@ func TestATrackIsReadAloneAndFromAnyMark(t *testing.T) {
 	}
 }
 
+// resealed returns a file with the checks of each whole block made right.
+func resealed(file []byte) []byte {
+	file = slices.Clone(file)
+	for rest := file[min(len(magic)+1, len(file)):]; len(rest) >= blockHead; {
+		size := binary.LittleEndian.Uint32(rest)
+		if uint64(size) > uint64(len(rest)-blockHead) {
+			break
+		}
+		binary.LittleEndian.PutUint32(rest[4:], ^size)
+		binary.LittleEndian.PutUint32(rest[8:], crc32.Checksum(rest[blockHead:][:size], castagnoli))
+		rest = rest[blockHead+size:]
+	}
+	return file
+}
+
+// FuzzReader checks that a file ends with a known error, and that an entry is read again from its mark.
 func FuzzReader(f *testing.F) {
+	var tracked bytes.Buffer
+	w, err := NewWriter(&tracked, Header{Kind: Ownership, TickRate: 90})
+	require.NoError(f, err)
+	for i := range 6 {
+		w.Put("main")
+		if w.PutOn(Pictures, i); i%2 == 1 {
+			require.NoError(f, w.Flush())
+		}
+	}
+	require.NoError(f, w.Close())
 	f.Add(sample(f))
-	f.Fuzz(func(t *testing.T, file []byte) {
-		_, err := count(file)
-		require.Error(t, err)
+	f.Add(tracked.Bytes())
+	f.Fuzz(func(t *testing.T, raw []byte) {
+		for _, file := range [][]byte{raw, resealed(raw)} {
+			_, err := count(file)
+			require.True(t, errors.Is(err, io.EOF) || errors.Is(err, ErrCut) || errors.Is(err, ErrFormat), err)
+			r, err := NewReader(bytes.NewReader(file))
+			if err != nil {
+				continue
+			}
+			r.Follow(Track(r.Version - 1))
+			var first, second, again cbor.RawMessage
+			if r.Next(&first) != nil {
+				continue
+			}
+			if mark := r.Mark(); r.Next(&second) == nil {
+				r.Return(file, mark)
+				require.NoError(t, r.Next(&again))
+				require.Equal(t, second, again)
+			}
+		}
 	})
 }
 
