@@ -46,6 +46,8 @@ func TestInstalls(t *testing.T) {
 		takeTurns(t, baton, filepath.Join(folder, "game"))
 	})
 
+	t.Run("tutorial", func(t *testing.T) { followTutorial(t, u, baton) })
+
 	t.Run("README", func(t *testing.T) {
 		assert.Contains(t, manual(t, "Go"), strings.Join(commands(t, "README.md", "A client"), ""))
 	})
