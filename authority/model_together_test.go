@@ -9,7 +9,7 @@ import (
 )
 
 // The rules of protocol 2 live in internal/room/ownership, among engines and clocks. This
-// is a model of them, over the real records: see docs/protocol.md.
+// is a model of them, over the real records: see docs/reference/protocol.md.
 
 // contents is what a record's state has, and what its extras say of that.
 type contents struct {

@@ -6,7 +6,7 @@
 // diverged, who has left and who may join. [SelfCheck] finds a game's own
 // non-determinism without a network, and [Playback] plays a recorded match.
 //
-// Use a Match from the goroutine that uses its room. docs/lockstep.md
+// Use a Match from the goroutine that uses its room. docs/reference/modes.md
 // explains the rest.
 //
 // It may import peer and internal/proto/tape.

@@ -10,7 +10,7 @@
 // changed nothing, and a call that only reads returns zero for an id that names
 // nothing. Calls with a dst argument append to it.
 //
-// docs/physics.md explains its use and limits, with shapes.md, joints.md and characters.md.
+// docs/reference/physics.md explains its use and limits, with joints.md beside it.
 //
 // It imports only geom.
 package physics

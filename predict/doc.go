@@ -6,7 +6,7 @@
 // that the referee has yet to. The referee gives each player one input a tick
 // and no more. If it leaves, a majority elects another.
 //
-// Use a [Match] from the goroutine that uses its room. docs/predict.md
+// Use a [Match] from the goroutine that uses its room. docs/reference/modes.md
 // explains the rest.
 //
 // It may import peer, physics and geom.

@@ -5,7 +5,7 @@
 // recording in any later release, and can run a world's calls again: to give a real
 // World, or to verify that the physics and every packet sent come out the same.
 //
-// A lockstep match is recorded by package lockstep. docs/replays.md covers both.
+// A lockstep match is recorded by package lockstep. docs/reference/replays.md covers both.
 //
 // It may import peer, physics, geom, internal/model/seam and internal/proto/tape.
 package replay

@@ -22,7 +22,7 @@ import (
 	"github.com/batonphys/baton/replay"
 )
 
-// alike holds a picture to the precision that docs/replays.md gives.
+// alike holds a picture to the precision that docs/reference/replays.md gives.
 func alike(t *testing.T, want, got []peer.View) {
 	t.Helper()
 	require.Len(t, got, len(want))

@@ -4,7 +4,7 @@
 // that its peers cannot tell it again after a restart.
 //
 // A [Server] is an [net/http.Handler]. Package relay adds STUN and TURN, and
-// package natsbus lets several servers share rooms. docs/signaling.md covers
+// package natsbus lets several servers share rooms. docs/reference/server.md covers
 // deployment, limits and the messages.
 //
 // Package hub adds rooms that are too large for a mesh.

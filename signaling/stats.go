@@ -20,7 +20,7 @@ type Stats struct {
 	BusErrors uint64
 	// FetchErrors counts the calls of Config.FetchICEServers that gave no TURN server.
 	FetchErrors uint64
-	// Refusals counts by the codes that docs/signaling.md lists.
+	// Refusals counts by the codes that docs/reference/signaling.md lists.
 	Refusals map[string]uint64
 }
 

@@ -20,7 +20,7 @@ import (
 const minSecret = 32
 
 // Token lets one player into one room. Signed, it is a JWT (HS256) with the
-// claims that docs/signaling.md lists, so any backend can mint one.
+// claims that docs/reference/server.md lists, so any backend can mint one.
 type Token struct {
 	// Room is the name in the URL. The token also opens the lobby of that name, and its rooms.
 	Room string

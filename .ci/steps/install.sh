@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The commands of docs/install.md, outside the checkout.
+# The commands of docs/guide/install.md, outside the checkout.
 set -euo pipefail
 . .ci/node
 command -v chromium >/dev/null || .ci/apt chromium

@@ -54,7 +54,7 @@ func fuzzCommand() *cobra.Command {
 and network faults, and check that the protocol's promises hold.
 
 Each failure is written as a scenario file that "baton sim" reproduces, and the
-command exits 1. docs/testing.md lists what is checked.`,
+command exits 1. docs/reference/fuzzer.md lists what is checked.`,
 		Example: "  baton fuzz\n  baton fuzz --seeds 10000 --json\n  baton fuzz --start 42 --seeds 1 --print",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -22,7 +22,7 @@ type replayFlags struct {
 	port         int
 }
 
-// replayReport is the outcome of --verify. docs/replays.md describes its fields.
+// replayReport is the outcome of --verify. docs/reference/replays.md describes its fields.
 type replayReport struct {
 	Kind     string  `json:"kind"`
 	Game     string  `json:"game"`

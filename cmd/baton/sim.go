@@ -24,7 +24,7 @@ func simCommand() *cobra.Command {
 		Use:   "sim FILE",
 		Short: "Play a scenario file in virtual time",
 		Long: `Play a scenario file in virtual time, on the code that ships. The same file and
-seed give the same frames, byte for byte. docs/testing.md describes the format.
+seed give the same frames, byte for byte. docs/reference/scenarios.md describes the format.
 
 With --solo, all players play on one machine, with no network. With --compare,
 it plays both ways, and prints how far each object ends from its place there.

@@ -2,7 +2,7 @@
 
 /* Baton shares rigid-body physics between players, peer to peer or through a hub.
  * This is its whole C interface, for C99 and C++11 on 64-bit machines. It mirrors
- * the Go package peer. docs/embedding.md has the frame loops.
+ * the Go package peer. docs/guide/engines.md has the frame loops.
  *
  * Rooms    A BatonRoom is our place in a room, and is of one of two kinds. A
  *          *world* runs the built-in physics engine; a *session* serves the
@@ -303,7 +303,7 @@ BatonResult baton_set_lag(BatonRoom room, const BatonLag *lag);
 /* ---- Finding a game ----
  *
  * A lobby has the URL of a room, and a token for that name opens it and all its rooms.
- * A server that has no lobby gives BATON_ERR_VERSION. See docs/lobby.md. */
+ * A server that has no lobby gives BATON_ERR_VERSION. See docs/guide/finding-a-game.md. */
 
 /* Text of the game's own. A listing has up to 16, of 1,024 bytes in all. */
 typedef struct BatonListingProperty { const char *key; const char *value; } BatonListingProperty;
@@ -800,7 +800,7 @@ BatonResult baton_set_skeleton(BatonRoom room, const BatonSkeleton *skeleton);
 /* Is baton_avatars with them. Fingers bend 0.12 s later than their hand moves. */
 BatonResult baton_skeletons(BatonRoom room, double display_time, BatonSkeleton *out, size_t capacity, size_t *count);
 
-/* ---- Voice. It needs protocol 2, and docs/voice.md has the whole of it. ---- */
+/* ---- Voice. It needs protocol 2, and docs/guide/players.md has the whole of it. ---- */
 
 /* 20 ms of a player's speech. */
 typedef struct BatonVoiceFrame {

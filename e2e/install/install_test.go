@@ -33,7 +33,7 @@ func TestInstalls(t *testing.T) {
 	u := newUser(t)
 	baton := filepath.Join(u.gopath, "bin", "baton")
 	require.True(t, t.Run("command", func(t *testing.T) {
-		u.shell(t, t.TempDir(), commands(t, "docs/install.md", "Go")[0]+manual(t, "The command"))
+		u.shell(t, t.TempDir(), commands(t, "docs/guide/install.md", "Go")[0]+manual(t, "The command"))
 		assert.Contains(t, u.shell(t, u.clone, baton+" version"), strings.TrimSpace(u.shell(t, u.clone, "git rev-parse --short=12 HEAD")))
 		demoWorks(t, baton)
 	}))

@@ -63,9 +63,9 @@ func commands(t *testing.T, page, heading string) (blocks []string) {
 	return blocks
 }
 
-// manual returns the commands under a heading of docs/install.md.
+// manual returns the commands under a heading of docs/guide/install.md.
 func manual(t *testing.T, heading string) string {
-	return strings.Join(commands(t, "docs/install.md", heading), "")
+	return strings.Join(commands(t, "docs/guide/install.md", heading), "")
 }
 
 // project returns a new folder with a copy of a game's sources.

@@ -25,7 +25,7 @@ const project = "BATON_E2E_PROJECT"
 func TestAFreshViteProject(t *testing.T) {
 	root, err := filepath.Abs("../..")
 	require.NoError(t, err)
-	manual, err := os.ReadFile(filepath.Join(root, "docs/three.md"))
+	manual, err := os.ReadFile(filepath.Join(root, "docs/reference/three.md"))
 	require.NoError(t, err)
 	folder := t.TempDir()
 	commands := regexp.MustCompile("(?s)```sh\n(.*?)```").FindSubmatch(manual)

@@ -3,7 +3,7 @@
 //
 //	go run ./examples/football
 //
-// The game is in web/. docs/examples.md describes it.
+// The game is in web/. examples/README.md describes it.
 package main
 
 import (

@@ -4,7 +4,7 @@
 //	go run ./examples/vr-room
 //	go run ./examples/vr-room --listen :8443 --tls   # for a headset on your network
 //
-// The game is in web/. docs/examples.md describes it.
+// The game is in web/. examples/README.md describes it.
 package main
 
 import "github.com/batonphys/baton/internal/app/webhost"

@@ -1,4 +1,4 @@
-// The script that docs/unity.md quotes. It is compiled, and not run.
+// The script that docs/guide/engines.md quotes. It is compiled, and not run.
 using System;
 using Baton;
 

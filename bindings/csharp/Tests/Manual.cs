@@ -1,4 +1,4 @@
-// The code that docs/embedding.md quotes. It is compiled, and not run.
+// The code that docs/reference/own-engine.md quotes. It is compiled, and not run.
 using System;
 using Baton;
 

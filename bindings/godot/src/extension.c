@@ -1,5 +1,5 @@
 /* Gives GDScript the class Baton, which has each function of baton.h and codec.h as a static
- * method, and each constant without its prefix. docs/godot.md says how values cross. */
+ * method, and each constant without its prefix. docs/reference/godot.md says how values cross. */
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-// The code that docs/lobby.md quotes. `npm run check` checks its types.
+// The code that docs/guide/finding-a-game.md quotes. `npm run check` checks its types.
 
 import { listRooms, World } from "@batonphys/baton";
 

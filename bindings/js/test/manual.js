@@ -1,4 +1,4 @@
-// The code that docs/browser.md and the package's README quote. `npm run check` checks its types.
+// The code that the manual and the package's README quote. `npm run check` checks its types.
 
 import { shapes, World } from "@batonphys/baton";
 import { startVoice } from "@batonphys/baton/voice";

@@ -1,4 +1,4 @@
-/* Finding a game, in the lobby that its argument names, and roles. docs/lobby.md quotes it. */
+/* Finding a game, in the lobby that its argument names, and roles. */
 #define _POSIX_C_SOURCE 200809L
 #include <time.h>
 

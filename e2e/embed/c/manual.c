@@ -1,4 +1,4 @@
-/* The client that docs/embedding.md quotes. It joins the room that its argument
+/* The client that docs/guide/engines.md quotes. It joins the room that its argument
  * names, and ends once it has drawn its cube at rest on the floor. */
 #define _POSIX_C_SOURCE 200809L
 #include <stdio.h>

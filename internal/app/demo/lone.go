@@ -40,7 +40,7 @@ type PeerConfig struct {
 	Tell func(line string)
 }
 
-// PeerReport is the outcome of [RunPeer]. docs/demo.md describes its fields.
+// PeerReport is the outcome of [RunPeer]. docs/reference/command.md describes its fields.
 type PeerReport struct {
 	ID             string         `json:"id"`
 	Peers          int            `json:"peers"`

@@ -59,7 +59,7 @@ type Progress struct {
 	RoundTripMS                      float64
 }
 
-// Report is the outcome of [Run]. docs/demo.md describes its fields.
+// Report is the outcome of [Run]. docs/reference/command.md describes its fields.
 type Report struct {
 	Scene          string         `json:"scene"`
 	Mode           string         `json:"mode"`

@@ -14,11 +14,11 @@ import (
 
 // plainText lists the blocks that are not code, by their page and first word.
 var plainText = []string{
-	"docs/architecture.md cmd,",   // the imports, which .golangci.yml holds
-	"docs/architecture.md Tick",   // the order of internal/replica/tick.go
-	"docs/architecture.md Room,",  // the layers of peer/calls.go
-	"docs/guide/tutorial.md Code", // the game's screen
-	"docs/protocol.md Claim",      // notation
+	"docs/architecture.md cmd,",        // the imports, which .golangci.yml holds
+	"docs/architecture.md Tick",        // the order of internal/replica/tick.go
+	"docs/architecture.md Room,",       // the layers of peer/calls.go
+	"docs/guide/tutorial.md Code",      // the game's screen
+	"docs/reference/protocol.md Claim", // notation
 }
 
 func (r *Repo) checkBlock(b item) error {

@@ -9,7 +9,7 @@ import (
 )
 
 // others are the programs that are not ours, of whose lines only the syntax is checked
-// here. e2e/install runs those of docs/install.md.
+// here. e2e/install runs those of docs/guide/install.md.
 var others = []string{"aplay", "apt", "arecord", "cc", "cd", "cp", "dotnet", "git", "godot", "mkdir", "npm", "openssl", "sha256sum", "tar"}
 
 // goFlags are the go command's own, as far as the manual uses them.

@@ -35,13 +35,13 @@ var (
 	csharpType   = regexp.MustCompile(`public .*(?:class|struct) (\w+)`)
 	csharpStatic = regexp.MustCompile(`public static \w+ (\w+)\(`)
 	testFunc     = regexp.MustCompile(`(?m)^func ((?:Test|Benchmark|Fuzz|Example)\w*)\(`)
-	flagCall     = regexp.MustCompile(`\.(?:Bool|Duration|Float32|Float64|Func|Int|Int64|String|Uint|Uint64|Var)(?:Slice)?(?:Var)?\((?:[^"\n]+, )?(?:prefix\+)?"([a-z][a-z0-9-]*)", `)
+	flagCall     = regexp.MustCompile(`\.(?:Bool|Duration|Float32|Float64|Func|Int|Int64|String|Uint|Uint64|Var)(?:Slice)?(?:Var)?\((?:[^"\n]+, )?(prefix\+)?"([a-z][a-z0-9-]*)", `)
 	metricName   = regexp.MustCompile(`\("(?:baton_)?(\w+)", `)
 	importLine   = regexp.MustCompile(`(?m)^\t"(?:[a-z]+/)*([a-z]+)"$`)
 )
 
 func (r *Repo) index() *index {
-	x := &index{public: set{}, members: map[string]set{}, embeds: map[string][]string{}, foreign: set{}, flags: set{}, metrics: set{}}
+	x := &index{public: set{}, members: map[string]set{}, embeds: map[string][]string{}, foreign: set{}, flags: set{"help": true}, metrics: set{}}
 	for _, name := range r.paths {
 		switch text := r.text[name]; {
 		case binding.MatchString(name):
@@ -82,7 +82,10 @@ func (x *index) addGo(name, text string) {
 	}
 	if strings.Contains(text, `flag"`) || strings.Contains(text, `cobra"`) {
 		for _, match := range flagCall.FindAllStringSubmatch(text, -1) {
-			x.flags[match[1]] = true
+			x.flags[match[2]] = true
+			if match[1] != "" { // a hub's, which baton signal has too
+				x.flags["hub-"+match[2]] = true
+			}
 		}
 	}
 	if notPublic.MatchString(name) {

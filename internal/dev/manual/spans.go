@@ -14,7 +14,7 @@ var notOurs = []string{
 	"AllowUnsafeBlocks", "Assets", // .NET's and Unity's
 	"DOMPoint", "RTCPeerConnection", "maxRetransmits", "requestAnimationFrame", // the browser's
 	"Rand.NormFloat64",                         // Go's
-	"turnCoarse", "turnStep", "vUnit", "wUnit", // the notation of docs/packets.md
+	"turnCoarse", "turnStep", "vUnit", "wUnit", // the notation of docs/reference/packets.md
 }
 
 var (

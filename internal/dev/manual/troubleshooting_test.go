@@ -40,13 +40,13 @@ func TestTheManualQuotesErrorsAsTheyAreGiven(t *testing.T) {
 		require.Error(t, err)
 		given = append(given, err.Error())
 	}
-	page := string(must(os.ReadFile("../../../docs/troubleshooting.md")))
+	page := string(must(os.ReadFile("../../../docs/reference/errors.md")))
 	quotes := regexp.MustCompile("(?m)(?:^\\||`Problem` that begins) `([a-z][^`]*)` ").FindAllStringSubmatch(page, -1)
 	require.Greater(t, len(quotes), 15)
 	for _, quote := range quotes {
 		pattern := regexp.MustCompile(strings.ReplaceAll(regexp.QuoteMeta(quote[1]), "…", ".*"))
 		assert.True(t, slices.ContainsFunc(given, pattern.MatchString),
-			"docs/troubleshooting.md quotes %q: provoke it in this file, or quote one of these:\n%s", quote[1], strings.Join(given, "\n"))
+			"docs/reference/errors.md quotes %q: provoke it in this file, or quote one of these:\n%s", quote[1], strings.Join(given, "\n"))
 	}
 }
 

@@ -1,5 +1,5 @@
 // Package scenario reads scenario files and plays them in virtual time, on the
-// Session and World that ship. docs/testing.md describes the format.
+// Session and World that ship. docs/reference/scenarios.md describes the format.
 //
 // Each word of the format is one entry in a table, which reads the rest of its
 // line and returns what the line does: see setups, verbs, faults and

@@ -1,4 +1,4 @@
-// Package ownership applies the rules of docs/protocol.md to a table of objects.
+// Package ownership applies the rules of docs/reference/protocol.md to a table of objects.
 // [Claims] writes this peer's records, and each of the other types is one reason
 // for doing so: a hand, a touch, a merge, an adoption and so on.
 //
