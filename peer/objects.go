@@ -85,7 +85,8 @@ func (c *core) Redefine(o ObjectID, def Def) error {
 }
 
 // Despawn removes an object from the room for good, unless another player holds
-// it. Its joints go too. In a World, what was leaning on it falls at once.
+// it. Its joints go too, though it is no error to despawn each of them next. In a
+// World, what was leaning on it falls at once.
 func (r *Room) Despawn(o ObjectID) error { return r.use().Despawn(o) }
 
 func (c *core) Despawn(o ObjectID) error { return c.Spawner.Despawn(o) }

@@ -13,8 +13,8 @@ import (
 // Pushes under 250 ms apart are one spell of pushing, and of two players who keep
 // pushing, the later to begin keeps the object. The other's pushes are sent to it, as
 // are those on what another player keeps. In a version 1 room they are [ErrNotOwner]
-// instead, and of pushes that cross, one is lost. A push to over 1,000 m/s or
-// 5,000 rad/s is [ErrInvalid].
+// instead, and of pushes that cross, one is lost. A push to over a million m/s or
+// rad/s is [ErrInvalid], and a World keeps at most 1,000 m/s and 5,000 rad/s.
 func (r *Room) Push(o ObjectID, velocity, spin geom.Vec3) error {
 	return r.use().Push(o, velocity, spin)
 }

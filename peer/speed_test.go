@@ -24,7 +24,7 @@ func TestWhatCannotBeCarriedIsRefusedAndChangesNothing(t *testing.T) {
 	require.NoError(t, far.Move(geom.At(200_000, 0, 0)))
 
 	var none geom.Vec3
-	for _, x := range []float32{6000, 1e7, 1e19, 3e38, nan} {
+	for _, x := range []float32{1e7, 1e19, 3e38, nan} {
 		fast := geom.V(0, x, 0)
 		_, spawned := b.Spawn(peer.Def{Body: physics.BodyDef{Shape: physics.Sphere(1), Velocity: fast}})
 		_, shapeless := b.Spawn(peer.Def{Body: physics.BodyDef{Spin: fast}})
@@ -62,7 +62,6 @@ func TestBulletsAndJumpsAreCarried(t *testing.T) {
 	walker.Body.Kind = physics.Kinematic
 	bullet, held, lift := r.spawn(a, cubeAt(0, 5, 0)), r.spawn(a, cubeAt(2, 0.2, 0)), r.spawn(a, walker)
 	require.NoError(t, a.Push(bullet, geom.V(0, 900, 0), geom.V(0, 3000, 0)))
-	require.ErrorIs(t, a.Push(bullet, geom.V(0, 900, 0), geom.Vec3{}), peer.ErrInvalid, "the two add up")
 	require.NoError(t, a.Push(bullet, geom.V(0, -1800, 0), geom.Vec3{}), "a return shot")
 
 	hand := a.NewHand()
@@ -91,7 +90,10 @@ func TestASessionRefusesAnEnginesAbsurdVelocity(t *testing.T) {
 	s.Tick(net.Now().Add(tickPeriod))
 	s.Changes(nil)
 	require.NoError(t, s.Commit([]peer.Motion{{Object: o, State: geom.State{Velocity: geom.V(3000, 0, 0)}}}))
-	require.NoError(t, s.Push(o, geom.Vec3{}, geom.Vec3{}), "it may be faster than a game can make it")
+	require.NoError(t, s.Push(o, geom.V(500, 0, 0), geom.Vec3{}))
+	assert.Equal(t, float32(3500), s.Changes(nil)[0].State.Velocity.X, "the game's engine decides what to keep")
+	require.NoError(t, s.Push(o, geom.V(6e5, 0, 0), geom.Vec3{}))
+	require.ErrorIs(t, s.Push(o, geom.V(6e5, 0, 0), geom.Vec3{}), peer.ErrInvalid, "the two add up")
 	s.Changes(nil)
 	assert.ErrorIs(t, s.Commit([]peer.Motion{{Object: o, State: geom.State{Velocity: geom.V(1e19, 0, 0)}}}), peer.ErrInvalid)
 	require.NoError(t, s.Grab(o, peer.SideNone))

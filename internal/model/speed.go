@@ -6,21 +6,24 @@ import (
 	"github.com/batonphys/baton/geom"
 )
 
-// The most that a game may give an object, which is the most that the built-in engine keeps.
+// The most that the built-in engine keeps.
 const (
 	MaxSpeed = 1000
 	MaxSpin  = 5000
 )
 
+// Absurd is the most of either, on each axis, that a game may give an object, and that the built-in
+// engine takes. Up to there the engine decides what to keep: a rifle's bullet is over MaxSpeed.
+const Absurd = 1e6
+
 // CheckSpeed returns an error unless a game may give an object these velocities.
 func CheckSpeed(velocity, spin geom.Vec3) error {
-	// A direction times the limit can be rounded to just over it.
-	const slack = 1.001
+	within := func(v geom.Vec3) bool { return max(v.X, -v.X, v.Y, -v.Y, v.Z, -v.Z) <= Absurd } // false for a NaN
 	switch {
-	case !(velocity.Len() <= MaxSpeed*slack):
-		return fmt.Errorf("%w: a velocity of %v; the speed must be a number up to %d m/s", ErrInvalid, velocity, MaxSpeed)
-	case !(spin.Len() <= MaxSpin*slack):
-		return fmt.Errorf("%w: a spin of %v; it must be a number up to %d rad/s", ErrInvalid, spin, MaxSpin)
+	case !within(velocity):
+		return fmt.Errorf("%w: a velocity of %v; each component must be a number within %g m/s of zero", ErrInvalid, velocity, Absurd)
+	case !within(spin):
+		return fmt.Errorf("%w: a spin of %v; each component must be a number within %g rad/s of zero", ErrInvalid, spin, Absurd)
 	}
 	return nil
 }
@@ -40,7 +43,7 @@ func CheckPush(before, after geom.State) error {
 	return nil
 }
 
-// LimitSpeed slows velocities that were worked out from a jump to what CheckSpeed passes.
+// LimitSpeed slows velocities that were worked out from a jump to what the built-in engine keeps.
 func LimitSpeed(velocity, spin geom.Vec3) (limitedVelocity, limitedSpin geom.Vec3) {
 	limit := func(v geom.Vec3, most float32) geom.Vec3 {
 		if length := v.Len(); length > most {

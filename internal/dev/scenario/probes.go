@@ -94,7 +94,7 @@ func readNudge(a *args) action {
 		case impulse:
 			err = r.callNewer(p, "ApplyImpulse", func() error { return p.world.ApplyImpulse(id, velocity, v.Position) })
 		case wild:
-			err = r.call(p, "Push", func() error { return p.world.Push(id, velocity, geom.V(0, 2*model.MaxSpin, 0)) })
+			err = r.call(p, "Push", func() error { return p.world.Push(id, velocity, geom.V(0, 2*model.Absurd, 0)) })
 		default:
 			err = r.call(p, "Push", func() error { return p.world.Push(id, velocity, geom.Vec3{}) })
 		}

@@ -2,6 +2,7 @@ package ownership
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -22,11 +23,17 @@ type Spawner struct {
 	*Claims
 	defs  *definitions.Store
 	rules *policy.Rules
+	// alongside has the latest joints that went with a body that we despawned. In the first
+	// release they stayed, so its games despawn them next, and count on that to succeed.
+	alongside []model.ObjectID
 }
+
+// maxAlongside is above the joints of a level that is cleared at once.
+const maxAlongside = 4096
 
 // NewSpawner returns a spawner.
 func NewSpawner(c *Claims, defs *definitions.Store, rules *policy.Rules) *Spawner {
-	return &Spawner{c, defs, rules}
+	return &Spawner{Claims: c, defs: defs, rules: rules}
 }
 
 // Declare enters a scene object at the zero version, unless the room knows it.
@@ -127,6 +134,8 @@ func (s *Spawner) Despawn(id model.ObjectID) error {
 	o, err := s.reachFree(id)
 	if err == nil {
 		s.despawn(o)
+	} else if i := slices.Index(s.alongside, id); i >= 0 && errors.Is(err, model.ErrNotFound) {
+		s.alongside, err = slices.Delete(s.alongside, i, i+1), nil
 	}
 	return err
 }
@@ -139,6 +148,9 @@ func (s *Spawner) despawn(o *objects.Object) {
 		s.outbox.Post(proto.Tombstones(tombstone.Of(id)))
 	}
 	for _, joint := range joints {
-		_ = s.Despawn(joint.Record.ID) // one that is not ours to remove waits for a body that never comes
+		// One that is not ours to remove waits for a body that never comes.
+		if id := joint.Record.ID; s.Despawn(id) == nil {
+			s.alongside = append(s.alongside[max(len(s.alongside)+1-maxAlongside, 0):], id)
+		}
 	}
 }
