@@ -22,7 +22,7 @@ type inside struct{ room *Room }
 
 // Record returns an object's record, and reports whether the object exists.
 func (in inside) Record(o ObjectID) (authority.Record, bool) {
-	if object, err := in.room.core.Table.Find(o); err == nil {
+	if object := in.room.core.Table.Visible(o); object != nil {
 		return object.Record.Record, true
 	}
 	return authority.Record{}, false
