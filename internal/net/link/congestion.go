@@ -208,7 +208,7 @@ func (c *congestion) judge(now time.Duration, seen samples, jitter time.Duration
 	margin := 5*time.Millisecond + time.Duration(2*float64(jitter)/math.Sqrt(float64(len(run)/3)))
 	rising := min(middle-start, end-middle) > margin/2 && end-start > 2*margin && run.jump()-4*jitter < 2*(end-start)/3
 	lost, packets := run.loss()
-	spilling := len(run) >= 2*minRun && (c.cuts == 0 || end-c.base > (c.peak-c.base)/2) && packets >= 20 && c.loss.excessive(lost, packets) && end-start > -2*margin
+	spilling := len(run) >= 2*minRun && (c.cuts == 0 || end-c.base > (c.peak-c.base)/2) && packets >= 20 && excessive(lost, packets, c.loss.random) && end-start > -2*margin
 	switch {
 	case !rising && !spilling:
 		return false
@@ -252,7 +252,7 @@ func (c *congestion) replan(p sample) {
 		return
 	}
 	through := span.rate() / (1 + slope)
-	if lost, packets := span.loss(); c.loss.excessive(lost, packets) {
+	if lost, packets := span.loss(); excessive(lost, packets, c.loss.random) {
 		through *= (1 - lost) / (1 - c.loss.random)
 	}
 	// SCTP's repeats are counted as sent even if they spilled, which flatters it.

@@ -113,6 +113,25 @@ func TestRandomLossAndJitterLeaveTheRateAlone(t *testing.T) {
 	}
 }
 
+func TestARunOfBadLuckIsSeldomTakenForAPolicer(t *testing.T) {
+	const links = 100
+	slowed := 0
+	for seed := range uint64(links) {
+		p := newPair(t, seed, path{delay: 60 * ms, jitter: 10 * ms, loss: 0.08})
+		p.a.need, p.a.state = Motion, 60
+		var slow time.Duration
+		for range 120 {
+			if p.run(100 * ms); p.a.Stats().Allowed <= 200_000 {
+				slow += 100 * ms
+			}
+		}
+		if slow > 4*sec { // which is longer than a trial
+			slowed++
+		}
+	}
+	assert.LessOrEqual(t, slowed, links/40)
+}
+
 func TestALongerRouteAndADriftingClockAreNotQueues(t *testing.T) {
 	for _, delay := range []time.Duration{10 * ms, 65 * ms, 100 * ms, 300 * ms} {
 		eachSeed(t, path{delay: 50 * ms, jitter: 5 * ms}, func(t *testing.T, p *pair) {

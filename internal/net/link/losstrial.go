@@ -9,6 +9,8 @@ const (
 	// A batch is enough packets, over enough time, to give a share lost.
 	batchPackets = 40
 	batchTime    = 500 * time.Millisecond
+	// trialPackets is how many must bear out a verdict of a policer, which is slow to undo.
+	trialPackets = 3 * batchPackets
 	// outageLosses is a run of losses that shows an outage and not a share.
 	outageLosses = 12
 	// verdictLife is how long a verdict of random loss stands.
@@ -18,8 +20,8 @@ const (
 
 // lossTrial tells random loss from that of a policer or a buffer too short to
 // show as delay. When loss jumps and stays, the link sends only what has been
-// getting through, for one batch. If the loss stays as it was, it is random and
-// the rate is restored. BBR's test for a policer (bbr_lt_bw_sampling in Linux) also
+// getting through, for up to three batches. Unless the loss falls by more than
+// chance explains, it is random and the rate is restored. BBR's test for a policer (bbr_lt_bw_sampling in Linux) also
 // takes two lossy intervals and then holds to what got through, but has no trial.
 type lossTrial struct {
 	random float64 // the share that is lost at any rate
@@ -29,23 +31,24 @@ type lossTrial struct {
 	streak              int  // packets lost in a row
 	suspect             bool // the last batch lost too much
 
-	trying  bool
-	from    time.Duration // the first packet of the trial is sent after this
-	share   float64       // lost before the trial
-	before  limit
-	triedAt time.Duration
+	trying bool
+	from   time.Duration // the first packet of the trial is sent after this
+	// Before the trial, this share was lost of a sample of so many packets.
+	share, sample float64
+	before        limit
+	triedAt       time.Duration
 }
 
 // excessive reports whether chance cannot explain the share lost of so many
-// packets.
-func (t *lossTrial) excessive(share, packets float64) bool {
-	p := max(t.random, 0.02)
-	return share > t.random+0.05+float64(2.5*math.Sqrt(p*(1-p)/packets))
+// packets, on a path that loses a random share.
+func excessive(share, packets, random float64) bool {
+	p := max(random, 0.02)
+	return share > random+0.05+float64(2.5*math.Sqrt(p*(1-p)/packets))
 }
 
 // undecided reports whether the rate should wait for a verdict before it grows.
 func (t *lossTrial) undecided() bool {
-	return t.trying || t.suspect || t.packets >= batchPackets/4 && t.excessive(float64(t.lost)/float64(t.sent), float64(t.packets))
+	return t.trying || t.suspect || t.packets >= batchPackets/4 && excessive(float64(t.lost)/float64(t.sent), float64(t.packets), t.random)
 }
 
 func (t *lossTrial) interrupt(c *congestion) {
@@ -79,18 +82,21 @@ func (t *lossTrial) count(c *congestion, at time.Duration, size int, lost bool) 
 	}
 	share, packets := float64(t.lost)/float64(t.sent), float64(t.packets)
 	rate := float64(t.sent) / (at - t.start).Seconds()
+	if t.trying && share <= t.share/2 && t.packets < trialPackets {
+		return
+	}
 	t.packets = 0
 
 	stale := t.random > 0.1 && at-t.triedAt > verdictLife && rate > 2*minRate
 	switch {
 	case t.trying:
 		t.trying, t.triedAt = false, at
-		if share > t.share/2 {
+		if share > t.share/2 || !excessive(t.share, t.sample, share) {
 			c.limit, t.random = t.before, min((share+t.share)/2, maxLoss)
 		} else {
 			t.random = min(t.random, share)
 		}
-	case !t.excessive(share, packets) && !stale:
+	case !excessive(share, packets, t.random) && !stale:
 		t.suspect = false
 		// Rising slowly keeps a policer's first drops from passing as random.
 		weight := 0.25
@@ -103,7 +109,7 @@ func (t *lossTrial) count(c *congestion, at time.Duration, size int, lost bool) 
 	case rate < 1.5*minRate:
 		t.suspect, t.random = false, min(share, maxLoss)
 	default:
-		t.suspect, t.trying, t.share = false, true, share
+		t.suspect, t.trying, t.share, t.sample = false, true, share, packets
 		t.before, t.from = c.limit, c.seenAt+heartbeat
 		c.capacity = max(rate*(1-t.share), minRate)
 		c.allowed = max(min(usedShare*c.capacity, c.allowed), minRate)
