@@ -132,8 +132,8 @@ func (e *Extras) Parse(s string) error {
 		m := Mark{Peer: model.ID(c.u64()), Number: c.uvarint()}
 		c.bad, e.Marks = c.bad || m.Number > LastImpulse(MaxTick), append(e.Marks, m)
 	}
-	carried := e.Carrier.Counter != 0
-	return c.done(len(e.Marks) <= MaxMarks && carried == (flags&hasCarrier != 0) && (carried || !e.Attached) && e.Revision < 1<<48)
+	carried, born := e.Carrier.Counter != 0, e.Parent != model.ObjectID{}
+	return c.done(len(e.Marks) <= MaxMarks && carried == (flags&hasCarrier != 0) && born == (flags&hasParent != 0) && (carried || !e.Attached) && e.Revision < 1<<48)
 }
 
 // Mark returns the number of the last of a peer's impulses that Marks has, or zero.
