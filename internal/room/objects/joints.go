@@ -14,7 +14,13 @@ type Joints struct {
 	// byEnd has the Visible joints under the id of each end, which may not have come.
 	byEnd map[model.ObjectID][]*Object
 	filed *Column[*definitions.Definition] // under whose ends a joint is
-	parts *List                            // of the last walk
+	// listed is the last Assembly's walk. Any has its own, and so may be called while that is read.
+	listed, searched walk
+}
+
+// walk is an assembly's parts, with how each was reached.
+type walk struct {
+	parts *List
 	links []Link
 }
 
@@ -22,7 +28,8 @@ type Joints struct {
 type Link struct{ From, Joint *Object }
 
 func newJoints(t *Table) *Joints {
-	j := &Joints{table: t, byEnd: map[model.ObjectID][]*Object{}, filed: NewColumn[*definitions.Definition](t), parts: NewList(t)}
+	j := &Joints{table: t, byEnd: map[model.ObjectID][]*Object{}, filed: NewColumn[*definitions.Definition](t)}
+	j.listed.parts, j.searched.parts = NewList(t), NewList(t)
 	t.Notify(j)
 	return j
 }
@@ -59,22 +66,29 @@ func (j *Joints) On(o *Object) []*Object {
 
 // Assembly returns o and then the rest of its assembly, nearest first. It is valid
 // until the next call.
-func (j *Joints) Assembly(o *Object) []*Object {
-	j.parts.Clear()
-	j.parts.Add(o)
-	j.links = append(j.links[:0], Link{})
-	for i := 0; i < len(j.parts.Objects); i++ {
-		from := j.parts.Objects[i]
+func (j *Joints) Assembly(o *Object) []*Object { return j.walk(&j.listed, o) }
+
+// Links returns how the last Assembly reached each of its parts but the first.
+func (j *Joints) Links() []Link { return j.listed.links }
+
+// Any reports whether a part of o's assembly passes a test, which must not itself call Any.
+func (j *Joints) Any(o *Object, test func(part *Object) bool) bool {
+	return slices.ContainsFunc(j.walk(&j.searched, o), test)
+}
+
+func (j *Joints) walk(w *walk, o *Object) []*Object {
+	w.parts.Clear()
+	w.parts.Add(o)
+	w.links = append(w.links[:0], Link{})
+	for i := 0; i < len(w.parts.Objects); i++ {
+		from := w.parts.Objects[i]
 		for _, joint := range j.On(from) {
 			for _, end := range j.filed.Get(joint).Ends {
-				if part := j.table.Visible(end); part != nil && !part.Fixed() && j.parts.Add(part) {
-					j.links = append(j.links, Link{from, joint})
+				if part := j.table.Visible(end); part != nil && !part.Fixed() && w.parts.Add(part) {
+					w.links = append(w.links, Link{from, joint})
 				}
 			}
 		}
 	}
-	return j.parts.Objects
+	return w.parts.Objects
 }
-
-// Links returns how the last Assembly reached each of its parts but the first.
-func (j *Joints) Links() []Link { return j.links }

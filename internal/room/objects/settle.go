@@ -1,8 +1,6 @@
 package objects
 
 import (
-	"slices"
-
 	"github.com/batonphys/baton/internal/model"
 	"github.com/batonphys/baton/internal/room/digest"
 )
@@ -123,7 +121,7 @@ func (t *Table) YieldHand(o *Object, taker model.ID) {
 
 // Shareable reports whether we may hold an object together with other players.
 func (t *Table) Shareable(o *Object) bool {
-	return t.local.Shares() && o.Dynamic() && slices.ContainsFunc(t.Joints.Assembly(o), func(part *Object) bool { return part.Is(model.Cooperative) })
+	return t.local.Shares() && o.Dynamic() && t.Joints.Any(o, func(part *Object) bool { return part.Is(model.Cooperative) })
 }
 
 // Rehash updates an object's part of the digest.

@@ -91,5 +91,5 @@ func errAttached(o *objects.Object) error {
 // tethered reports whether an object is joined to something that it rides on. Attached, it
 // would pull that along with infinite force, and so itself.
 func (r *Rides) tethered(o *objects.Object) bool {
-	return len(r.table.Joints.On(o)) > 0 && slices.ContainsFunc(r.table.Joints.Assembly(o), func(part *objects.Object) bool { return r.player.Rides(o, part) })
+	return len(r.table.Joints.On(o)) > 0 && r.table.Joints.Any(o, func(part *objects.Object) bool { return r.player.Rides(o, part) })
 }

@@ -3,7 +3,6 @@ package ownership
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/batonphys/baton/internal/model"
 	"github.com/batonphys/baton/internal/model/tombstone"
@@ -34,7 +33,7 @@ func (s *Spawner) Break(id model.ObjectID) error {
 func (s *Spawner) judges(joint *objects.Object) bool {
 	for _, id := range joint.Def.Ends {
 		if end := s.table.Visible(id); end != nil && end.Ours() && end.Dynamic() {
-			return !slices.ContainsFunc(s.table.Joints.Assembly(end), func(part *objects.Object) bool { return !part.Ours() && part.Claimable() })
+			return !s.table.Joints.Any(end, func(part *objects.Object) bool { return !part.Ours() && part.Claimable() })
 		}
 	}
 	return false

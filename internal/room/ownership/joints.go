@@ -78,7 +78,7 @@ func (j *Joints) Tick() {
 
 func (j *Joints) hold(o *objects.Object) {
 	if rival := j.rival(o); rival == nil {
-		if slices.ContainsFunc(j.table.Joints.Assembly(o), foreign) {
+		if j.table.Joints.Any(o, foreign) {
 			j.touches.renew(o) // a newer push has part of it, so ours must be the newest again
 		}
 	} else if earlier(rival.Record.Claim, o.Record.Claim) {
