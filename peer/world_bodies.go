@@ -20,6 +20,7 @@ type body struct {
 	forecast bool
 	locks    definitions.Locks
 	reach    float32
+	center   *geom.Vec3 // of mass, in its own frame, once it has been asked for
 	// character is set if it could be a player's: it is Personal, or a capsule that the game moves.
 	character                  bool
 	ours, held, proxy, carried bool // as the last change had it
@@ -105,7 +106,7 @@ func (w *world) add(c *Change) error {
 func (b *body) define(def *Def) {
 	d := &def.Body
 	b.kind, b.bounce, b.floats, b.reach = d.Kind, d.Bounce, d.Weightless || d.GravityScale < 0, d.Shape.BoundingRadius()
-	b.forecast, b.locks = def.Policy&Forecast != 0, definitions.Locks(d.Locks)
+	b.forecast, b.locks, b.center = def.Policy&Forecast != 0, definitions.Locks(d.Locks), nil
 	b.character = d.Kind == physics.Dynamic && def.Policy&Personal != 0 || d.Kind == physics.Kinematic && d.Shape.Kind == physics.ShapeCapsule
 }
 
@@ -182,17 +183,5 @@ func (w *world) wakeNeighbours(b *body) {
 		if w.physics.Kind(id) == physics.Dynamic {
 			w.report(b.object, w.physics.Wake(id))
 		}
-	}
-}
-
-// checkSupport wakes a body that came to us resting on nothing: it was declared
-// in mid-air, or its support went while nobody owned it.
-func (w *world) checkSupport(b *body) {
-	down := w.physics.Gravity().Unit().Scale(0.01)
-	if b.floats || down == (geom.Vec3{}) || !w.physics.Asleep(b.id) {
-		return
-	}
-	if hit, err := w.physics.CastBody(b.id, w.physics.State(b.id).Pose, down, physics.QueryFilter{}); err == nil && hit.Body == 0 {
-		w.report(b.object, w.physics.Wake(b.id))
 	}
 }
