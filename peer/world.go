@@ -259,6 +259,7 @@ func (w *world) claimContacts() {
 	}
 	for len(w.pairs) > 0 {
 		w.taken, w.pairs = w.Contacts(w.pairs, w.taken[:0]), w.pairs[:0]
+		w.sync() // a claim may start from elsewhere than the body was following to
 		for _, o := range w.taken {
 			w.pairWithNeighbours(w.bodies[o])
 		}

@@ -53,8 +53,10 @@ func (w *World) mayTouch(p *pair, a, b *body) bool {
 			return true
 		}
 	}
+	// No spin takes any of a body beyond its reach.
+	motion := b.sweep.Sub(a.sweep)
 	return w.near(p.bodies[0], p.bodies[1], vec{}, margin) ||
-		w.near(p.bodies[0], p.bodies[1], b.sweep.Sub(a.sweep), partingGap+a.turn+b.turn)
+		a.center.Distance(b.center) <= a.reach+b.reach+motion.Len()+margin && w.near(p.bodies[0], p.bodies[1], motion, partingGap+a.turn+b.turn)
 }
 
 // near reports whether body j comes within distance of body i as it moves.

@@ -82,7 +82,7 @@ func (p *Player) drawGroups() {
 			continue
 		}
 		if len(joints.On(f.object)) == 0 {
-			f.unbind()
+			p.setFree(f)
 			continue
 		}
 		first := slices.MinFunc(joints.Assembly(f.object), func(a, b *objects.Object) int {
@@ -107,11 +107,24 @@ func (f *follow) unbind() {
 	}
 }
 
+// setFree is unbind for a part that now hangs on nothing. It carries on from where it was drawn,
+// since its samples may have it far off.
+func (p *Player) setFree(f *follow) {
+	if f.unbind(); f.rebase && !f.object.Record.Relative() {
+		f.drawn = model.Coast(f.before, float32(p.local.Period.Seconds()))
+		f.object.Shown = f.drawn
+	}
+}
+
 // bind draws a part from the one that a link comes from, at the time of the first.
 func (p *Player) bind(f *follow, link objects.Link, first *follow) {
 	o, b := f.object, &f.bond
 	fresh := b.to != link.From || b.tick+1 != p.local.Tick
-	if b.tick = p.local.Tick; link.From == nil || p.rank(link.From) == 0 || p.rank(o) <= 1 || o.Jumped {
+	if b.tick = p.local.Tick; link.From == nil && !o.Record.Held {
+		p.setFree(f)
+		return
+	}
+	if link.From == nil || p.rank(link.From) == 0 || p.rank(o) <= 1 || o.Jumped {
 		f.unbind()
 		return
 	}
