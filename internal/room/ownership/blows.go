@@ -74,7 +74,11 @@ func (m *Impulses) strike(by, o *objects.Object, hit model.Impact) {
 	case by.Ours() && by.Dynamic() && m.guarded(o, by) && !o.Is(model.Pinned) && (o.Dynamic() || o.Is(model.Personal) || o.Extras().Attached):
 		mass := by.Def.Mass().Mass
 		if o.Dynamic() {
-			mass = min(mass, o.Def.Mass().Mass)
+			theirs := o.Def.Mass().Mass
+			if o.Proxy == nil {
+				hit.Impulse *= theirs / (theirs + mass) // our engine took it for immovable
+			}
+			mass = min(mass, theirs)
 		}
 		if hit.Impulse >= hard*mass {
 			point := m.player.Drawn(o).Inverse().Apply(hit.Point)

@@ -60,7 +60,11 @@ func (c *Claims) reachFree(id model.ObjectID) (*objects.Object, error) {
 }
 
 func errHeld(o *objects.Object) error {
-	return fmt.Errorf("%w: %v holds %v", model.ErrHeld, o.Record.Owner(), o)
+	verb := "holds"
+	if o.Extras().Kept {
+		verb = "keeps"
+	}
+	return fmt.Errorf("%w: %v %s %v", model.ErrHeld, o.Record.Owner(), verb, o)
 }
 
 // claim makes an object ours, from the state in which we were drawing it: what
