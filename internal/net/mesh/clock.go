@@ -127,6 +127,9 @@ func (c *Clock) hear(p *Peer, status *proto.Status, sent time.Duration, ready bo
 	if status.HasLag {
 		s.theirLag, s.theirLagAt = status.Lag, c.local.Now
 	}
+	if p.setsTime && !p.Watcher && !c.timed {
+		c.local.RoomOffset = max(c.local.RoomOffset, s.proven) // it may be gone by the time that we are ready
+	}
 	return c.local.Ready && !p.Watcher && c.catchUpWith(p)
 }
 

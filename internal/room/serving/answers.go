@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/batonphys/baton/authority"
 	"github.com/batonphys/baton/internal/model"
 	"github.com/batonphys/baton/internal/model/tombstone"
 	"github.com/batonphys/baton/internal/net/link"
@@ -42,6 +43,7 @@ type round struct {
 	answering, filling uint64
 	// gave says that it has answered a round of ours, and so has given us all that is its own.
 	askBack, gave bool
+	gaveUntouched bool   // it has sent us a scene object that is as it was declared
 	askedAll      uint64 // our last thorough round, if it was known to have all of the room
 	answerAt      time.Duration
 }
@@ -151,7 +153,7 @@ func (a *Answers) answer(w *viewer, q proto.Ask) {
 // finish says that a viewer has all that it was owed.
 func (a *Answers) finish(w *viewer) {
 	if w.declared != nil {
-		a.Outbox.Add(w.peer, a.wantedOf(w.declared.Sums))
+		a.Outbox.Add(w.peer, a.wantedOf(w, w.declared.Sums))
 		w.declared = nil
 	}
 	if w.answering == 0 {
@@ -212,11 +214,13 @@ func (a *Answers) summary(w *viewer, n int, thorough bool) []uint32 {
 	return sums
 }
 
-// wantedOf compares a player's scene objects with all that the room has, or has had.
-func (a *Answers) wantedOf(theirs []uint32) proto.Wanted {
+// wantedOf compares a player's scene objects with all that the room has, or has had. The player drops
+// those that match, unless we have sent them. We never send back what it gave us,
+// so those that it may have given are left out, and do not match.
+func (a *Answers) wantedOf(w *viewer, theirs []uint32) proto.Wanted {
 	ours := make([]uint32, len(theirs))
 	for o := range a.Table.All(objects.Present) {
-		if o.Record.ID.Spawner == 0 {
+		if o.Record.ID.Spawner == 0 && (!w.gaveUntouched || !w.shows(o) || o.Record.Version != authority.Version{}) {
 			digest.AddID(ours, o.Record.ID)
 		}
 	}

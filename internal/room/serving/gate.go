@@ -42,9 +42,11 @@ func (g *Gate) refills(p *mesh.Peer) bool { return !g.started || g.setsScene(p) 
 // setsScene reports whether a player's new scene is still arriving. Its save may have anyone's entries.
 func (g *Gate) setsScene(p *mesh.Peer) bool { return !g.Local.Started && g.Local.Scene.By == p.ID }
 
-// speaksFor reports whether a player may send what another peer is said to have written.
+// speaksFor reports whether a player may send what another peer is said to have written. While we
+// are being filled we wait only for those who are ready, so the others' part must come from them.
 func (g *Gate) speaksFor(p *mesh.Peer, writer model.ID) bool {
-	return writer == p.ID || !g.Roster.Live(writer)
+	w := g.Roster.Peer(writer)
+	return writer == p.ID || !g.Roster.Live(writer) || w != nil && !w.Ready && !g.Local.Ready
 }
 
 // mayName reports whether a player may bring up an id that we do not know.

@@ -51,9 +51,10 @@ func (s *Presence) Tick() {
 			s.Left()
 		}
 		*was = presence{is, now}
-		for _, w := range s.viewers {
-			if w.open && w.current() && w.peer != p && !w.peer.Hub {
-				s.Outbox.Request(w.peer, is)
+		// One who has yet to ask for a new scene still goes by what it was told in the last.
+		for _, to := range s.Roster.Peers {
+			if s.Roster.Duty.Serving && to.Open() && to != p && !to.Hub {
+				s.Outbox.Request(to, is)
 			}
 		}
 	}

@@ -258,7 +258,7 @@ func (v *Views) hideID(w *viewer, id model.ObjectID) {
 
 // holds notes that a peer has a version of an object, whether or not we have shown it one.
 func (v *Views) holds(w *viewer, o *objects.Object, version authority.Version) {
-	switch {
+	switch w.gaveUntouched = w.gaveUntouched || !w.shows(o) && version == (authority.Version{}); {
 	case w.shows(o):
 	case !w.open || o.Life < objects.Visible:
 		w.mark(o, shown, v.Local.Tick) // nothing is sent before the rule has been asked
