@@ -72,7 +72,7 @@ func (s *story) shape() string {
 	// An older room is refused these, if they are spawned, and cannot declare them.
 	if (!s.older || s.hot != "") && s.chance(0.25) {
 		return pick(s, "cylinder=0.2,0.4 rolling=0.1 damping=0.5", "cylinder=0.15,0.4 rolling=0.1 damping=0.5", "compound=0.4 feet=0.2",
-			"box=0.4 center=0.1,-0.1,0", "hull=0.4 moments=0.02,0.05,0.04", "box=0.4 lock=rx,ry,rz", "capsule=0.15,0.4 lock=rx,rz damping=0.5",
+			"box=0.4 center=0.1,-0.1,0", "hull=0.4 moments=0.02,0.05,0.04", "box=0.4 lock=rx,ry,rz", "capsule=0.15,0.4 lock=rx,rz rolling=0.1 damping=0.5",
 			"box=0.4 lock=z,rx,ry")
 	}
 	return pick(s, "box=0.4", "box=0.4", "box=0.4", "sphere=0.2 rolling=0.1 damping=0.5",

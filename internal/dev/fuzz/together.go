@@ -102,7 +102,8 @@ func attach(s *story, t time.Duration) {
 		return
 	}
 	s.race(t, 1+s.IntN(2), func(t time.Duration, peer string) {
-		s.at(t, "%s attach %s to=%s %s", peer, load, carrier, pick(s, "", "at=0,0.45,0"))
+		// On a longer arm than the ground is deep, a load could be set free beneath the world.
+		s.at(t, "%s attach %s to=%s %s", peer, load, carrier, pick(s, "within=5", "at=0,0.45,0"))
 		s.detachLater(t, load)
 		if s.chance(0.7) {
 			load, carrier = carrier, load

@@ -23,6 +23,7 @@ func (p *player) carriers(o peer.ObjectID) []peer.ObjectID {
 func readAttach(a *args) action {
 	name, to := a.object(), a.knownThing(required(a, "to", parseText))
 	seat, seated := lookup(a, "at", parseVector)
+	within, limited := lookup(a, "within", parsePositive)
 	if a.scenario.reach += seat.Len(); name == to {
 		a.failf("an object cannot ride on itself")
 	}
@@ -37,6 +38,9 @@ func readAttach(a *args) action {
 		at := upright(seat)
 		if !seated {
 			at = under.Inverse().Mul(load.Pose)
+		}
+		if limited && at.Position.Len() > within {
+			return nil
 		}
 		err := r.callNewer(p, "Attach", func() error { return p.world.Attach(o, carrier, at) })
 		if err == nil {
