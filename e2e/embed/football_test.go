@@ -42,7 +42,8 @@ func TestAPageFreesABallThatStopsOnTheGoalLine(t *testing.T) {
 
 func TestFootballHasOneScoreOnABadNetwork(t *testing.T) {
 	site := startGame(t, "football", "--bots", "0")
-	network := rtctest.NewLoopback()
+	network, err := rtctest.NewLoopback()
+	require.NoError(t, err)
 	t.Cleanup(network.Close)
 	network.Set(rtctest.Conditions{Delay: 50 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.05})
 

@@ -52,7 +52,8 @@ func TestMeasureLinks(t *testing.T) {
 		for _, size := range []int{200, 500, 1100} {
 			name := fmt.Sprintf("%s-%d", path.name, size)
 			t.Run(name, func(t *testing.T) {
-				network := rtctest.NewLoopback()
+				network, err := rtctest.NewLoopback()
+				require.NoError(t, err)
 				defer network.Close()
 				network.Set(path.Conditions)
 				pion := func(room string) <-chan string {

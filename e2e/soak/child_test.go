@@ -72,7 +72,10 @@ func play(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	lossy := rtctest.NewLoopback()
+	lossy, err := rtctest.NewLoopback()
+	if err != nil {
+		return err
+	}
 	defer lossy.Close()
 	lossy.Set(network)
 	logger := slog.New(slog.NewTextHandler(os.Stdout, &slog.HandlerOptions{Level: slog.LevelDebug}))

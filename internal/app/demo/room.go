@@ -46,12 +46,17 @@ type room struct {
 
 func openRoom(ctx context.Context, peers int, mode game.Mode, conditions rtctest.Conditions, record io.Writer) (_ *room, err error) {
 	crowd := peers > peer.MaxPeers
-	server, err := signaling.New(signaling.Config{HubOnly: crowd})
+	network, err := rtctest.NewLoopback()
 	if err != nil {
 		return nil, err
 	}
+	server, err := signaling.New(signaling.Config{HubOnly: crowd})
+	if err != nil {
+		network.Close()
+		return nil, err
+	}
 	r := &room{
-		network: rtctest.NewLoopback(), signaling: server,
+		network: network, signaling: server,
 		http:     &http.Server{Handler: server, ReadHeaderTimeout: 5 * time.Second},
 		sendRate: min(roomPackets/(peers*(peers-1)), 90),
 	}

@@ -25,7 +25,8 @@ func TestPeersTalkOverRealLoopbackSockets(t *testing.T) {
 	defer handler.Close()
 	server := httptest.NewServer(handler)
 	defer server.Close()
-	network := rtctest.NewLoopback()
+	network, err := rtctest.NewLoopback()
+	require.NoError(t, err)
 	defer network.Close()
 	network.Set(rtctest.Conditions{Delay: time.Millisecond})
 

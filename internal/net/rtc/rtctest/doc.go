@@ -2,7 +2,7 @@
 // loopback sockets for the demo, or in memory, with its own signaling server,
 // for tests inside testing/synctest.
 //
-//	network := rtctest.NewLoopback()
+//	network, err := rtctest.NewLoopback()
 //	defer network.Close()
 //	network.Set(rtctest.Conditions{Delay: 50 * time.Millisecond, Loss: 0.05})
 //	session, err := peer.Join(network.NewHost().Context(ctx), url, peer.Config{})

@@ -24,16 +24,12 @@ type Host struct {
 	slept   atomic.Int64 // in nanoseconds
 }
 
-// NewHost adds a machine. It panics if the system cannot list its interfaces.
+// NewHost adds a machine.
 func (n *Network) NewHost() *Host {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.hosts++
-	inner, err := n.newNet(n.hosts)
-	if err != nil {
-		panic(err)
-	}
-	return &Host{network: n, index: n.hosts, net: inner}
+	return &Host{network: n, index: n.hosts, net: n.newNet(n.hosts)}
 }
 
 // Context returns a context that makes peer.Join, or rtc.Join, run on h.

@@ -3,6 +3,7 @@
 package rtctest
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"net"
 	"net/netip"
@@ -44,7 +45,7 @@ type Traffic struct {
 // Network impairs and counts the UDP datagrams among its hosts. Its methods
 // may be called at any time, from any goroutine.
 type Network struct {
-	newNet  func(index int) (transport.Net, error)
+	newNet  func(index int) transport.Net
 	room    *Virtual // nil on loopback
 	wake    chan struct{}
 	closed  chan struct{}
@@ -76,11 +77,15 @@ type datagram struct {
 }
 
 // NewLoopback returns a network of this machine's own sockets.
-func NewLoopback() *Network {
-	return newNetwork(func(int) (transport.Net, error) { return stdnet.NewNet() })
+func NewLoopback() (*Network, error) {
+	machine, err := stdnet.NewNet()
+	if err != nil {
+		return nil, fmt.Errorf("cannot list this machine's network interfaces: %w", err)
+	}
+	return newNetwork(func(int) transport.Net { return machine }), nil
 }
 
-func newNetwork(newNet func(int) (transport.Net, error)) *Network {
+func newNetwork(newNet func(int) transport.Net) *Network {
 	n := &Network{
 		newNet: newNet, wake: make(chan struct{}, 1), closed: make(chan struct{}),
 		random: rand.New(rand.NewPCG(1, 2)), owners: map[netip.AddrPort]*socket{}, paths: map[[2]*Host]*path{},

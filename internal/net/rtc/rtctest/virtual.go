@@ -57,12 +57,15 @@ func NewVirtual(cfg signaling.Config) *Virtual {
 		panic(err)
 	}
 	v := &Virtual{cfg: cfg, router: router}
-	v.Network = newNetwork(func(index int) (transport.Net, error) {
+	v.Network = newNetwork(func(index int) transport.Net {
 		nic, err := vnet.NewNet(&vnet.NetConfig{StaticIPs: []string{hostIP(index).String()}})
-		if err != nil {
-			return nil, err
+		if err == nil {
+			err = router.AddNet(nic)
 		}
-		return nic, router.AddNet(nic)
+		if err != nil {
+			panic(err)
+		}
+		return nic
 	})
 	v.room = v
 	v.StartServer()
