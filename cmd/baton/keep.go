@@ -32,7 +32,7 @@ func (f *keepFlags) define(set *pflag.FlagSet) {
 	set.Lookup("gravity").DefValue = "0,-9.81,0"
 }
 
-func (f *keepFlags) run(cmd *cobra.Command, url string, session peer.Config, duration time.Duration) error {
+func (f *keepFlags) run(cmd *cobra.Command, url, code string, session peer.Config, duration time.Duration) error {
 	if f.path == "" || f.every <= 0 {
 		return inputError{fmt.Errorf("--keep needs a file, and --keep-every a time above zero, not %q and %v", f.path, f.every)}
 	}
@@ -58,7 +58,7 @@ func (f *keepFlags) run(cmd *cobra.Command, url string, session peer.Config, dur
 		defer cancel()
 	}
 	tell := func(line string) { cmd.PrintErrln(line) }
-	err = keeper.Run(ctx, keeper.Config{URL: url, Session: session, Path: f.path, Every: f.every, Tell: tell}, save)
+	err = keeper.Run(ctx, keeper.Config{URL: url, Code: code, Session: session, Path: f.path, Every: f.every, Tell: tell}, save)
 	if errors.Is(err, peer.ErrInvalid) || errors.Is(err, peer.ErrConflict) {
 		return inputError{err}
 	}

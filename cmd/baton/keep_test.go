@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -99,6 +100,27 @@ func TestAKeeperStartsItsRoomInTheVersionThatItIsGiven(t *testing.T) {
 	status, _, stderr := run(t, "peer", "--url", url, "--protocol", "3")
 	assert.Equal(t, statusBadInput, status)
 	assert.Contains(t, stderr, "Protocol is 3")
+}
+
+func TestAKeeperAndAPlayerFindARoomByItsCode(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs three processes")
+	}
+	t.Parallel()
+	binary, url := startServerProcess(t)
+	host, err := peer.CreateRoom(t.Context(), url, peer.Listing{}, peer.Config{})
+	require.NoError(t, err)
+	defer host.Close()
+	args := []string{"peer", "--url", url, "--code", strings.ToLower(host.Listing().Code)}
+	startChild(t, binary, args...)
+	startChild(t, binary, append(args, "--keep", filepath.Join(t.TempDir(), "darts.baton"))...)
+	require.Eventually(t, func() bool { return host.Listing().Players == 3 }, 2*time.Minute, 10*time.Millisecond)
+
+	_, _, stderr := run(t, "peer", "--url", url, "--code", "2222-2222")
+	assert.Contains(t, stderr, "no room has this code")
+	status, _, stderr := run(t, "peer", "--url", url, "--code", "")
+	assert.Equal(t, statusBadInput, status)
+	assert.Contains(t, stderr, "--code is empty")
 }
 
 func TestAKeeperLeavesAnotherGamesFileAlone(t *testing.T) {

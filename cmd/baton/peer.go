@@ -34,13 +34,15 @@ and prints the world once it has settled. Peers that agree print one digest.`,
 		Example: `  baton signal &
   baton peer --url ws://127.0.0.1:8080/rooms/lobby --duration 20s &
   baton peer --url ws://127.0.0.1:8080/rooms/lobby --duration 20s
-  baton peer --url ws://127.0.0.1:8080/rooms/lobby --keep lobby.baton`,
+  baton peer --url ws://127.0.0.1:8080/rooms/lobby --keep lobby.baton
+  baton peer --url ws://127.0.0.1:8080/rooms/darts --code K7WM-4RXH`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	set := cmd.Flags()
 	set.SortFlags = false
 	set.StringVar(&f.URL, "url", "", "`address` of the room")
+	set.StringVar(&f.Code, "code", "", "`code` of a room in the lobby at --url, to join that")
 	set.DurationVar(&f.Duration, "duration", 0, "how long to play (default: until Ctrl-C)")
 	set.StringVar(&f.Session.Network.Name, "name", "", "`name` that the other players see, if the server asks for no token")
 	set.StringVar(&f.Session.Network.Token, "token", "", "room `token`, if the server asks for one (default: $BATON_TOKEN)")
@@ -58,9 +60,12 @@ func (f *peerFlags) run(cmd *cobra.Command) (err error) {
 	if f.Duration < 0 {
 		return inputError{fmt.Errorf("--duration must not be negative, as %v is", f.Duration)}
 	}
+	if cmd.Flags().Changed("code") && f.Code == "" {
+		return inputError{errors.New("--code is empty; leave it out to join the room at --url itself")}
+	}
 	f.Session.Network.Token = cmp.Or(f.Session.Network.Token, os.Getenv("BATON_TOKEN"))
 	if cmd.Flags().Changed("keep") {
-		return f.keep.run(cmd, f.URL, f.Session, f.Duration)
+		return f.keep.run(cmd, f.URL, f.Code, f.Session, f.Duration)
 	}
 	for _, name := range []string{"keep-every", "position-precision", "rotation-precision", "gravity"} {
 		if cmd.Flags().Changed(name) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/batonphys/baton/internal/app/demo/agree"
 	"github.com/batonphys/baton/internal/app/demo/game"
+	"github.com/batonphys/baton/internal/app/entrance"
 	"github.com/batonphys/baton/peer"
 )
 
@@ -27,9 +28,10 @@ const (
 
 // PeerConfig says what [RunPeer] plays, and where.
 type PeerConfig struct {
-	URL     string
-	Session peer.Config
-	Mode    game.Mode
+	// Code, if it is set, is that of a room in the lobby at URL.
+	URL, Code string
+	Session   peer.Config
+	Mode      game.Mode
 	// Record and Headless are as in [game.Setup].
 	Record   io.Writer
 	Headless bool
@@ -59,7 +61,7 @@ type PeerReport struct {
 // If others play on, it reports the world unsettled. The end of ctx cuts the
 // play short.
 func RunPeer(ctx context.Context, cfg PeerConfig) (PeerReport, error) {
-	session, err := peer.Join(ctx, cfg.URL, cfg.Session)
+	session, err := entrance.Join(ctx, cfg.URL, cfg.Code, cfg.Session)
 	if err != nil {
 		return PeerReport{}, err
 	}

@@ -4,7 +4,7 @@
 // adopts nothing, so it needs none of the game's scenery or code. What was
 // moving when the last player left waits for the next one.
 //
-// It may import peer.
+// It may import peer and entrance.
 package keeper
 
 import (
@@ -15,14 +15,16 @@ import (
 	"slices"
 	"time"
 
+	"github.com/batonphys/baton/internal/app/entrance"
 	"github.com/batonphys/baton/peer"
 )
 
 // Config says which room to keep, and where.
 type Config struct {
-	URL     string
-	Session peer.Config
-	Path    string
+	// Code, if it is set, is that of a room in the lobby at URL.
+	URL, Code string
+	Session   peer.Config
+	Path      string
 	// Every is the time between saves.
 	Every time.Duration
 	// Tell is given a line for each thing that happens.
@@ -46,7 +48,7 @@ func Open(path string) (*peer.Save, error) {
 // Run keeps the room, starting from a save, until ctx ends. Then it saves once more.
 func Run(ctx context.Context, cfg Config, save *peer.Save) error {
 	cfg.Session.Spectator = true
-	s, err := peer.Join(ctx, cfg.URL, cfg.Session)
+	s, err := entrance.Join(ctx, cfg.URL, cfg.Code, cfg.Session)
 	if err != nil {
 		return err
 	}
