@@ -63,7 +63,8 @@ type barring map[string]bars
 func (t barring) add(room string, more bars) bool {
 	had := t[room].with(nil)
 	all := had.with(more)
-	if slices.Equal(all, had) {
+	// The last bar may end between those two readings of the clock, and no room's list is empty.
+	if len(all) == 0 || slices.Equal(all, had) {
 		return false
 	}
 	if t[room] == nil && len(t) >= maxBarring {
