@@ -34,6 +34,7 @@ var surfaces = []surface{
 	{"server", describeServer, lost},
 	{"npm", describeNpm, lost},
 	{"csharp", describeCSharp, lost},
+	{"godot", describeGodot, lost},
 }
 
 // scratch is a folder for what is built along the way.
