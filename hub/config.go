@@ -13,13 +13,13 @@ import (
 const (
 	// MaxPlayers is the most players in a room.
 	MaxPlayers = rendezvous.MaxPlayers
-	// TickRate is how many times a second a [Room] ticks.
+	// TickRate is how many times a second to call [Room.Tick]. A [Server] does that itself.
 	TickRate = mesh.HubRate
 )
 
 // Config says how a room is served. The zero value works.
 type Config struct {
-	// Range is how far a player sees, unless its viewpoint has a radius. The default is 64 m.
+	// Range is how many metres a player sees, unless its viewpoint has a radius. The default is 64 m.
 	// It saves bytes, and keeps no secret: a player may ask for more.
 	Range float32
 	// Near is the distance within which motion is most exact. The default is 6 m. It is coarser

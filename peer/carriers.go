@@ -8,7 +8,8 @@ import "github.com/batonphys/baton/geom"
 // body does, and adds no weight. Move and Teleport give it a new seat, and Detach, a
 // grab or the carrier's going frees it. Carriers may ride on others, eight deep.
 //
-// What merely stands on a moving thing needs no call.
+// What merely stands on a moving thing needs no call. Like Detach and AttachAvatar, this
+// is [ErrIncompatible] in a version 1 room.
 func (r *Room) Attach(o, carrier ObjectID, seat geom.Pose) error {
 	return r.use().Attach(o, carrier, seat)
 }
@@ -17,7 +18,8 @@ func (c *core) Attach(o, carrier ObjectID, seat geom.Pose) error {
 	return c.Rides.Attach(o, carrier, seat)
 }
 
-// Detach frees an attached object, at the speed that its carrier gave it.
+// Detach frees an attached object, at the speed that its carrier gave it. It does nothing
+// to one that is not attached.
 func (r *Room) Detach(o ObjectID) error { return r.use().Detach(o) }
 
 func (c *core) Detach(o ObjectID) error { return c.Rides.Detach(o) }
@@ -30,7 +32,8 @@ func (r *Room) AttachAvatar(carrier ObjectID) error { return r.use().AttachAvata
 
 func (c *core) AttachAvatar(carrier ObjectID) error { return c.Rides.AttachAvatar(carrier) }
 
-// Carrier returns what an object is attached to or rides on, or zero.
+// Carrier returns what an object is attached to or rides on, or zero. Cargo boards as it
+// begins to move, so this may be zero while it and what it stands on are at rest.
 func (r *Room) Carrier(o ObjectID) (carrier ObjectID) {
 	if object := r.core.Table.Visible(o); object != nil {
 		if under := r.core.Player.Carrier(object); under != nil {

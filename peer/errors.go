@@ -31,7 +31,7 @@ var (
 	// of an earlier scene or another game.
 	ErrConflict = model.ErrConflict
 	// ErrPartial means that a room or a new scene was still arriving when the last
-	// who had all of it left.
+	// who had all of it left. From [Room.Save], it may also mean that a hub's rule withholds some.
 	ErrPartial = model.ErrPartial
 	// ErrIncompatible means that a peer has another protocol, precision or gravity, or
 	// that a call needs a newer protocol than the room speaks.

@@ -28,6 +28,7 @@ const (
 	Lost = EventKind(model.Lost)
 	// Dropped says that Object has left our hand or our keeping, by Peer's earlier
 	// grab or steal, by a despawn, or by our own freeze. Lost follows, if it was ours.
+	// After a freeze it comes before Ready, while calls still give [ErrNotReady].
 	Dropped = EventKind(model.Dropped)
 	// Announced says that Peer's Value now stands for the fact Key. It comes again
 	// if an earlier announcement turns up.
@@ -52,8 +53,11 @@ const (
 	SceneChanged = EventKind(model.SceneChanged)
 	// LinkFailed says that Peer, whom the transport lists, has not been heard of for
 	// five seconds, directly or through another player. Key is the player's name.
-	// Baton keeps trying, and Joined follows if it gets through.
+	// Baton keeps trying, until LinkCleared.
 	LinkFailed = EventKind(model.LinkFailed)
+	// LinkCleared says that what LinkFailed told of Peer is over: it has been reached, which
+	// Joined says too, or is no longer in the room. Key is the player's name.
+	LinkCleared = EventKind(model.LinkCleared)
 	// OlderRoom says that the room speaks an older protocol than we could, and so
 	// do we, for this visit: see [Room.Protocol]. It comes before Ready.
 	OlderRoom = EventKind(model.OlderRoom)
@@ -90,7 +94,7 @@ func (r *Room) Events(dst []Event) []Event { return r.calls.Events(dst) }
 
 func (c *core) Events(dst []Event) []Event {
 	c.Local.Events(func(e model.Event) {
-		if e.Kind == model.Violated || e.Kind == model.LinkFailed {
+		if e.Kind == model.Violated || e.Kind == model.LinkFailed || e.Kind == model.LinkCleared {
 			e.Key = c.members.find(e.Peer).Name
 		}
 		dst = append(dst, Event{EventKind(e.Kind), e.Peer, e.Object, e.Key, e.Value, e.Old, e.Err, e.By})

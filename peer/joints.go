@@ -11,6 +11,8 @@ import (
 // the joint is redefined. It takes what the joint joins, as [Room.Push] would, and so acts at
 // once. In what another player keeps, it acts when that player hears of it. Of two that cross,
 // one stands. It may be called in every frame: the control that the joint has is no change.
+//
+// A motor runs on after the player who set it has left. In a version 1 room this is [ErrIncompatible].
 func (r *Room) SetControl(o ObjectID, control physics.JointControl) error {
 	return r.use().SetControl(o, control)
 }

@@ -56,7 +56,8 @@ func (c *core) spawn(def Def, flags model.Policy) (ObjectID, error) {
 
 // Replace despawns an object and spawns others in its place, such as a vase's shards,
 // and returns their ids. If several players replace one object before they hear of each
-// other, the earliest's objects stay, and the others' are despawned.
+// other, the earliest's objects stay, and the others' are despawned. In a version 1
+// room it is [ErrIncompatible].
 func (r *Room) Replace(o ObjectID, with []Def) ([]ObjectID, error) { return r.use().Replace(o, with) }
 
 func (c *core) Replace(o ObjectID, with []Def) (_ []ObjectID, err error) {
@@ -73,7 +74,7 @@ func (c *core) Replace(o ObjectID, with []Def) (_ []ObjectID, err error) {
 // mass, kind or anything else in its Def. It keeps its id, state, joints and properties,
 // and every peer gets a [Redefined] event. It stays Personal or Pinned, or not, and a
 // joint keeps its ends, and has the new definition's [Room.Control]. Of two changes that
-// cross, one stands.
+// cross, one stands. In a version 1 room it is [ErrIncompatible].
 func (r *Room) Redefine(o ObjectID, def Def) error { return r.use().Redefine(o, def) }
 
 func (c *core) Redefine(o ObjectID, def Def) error {

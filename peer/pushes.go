@@ -48,6 +48,9 @@ func (c *core) ApplyForce(o ObjectID, force, point geom.Vec3, lasts time.Duratio
 // Keep takes an object and locks it against other players as a hand does, but with no
 // hand: for the vehicle that our player drives. Others can bump it and push it, and it
 // stays ours. It lasts until Keep(o, false), our own grab, or a [Dropped] event.
+//
+// It is [ErrHeld] if another player holds or keeps it, and [ErrIncompatible] in a version 1
+// room. What is kept is in no hand, so [Room.Holds] and [View.Held] stay false.
 func (r *Room) Keep(o ObjectID, keep bool) error { return r.use().Keep(o, keep) }
 
 func (c *core) Keep(o ObjectID, keep bool) error { return c.Actions.Keep(o, keep) }

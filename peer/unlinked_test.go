@@ -22,12 +22,29 @@ func TestPlayersWhoMeetButCannotLinkAreToldOnce(t *testing.T) {
 	r.run(150 * time.Second)
 	assert.Equal(t, []peer.Event{{Kind: peer.LinkFailed, Peer: a.Self(), Key: "a"}}, b.eventsOf(peer.LinkFailed))
 
+	cleared := peer.Event{Kind: peer.LinkCleared, Peer: b.Self(), Key: "b"}
 	r.net.Heal()
 	r.untilReady()
 	r.net.Cut("a", "b")
 	r.run(7 * time.Second)
-	assert.Equal(t, []peer.Event{failed, {Kind: peer.Joined, Peer: b.Self()}, {Kind: peer.Left, Peer: b.Self()}, failed},
-		a.eventsOf(peer.LinkFailed, peer.Joined, peer.Left))
+	assert.Equal(t, []peer.Event{failed, {Kind: peer.Joined, Peer: b.Self()}, cleared, {Kind: peer.Left, Peer: b.Self()}, failed},
+		a.eventsOf(peer.LinkFailed, peer.LinkCleared, peer.Joined, peer.Left))
+}
+
+func TestAFailedLinkIsClearedWhenItsPeerLeavesUnreached(t *testing.T) {
+	for _, stays := range []time.Duration{2 * time.Second, 10 * time.Second, 90 * time.Second} {
+		r := newSimRoom(t, clean)
+		r.net.Cut("a", "b")
+		a, b := r.join("a", peer.Config{}), r.join("b", peer.Config{})
+		r.run(stays)
+		require.NoError(t, b.Close())
+		r.run(time.Second)
+		want := []peer.Event{}
+		if stays > 5*time.Second {
+			want = []peer.Event{{Kind: peer.LinkFailed, Peer: b.Self(), Key: "b"}, {Kind: peer.LinkCleared, Peer: b.Self(), Key: "b"}}
+		}
+		assert.Equal(t, want, a.eventsOf(peer.LinkFailed, peer.LinkCleared, peer.Joined, peer.Left), stays)
+	}
 }
 
 func TestALinkHasFailedOnlyOnceNobodyForwards(t *testing.T) {

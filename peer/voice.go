@@ -23,7 +23,8 @@ type VoiceFrame struct {
 
 // Speak sends a copy of the next 20 ms of our microphone, as one Opus frame, to all who would hear
 // it. It goes ahead of objects' motion, and is never sent again. The level is the root mean square
-// of the frame's samples, from 0 to 1.
+// of the frame's samples, from 0 to 1. Baton never looks into a frame, so players who agree may use
+// another encoding, of up to [MaxVoiceFrame] bytes.
 //
 // Give it every frame: silence is not sent. That is a level under 0.003 for 200 ms, or a frame of up
 // to two bytes, as Opus gives with DTX. If you stop giving frames, give an empty one last.

@@ -7,7 +7,8 @@ import (
 	"github.com/batonphys/baton/internal/model/edits"
 )
 
-// JointControl is what a game changes about a joint in play. Its fields are as in a [JointDef].
+// JointControl is what a game changes about a joint in play. Its fields are as in a [JointDef],
+// and are all set at once: so a motor needs its MotorForce each time.
 type JointControl struct {
 	MotorSpeed, MotorForce float32
 	MotorSpin              geom.Vec3

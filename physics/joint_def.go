@@ -73,6 +73,7 @@ func ConeJoint(a, b geom.Pose, point, axis geom.Vec3, cone, twist float32) Joint
 
 // WheelJoint returns the joint that hangs a wheel on a chassis, at the wheel's origin. The axle
 // and up are directions of the world. With no Stiffness or Limit, it has no suspension.
+// A MotorSpeed above zero drives along axle × up, and a Target above zero steers towards the axle.
 func WheelJoint(chassis, wheel geom.Pose, axle, up geom.Vec3) JointDef {
 	x := axle.Unit()
 	y := lin.MulAdd(up.Unit(), x, -up.Unit().Dot(x))

@@ -71,7 +71,7 @@ enum {
   BATON_ERR_CLOSED = 24,       /* We were kicked. */
   BATON_ERR_CONFLICT = 25,     /* One name was declared in two ways, or a save is of an earlier scene. */
   BATON_ERR_INCOMPATIBLE = 26, /* A peer has another protocol, precision or gravity, or the room's is too old for a call. */
-  BATON_ERR_PARTIAL = 27,      /* The last who had all of the room left while it was arriving. */
+  BATON_ERR_PARTIAL = 27,      /* The last who had all of the room left while it was arriving; or a hub's rule keeps us from saving it. */
   BATON_ERR_NOT_ALLOWED = 28,  /* We only watch, or our token does not let us kick. */
   /* Joining. */
   BATON_ERR_JOINING = 48,     /* The signaling server has yet to answer. */
@@ -81,8 +81,8 @@ enum {
   BATON_ERR_TOKEN = 52,   /* The room token is missing, false or expired. */
   BATON_ERR_REFUSED = 53,
   BATON_ERR_NO_ROOM = 54, /* No room has the code, or a watcher's quick match found none. */
-  BATON_ERR_LOCKED = 55,
-  BATON_ERR_BARRED = 56 /* This player was kicked out of the room, and must wait. */
+  BATON_ERR_LOCKED = 55,  /* The room's players let nobody else in. */
+  BATON_ERR_BARRED = 56   /* This player was kicked out of the room, and must wait. */
 };
 
 /* Describes this thread's last failure, until its next. It is never NULL. */
@@ -94,7 +94,7 @@ const char *baton_last_error(void);
 typedef uint64_t BatonRoom;
 typedef uint64_t BatonHand;
 typedef uint64_t BatonSave;
-typedef uint64_t BatonRoomSearch;
+typedef uint64_t BatonRoomSearch; /* A question to a lobby, from baton_list_rooms. */
 
 typedef uint64_t BatonPeerId;  /* One visit of one player. Zero is nobody. */
 typedef uint64_t BatonBodyId;  /* A body in this peer's built-in engine. Zero is none. */
@@ -170,7 +170,7 @@ enum {
 typedef struct BatonConfig {
   int32_t tick_rate;    /* From 10 to 1,000. The default is 90. */
   int32_t send_rate;    /* Caps the packets a second on each link. */
-  int32_t link_budget;  /* Bits a second to each peer, or BATON_UNLIMITED. Zero is 256,000, and lets a join use what is free of the total. */
+  int32_t link_budget;  /* Bits a second to each peer, or BATON_UNLIMITED, which is -1. Zero is 256,000, and lets a join use what is free of the total. */
   int32_t total_budget; /* To all together. The default is 2,000,000. */
   /* All peers must have the same of these four. The defaults are 2 mm, half a
    * degree, and 9.81 down. This gravity only helps to predict what falls. */
@@ -514,7 +514,8 @@ typedef struct BatonJointDef {
   uint32_t reserved[2];
 } BatonJointDef;
 
-/* What a game changes about a joint in play. Its fields are as in the joint's definition. */
+/* What a game changes about a joint in play. Its fields are as in the joint's definition, and are
+ * all set at once: so a motor needs its force each time. */
 typedef struct BatonJointControl {
   float motor_speed, motor_force;
   BatonVec3 motor_spin;
@@ -531,7 +532,8 @@ BatonResult baton_make_joint(uint32_t kind, const BatonPose *a, const BatonPose 
 /* A ball joint that lets b lean from an axis by up to `cone`, and twist about it by up to `twist` each way. */
 BatonResult baton_make_cone_joint(const BatonPose *a, const BatonPose *b, BatonVec3 point, BatonVec3 axis, float cone,
                                   float twist, BatonJointDef *joint);
-/* Hangs a wheel on a chassis, at the wheel's origin. With no stiffness or limit, it has no suspension. */
+/* Hangs a wheel on a chassis, at the wheel's origin. With no stiffness or limit, it has no suspension.
+ * A motor speed above zero drives along axle x up, and a target above zero steers towards the axle. */
 BatonResult baton_make_wheel_joint(const BatonPose *chassis, const BatonPose *wheel, BatonVec3 axle, BatonVec3 up,
                                    BatonJointDef *joint);
 
@@ -606,13 +608,14 @@ BatonResult baton_room_apply_impulse(BatonRoom room, BatonObjectId object, Baton
  * minute. The point moves with the object, and the force keeps its direction. */
 BatonResult baton_apply_force(BatonRoom room, BatonObjectId object, BatonVec3 force, BatonVec3 point, double seconds);
 /* Takes an object and locks it as a hand does, but with no hand: for the vehicle that
- * our player drives. It lasts until `keep` is false, we grab it, or it is dropped. */
+ * our player drives. It lasts until `keep` is false, we grab it, or it is dropped.
+ * It is BATON_ERR_HELD if another player has it. What is kept does not count as held. */
 BatonResult baton_keep(BatonRoom room, BatonObjectId object, bool keep);
 
 /* Takes an object, and fixes it at a seat in a carrier's frame: a gun in a holster.
  * What merely stands on a moving thing needs no call. */
 BatonResult baton_attach(BatonRoom room, BatonObjectId object, BatonObjectId carrier, const BatonPose *seat);
-/* Frees it, at the speed that its carrier gave it. */
+/* Frees it, at the speed that its carrier gave it. It does nothing to what is not attached. */
 BatonResult baton_detach(BatonRoom room, BatonObjectId object);
 /* Gives what an object is attached to or rides on, or all zero. */
 BatonResult baton_carrier(BatonRoom room, BatonObjectId object, BatonObjectId *carrier);
@@ -626,7 +629,8 @@ BatonResult baton_replace(BatonRoom room, BatonObjectId object, const BatonDef *
 BatonResult baton_redefine(BatonRoom room, BatonObjectId object, const BatonDef *def);
 
 /* Changes a joint's motor and target on every peer, and takes what it joins. In what another
- * player keeps, it acts when that player hears of it. It may be called every frame. */
+ * player keeps, it acts when that player hears of it. It may be called every frame. It lasts
+ * until it is set again, so a motor runs on after its driver has left. */
 BatonResult baton_set_control(BatonRoom room, BatonObjectId object, const BatonJointControl *control);
 /* Gives them as they were last set, or else as they are defined. */
 BatonResult baton_control(BatonRoom room, BatonObjectId object, BatonJointControl *control);
@@ -655,7 +659,8 @@ enum {
   BATON_EVENT_REDEFINED = 18,        /* The object has a new definition. */
   BATON_EVENT_BROKE = 19,            /* The object, a joint, has borne more than it could. It is despawned next. */
   BATON_EVENT_IN_VIEW = 20,          /* On a hub, the object is not new, but has come into view. It is spawned next. */
-  BATON_EVENT_OUT_OF_VIEW = 21       /* It has not gone, but has left the view. It is despawned next. */
+  BATON_EVENT_OUT_OF_VIEW = 21,      /* It has not gone, but has left the view. It is despawned next. */
+  BATON_EVENT_LINK_CLEARED = 22      /* After link_failed: the peer, named key, has been reached, or is no longer in the room. */
 };
 
 /* Something that a game may react to. Its kind says which fields are set. */
@@ -667,7 +672,7 @@ typedef struct BatonEvent {
   BatonBytes key;
   BatonBytes value, old; /* A property's are for baton_decode. */
   BatonBytes message;    /* The cause of the error. */
-  BatonPeerId by;        /* Who kicked. */
+  BatonPeerId by;        /* Who kicked. In a room of version 1, the one who is kicked is not told. */
   uint32_t reserved[6];
 } BatonEvent;
 
@@ -727,7 +732,7 @@ typedef struct BatonMessage {
   BatonPeerId to;
   BatonObjectId object;
   BatonBytes topic; /* Up to 128 bytes. */
-  BatonBytes data;  /* Up to BATON_MAX_MESSAGE. */
+  BatonBytes data;  /* Up to 256 KiB, which is BATON_MAX_MESSAGE. */
   /* Sending fills these in. */
   BatonPeerId from;
   double time;

@@ -64,7 +64,7 @@ let problem = { words: "", until: 0 };
  */
 export function heed(world, event) {
   if (event.kind === "link-failed" && !strays.has(event.peer)) strays.set(event.peer, event.key || "a player");
-  if (event.kind === "joined") strays.delete(event.peer);
+  if (event.kind === "joined" || event.kind === "link-cleared") strays.delete(event.peer);
   if (event.kind === "left") strays.set(event.peer, null);
   const barred = event.kind === "problem" && event.error.code === "barred";
   if (barred || (event.kind === "kicked" && event.peer === world.self)) stop("You have been put out of the room.");

@@ -31,6 +31,7 @@ const (
 	Broke                            // broke
 	InView                           // in view
 	OutOfView                        // out of view
+	LinkCleared                      // link cleared
 )
 
 // Event is something that a game may react to. Its Kind says which fields are set.

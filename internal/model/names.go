@@ -30,11 +30,12 @@ func _() {
 	_ = x[Broke-19]
 	_ = x[InView-20]
 	_ = x[OutOfView-21]
+	_ = x[LinkCleared-22]
 }
 
-const _EventKind_name = "nonereadyjoinedleftspawneddespawnedgainedlostdroppedannouncedproblemproperty changedreferee changedviolatedkickedscene changedlink failedolder roomredefinedbrokein viewout of view"
+const _EventKind_name = "nonereadyjoinedleftspawneddespawnedgainedlostdroppedannouncedproblemproperty changedreferee changedviolatedkickedscene changedlink failedolder roomredefinedbrokein viewout of viewlink cleared"
 
-var _EventKind_index = [...]uint8{0, 4, 9, 15, 19, 26, 35, 41, 45, 52, 61, 68, 84, 99, 107, 113, 126, 137, 147, 156, 161, 168, 179}
+var _EventKind_index = [...]uint8{0, 4, 9, 15, 19, 26, 35, 41, 45, 52, 61, 68, 84, 99, 107, 113, 126, 137, 147, 156, 161, 168, 179, 191}
 
 func (i EventKind) String() string {
 	idx := int(i) - 0

@@ -97,8 +97,18 @@ func (l *line) Has(option string) bool {
 	return ok
 }
 
-// Summary is its comments as one line of XML.
+// cName matches a name of baton.h's, and what is left of it in C#.
+var cName = regexp.MustCompile("\\b(?:baton_|Baton|BATON_EVENT_|BATON_ERR_)(\\w+)|`(\\w+)`")
+
+// Summary is its comments as one line of XML, with C#'s names.
 func (l *line) Summary() string {
 	words := strings.Fields(marks.ReplaceAllString(strings.Join(l.above, "\n")+"\n"+l.beside, ""))
-	return strings.NewReplacer("&", "&amp;", "<", "&lt;").Replace(strings.Join(words, " "))
+	text := cName.ReplaceAllStringFunc(strings.Join(words, " "), func(whole string) string {
+		name := cName.ReplaceAllString(whole, "$1$2")
+		if name == strings.ToUpper(name) {
+			name = strings.ToLower(name)
+		}
+		return pascal(name)
+	})
+	return strings.NewReplacer("&", "&amp;", "<", "&lt;").Replace(text)
 }

@@ -40,7 +40,7 @@ namespace Baton
         Conflict = 25,
         /// <summary>A peer has another protocol, precision or gravity, or the room's is too old for a call.</summary>
         Incompatible = 26,
-        /// <summary>The last who had all of the room left while it was arriving.</summary>
+        /// <summary>The last who had all of the room left while it was arriving; or a hub's rule keeps us from saving it.</summary>
         Partial = 27,
         /// <summary>We only watch, or our token does not let us kick.</summary>
         NotAllowed = 28,
@@ -56,6 +56,7 @@ namespace Baton
         Refused = 53,
         /// <summary>No room has the code, or a watcher's quick match found none.</summary>
         NoRoom = 54,
+        /// <summary>The room's players let nobody else in.</summary>
         Locked = 55,
         /// <summary>This player was kicked out of the room, and must wait.</summary>
         Barred = 56,
@@ -193,6 +194,8 @@ namespace Baton
         InView = 20,
         /// <summary>It has not gone, but has left the view. It is despawned next.</summary>
         OutOfView = 21,
+        /// <summary>After link_failed: the peer, named key, has been reached, or is no longer in the room.</summary>
+        LinkCleared = 22,
     }
 
     public enum ValueKind
@@ -223,9 +226,9 @@ namespace Baton
     /// <summary>What a game's engine must do with a body.</summary>
     public enum BodyAction
     {
-        /// <summary>Create the body, as baton_describe says. Another change follows.</summary>
+        /// <summary>Create the body, as Describe says. Another change follows.</summary>
         Add = 1,
-        /// <summary>Destroy it. After baton_redefine, an add follows.</summary>
+        /// <summary>Destroy it. After Redefine, an add follows.</summary>
         Remove = 2,
         /// <summary>Make it dynamic and awake, with the state. It is ours, or a proxy.</summary>
         Simulate = 3,

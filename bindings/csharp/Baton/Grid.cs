@@ -51,6 +51,9 @@ namespace Baton
             else local.Remove(body);
         }
 
+        /// <summary>A body keeps its id when its object is given another shape.</summary>
+        internal void ForgetShared() => shared.Clear();
+
         internal int Flip(ulong world, Axes axes, BodyId body, int part)
         {
             if (axes != Axes.Unity || body == BodyId.None) return part;

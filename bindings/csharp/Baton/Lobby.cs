@@ -71,6 +71,7 @@ namespace Baton
     /// <summary>Some of the rooms that a query picks, in the order of their codes.</summary>
     public struct RoomPage
     {
+        /// <summary>Other players wrote their properties, so show those as text.</summary>
         public Listing[] Rooms;
         /// <summary>Counts those on all pages.</summary>
         public int Total;

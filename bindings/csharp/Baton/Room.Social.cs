@@ -11,13 +11,16 @@ namespace Baton
 
         NativeSkeleton native;
 
+        /// <summary>The head and the hands, and whose they are. Every pose here is in the world.</summary>
         public readonly Avatar Avatar => native.Avatar;
 
         /// <summary>It is empty while that hand's fingers are not tracked.</summary>
         public readonly ReadOnlySpan<Pose> LeftJoints => new Span<Pose>(native.LeftJoints, (int)native.LeftJointCount);
 
+        /// <summary>Likewise.</summary>
         public readonly ReadOnlySpan<Pose> RightJoints => new Span<Pose>(native.RightJoints, (int)native.RightJointCount);
 
+        /// <summary>Whatever that player's game tracks besides, such as hips and feet: up to 16.</summary>
         public readonly ReadOnlySpan<Pose> Points => new Span<Pose>(native.Points, (int)native.PointCount);
 
         /// <summary>Mirrors it in place, in memory that is ours to change: a scratch copy, or what the library has lent.</summary>
@@ -60,7 +63,7 @@ namespace Baton
             return all;
         }
 
-        /// <summary>Sends the next 20 ms of our microphone as an Opus frame, unless it is silence. The level is its root mean square, from 0 to 1. If you stop, give an empty frame last.</summary>
+        /// <summary>Sends the next 20 ms of our microphone as an Opus frame of up to 400 bytes, unless it is silence. The level is its root mean square, from 0 to 1. If you stop, give an empty frame last.</summary>
         public Result Speak(ReadOnlySpan<byte> frame, float level) => baton_speak(Handle, Scratch.Fresh().Data(frame), level).InPlay();
 
         /// <summary>Takes the frames of speech that are due. Call it every frame, and keep a decoder for each player.</summary>

@@ -13,7 +13,7 @@ namespace Baton
         public Result ApplyForce(ObjectId id, Vec3 force, Vec3 point, double seconds) =>
             baton_apply_force(Handle, id, Axes.Flip(force), Axes.Flip(point), seconds).InPlay();
 
-        /// <summary>Takes an object and locks it as a hand does, but with no hand: for the vehicle that our player drives.</summary>
+        /// <summary>Takes an object and locks it as a hand does, but with no hand: for the vehicle that our player drives. It is Held if another player has it.</summary>
         public Result Keep(ObjectId id, bool keep = true) => baton_keep(Handle, id, keep).InPlay();
 
         /// <summary>Takes an object, and fixes it at a seat in a carrier's frame. What merely stands on a moving thing needs no call.</summary>
@@ -53,6 +53,7 @@ namespace Baton
         public Result Redefine(ObjectId id, in Def def)
         {
             NativeDef native = def.ToNative(Scratch.Fresh(), Axes);
+            grids.ForgetShared();
             return baton_redefine(Handle, id, &native).InPlay();
         }
 

@@ -19,6 +19,7 @@ namespace Baton
         readonly ListBuffer<Avatar> avatars = new ListBuffer<Avatar>(baton_avatars);
         readonly ListBuffer<StateUpdate> updates = new ListBuffer<StateUpdate>((s, _, p, n, count) => baton_state_updates(s, p, n, count));
         readonly ListBuffer<Packet> outgoing = new ListBuffer<Packet>((s, _, p, n, count) => baton_outgoing(s, p, n, count));
+        private protected readonly Grids grids = new Grids();
         bool disposed;
 
         private protected Room(Entrance enter, Config config, PhysicsConfig? physics)
@@ -108,7 +109,13 @@ namespace Baton
         }
 
         /// <summary>Takes what has happened, in order. Call it every frame.</summary>
-        public ReadOnlySpan<RoomEvent> Events() => events.Read(Handle);
+        public ReadOnlySpan<RoomEvent> Events()
+        {
+            Span<RoomEvent> all = events.Read(Handle);
+            foreach (ref RoomEvent e in all)
+                if (e.Kind == EventKind.Redefined) grids.ForgetShared();
+            return all;
+        }
 
         public ReadOnlySpan<Link> Links() => links.Read(Handle);
 

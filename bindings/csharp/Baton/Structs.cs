@@ -5,7 +5,7 @@ using System;
 
 namespace Baton
 {
-    /// <summary>What no honest player does. A peer that does causes BATON_EVENT_VIOLATED, and the game may kick it. A zero field checks nothing.</summary>
+    /// <summary>What no honest player does. A peer that does causes Violated, and the game may kick it. A zero field checks nothing.</summary>
     public unsafe partial struct Limits
     {
         public float MaxSpeed;
@@ -17,7 +17,7 @@ namespace Baton
         public Vec3 Min;
         /// <summary>The corners of the world.</summary>
         public Vec3 Max;
-        /// <summary>Keeps what baton_state_updates lists, for the game's own rule.</summary>
+        /// <summary>Keeps what StateUpdates lists, for the game's own rule.</summary>
         public bool Watch;
         fixed uint reserved[6];
     }
@@ -126,7 +126,7 @@ namespace Baton
         public int TickRate;
         /// <summary>Caps the packets a second on each link.</summary>
         public int SendRate;
-        /// <summary>Bits a second to each peer, or BATON_UNLIMITED. Zero is 256,000, and lets a join use what is free of the total.</summary>
+        /// <summary>Bits a second to each peer, or BATON_UNLIMITED, which is -1. Zero is 256,000, and lets a join use what is free of the total.</summary>
         public int LinkBudget;
         /// <summary>To all together. The default is 2,000,000.</summary>
         public int TotalBudget;
@@ -152,7 +152,7 @@ namespace Baton
         public int TickRate;
         /// <summary>Caps the packets a second on each link.</summary>
         public int SendRate;
-        /// <summary>Bits a second to each peer, or BATON_UNLIMITED. Zero is 256,000, and lets a join use what is free of the total.</summary>
+        /// <summary>Bits a second to each peer, or BATON_UNLIMITED, which is -1. Zero is 256,000, and lets a join use what is free of the total.</summary>
         public int LinkBudget;
         /// <summary>To all together. The default is 2,000,000.</summary>
         public int TotalBudget;
@@ -210,7 +210,7 @@ namespace Baton
         /// <summary>It is allowed to be one.</summary>
         public bool Referee;
         fixed byte reservedPadding[3];
-        /// <summary>For baton_set_members: it is no player, but a hub.</summary>
+        /// <summary>For SetMembers: it is no player, but a hub.</summary>
         public bool Hub;
         /// <summary>It has no player's seat, and can change nothing. It may send messages, and speak.</summary>
         public bool Watcher;
@@ -250,7 +250,7 @@ namespace Baton
     public unsafe partial struct Status
     {
         public PeerId Self;
-        /// <summary>With `term`, zero until someone presides.</summary>
+        /// <summary>With Term, zero until someone presides.</summary>
         public PeerId Referee;
         public ulong Term;
         /// <summary>The room time of the last tick.</summary>
@@ -268,7 +268,7 @@ namespace Baton
         fixed uint reserved[12];
     }
 
-    /// <summary>What has happened since we joined, but for `objects`, which is how many there are.</summary>
+    /// <summary>What has happened since we joined, but for Objects, which is how many there are.</summary>
     public unsafe partial struct Stats
     {
         public ulong Objects;
@@ -328,7 +328,7 @@ namespace Baton
         public int Size;
         /// <summary>For a list: leaves out the rooms that are full or locked.</summary>
         public bool Vacant;
-        /// <summary>The `next` of the page before.</summary>
+        /// <summary>The Next of the page before.</summary>
         public byte* After;
         /// <summary>The most rooms on a page: up to 50, and 20 by default.</summary>
         public int Limit;
@@ -357,12 +357,12 @@ namespace Baton
 
     internal unsafe partial struct NativeShapeMore
     {
-        /// <summary>A grid round the origin, in rows of `columns` along x, which follow each other along z. Cell c has the triangles 2c, at its first height, and 2c + 1.</summary>
+        /// <summary>A grid round the origin, in rows of Columns along x, which follow each other along z. Cell c has the triangles 2c, at its first height, and 2c + 1.</summary>
         public float* Heights;
         public nint HeightCount;
-        /// <summary>A grid round the origin, in rows of `columns` along x, which follow each other along z. Cell c has the triangles 2c, at its first height, and 2c + 1.</summary>
+        /// <summary>A grid round the origin, in rows of Columns along x, which follow each other along z. Cell c has the triangles 2c, at its first height, and 2c + 1.</summary>
         public int Columns;
-        /// <summary>None, or one for each triangle, as in a BatonPart.</summary>
+        /// <summary>None, or one for each triangle, as in a Part.</summary>
         public byte* Materials;
         public nint MaterialCount;
         fixed uint reserved[12];
@@ -428,14 +428,14 @@ namespace Baton
         public float Mass;
         /// <summary>The default is the shape's volume at 1,000 kg a cubic metre.</summary>
         public float Density;
-        /// <summary>Zero means 0.6; `frictionless` asks for none.</summary>
+        /// <summary>Zero means 0.6; Frictionless asks for none.</summary>
         public float Friction;
         /// <summary>The share of its speed that an impact gives back.</summary>
         public float Bounce;
         public float RollingResistance;
         public float LinearDamping;
         public float AngularDamping;
-        /// <summary>Zero means 1; `weightless` asks for none.</summary>
+        /// <summary>Zero means 1; Weightless asks for none.</summary>
         public float GravityScale;
         /// <summary>Two bodies pass through each other if either ignores a layer that the other is on. Each bit is a layer, and no layers means the first.</summary>
         public uint Layers;
@@ -462,14 +462,14 @@ namespace Baton
         public float Mass;
         /// <summary>The default is the shape's volume at 1,000 kg a cubic metre.</summary>
         public float Density;
-        /// <summary>Zero means 0.6; `frictionless` asks for none.</summary>
+        /// <summary>Zero means 0.6; Frictionless asks for none.</summary>
         public float Friction;
         /// <summary>The share of its speed that an impact gives back.</summary>
         public float Bounce;
         public float RollingResistance;
         public float LinearDamping;
         public float AngularDamping;
-        /// <summary>Zero means 1; `weightless` asks for none.</summary>
+        /// <summary>Zero means 1; Weightless asks for none.</summary>
         public float GravityScale;
         /// <summary>Two bodies pass through each other if either ignores a layer that the other is on. Each bit is a layer, and no layers means the first.</summary>
         public uint Layers;
@@ -678,7 +678,7 @@ namespace Baton
         }
     }
 
-    /// <summary>What a game changes about a joint in play. Its fields are as in the joint's definition.</summary>
+    /// <summary>What a game changes about a joint in play. Its fields are as in the joint's definition, and are all set at once: so a motor needs its force each time.</summary>
     public unsafe partial struct JointControl
     {
         public float MotorSpeed;
@@ -730,13 +730,13 @@ namespace Baton
         public PeerId Peer;
         public ObjectId Object;
         public Bytes Key;
-        /// <summary>A property's are for baton_decode.</summary>
+        /// <summary>A property's are for Decode.</summary>
         public Bytes Value;
-        /// <summary>A property's are for baton_decode.</summary>
+        /// <summary>A property's are for Decode.</summary>
         public Bytes Old;
         /// <summary>The cause of the error.</summary>
         public Bytes Message;
-        /// <summary>Who kicked.</summary>
+        /// <summary>Who kicked. In a room of version 1, the one who is kicked is not told.</summary>
         public PeerId By;
         fixed uint reserved[6];
     }
@@ -777,7 +777,7 @@ namespace Baton
         public ObjectId Object;
         /// <summary>Up to 128 bytes.</summary>
         public Bytes Topic;
-        /// <summary>Up to BATON_MAX_MESSAGE.</summary>
+        /// <summary>Up to 256 KiB, which is BATON_MAX_MESSAGE.</summary>
         public Bytes Data;
         /// <summary>Sending fills these in.</summary>
         public PeerId From;
@@ -872,9 +872,9 @@ namespace Baton
         fixed byte reservedPadding[2];
         /// <summary>Once the engine has opted in: another player's object is to be simulated for now, so that it meets ours with its true mass. Commit it too. Any other action ends that.</summary>
         public bool Proxy;
-        /// <summary>Likewise: it rides on its baton_carrier. While it is kinematic, it must pass through that.</summary>
+        /// <summary>Likewise: it rides on its Carrier. While it is kinematic, it must pass through that.</summary>
         public bool Carried;
-        /// <summary>It is a joint, whose baton_control is not the one that the engine has. Set that, and wake its bodies. The action means nothing for a joint.</summary>
+        /// <summary>It is a joint, whose Control is not the one that the engine has. Set that, and wake its bodies. The action means nothing for a joint.</summary>
         public bool Controlled;
         fixed byte reserved79[1];
         fixed uint reserved[2];
@@ -892,7 +892,7 @@ namespace Baton
     public unsafe partial struct Grip
     {
         public ObjectId Object;
-        /// <summary>With `hand`, it names the grip from one tick to the next.</summary>
+        /// <summary>With Hand, it names the grip from one tick to the next.</summary>
         public PeerId Holder;
         /// <summary>Number your own as you like.</summary>
         public ulong Hand;

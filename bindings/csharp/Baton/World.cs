@@ -7,7 +7,6 @@ namespace Baton
     public sealed unsafe partial class World : Room
     {
         readonly ListBuffer<ContactEvent> contacts = new ListBuffer<ContactEvent>((s, _, p, n, count) => baton_contact_events(s, p, n, count));
-        readonly Grids grids = new Grids();
         (Hand Left, Hand Right) hands;
 
         World(Entrance enter, Config config, PhysicsConfig physics) : base(enter, config, physics)

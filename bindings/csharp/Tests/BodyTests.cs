@@ -50,6 +50,12 @@ static class BodyTests
         ContactEvent began = rig.Unity.ContactEvents()[0];
         Contact contact = rig.Unity.Contacts(ball)[0];
         Check(began.MaterialA + began.MaterialB == 1 && contact.Other == local && contact.Part == 0 && contact.Normal.Z < -0.4);
+
+        // Another peer gives the shared one a row more, so its last triangle has another number.
+        rig.Godot.Redefine(shared, new Def { Shape = Shape.HeightField(4, 4, 3, new float[12]), Body = new BodyDef { Kind = BodyKind.Static } }).Must();
+        rig.Play(30);
+        rig.Unity.Events();
+        Check(Under(rig.Unity, 11.8f, 1.2f).Part == 11, Under(rig.Unity, 11.8f, 1.2f).Part);
     }
 
     public static void PartsHaveMaterialsAndCastsTurn()

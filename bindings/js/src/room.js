@@ -245,7 +245,8 @@ export class Room {
   }
 
   /**
-   * Takes an object and locks it as a hand does, but with no hand: for the vehicle that our player drives.
+   * Takes an object and locks it as a hand does, but with no hand: for the vehicle that our player drives. It throws
+   * "held" if another player has it.
    * @param {ObjectId} object
    * @param {boolean} [keep] False ends that, as do our own grab and a "dropped" event.
    */

@@ -21,7 +21,7 @@ const noJoints = () => [];
  * screen it follows the camera, and a mouse or a finger drags things. To move it, move the camera's parent.
  */
 export class Player {
-  /** In the world. */
+  /** Our head and hands, in the world. With `pointer` false and no headset, the game moves these. */
   avatar = { head: newPose(), left: newPose(), right: newPose() };
   /** The avatar, with WebXR's joints for each hand that is tracked. */
   skeleton = { avatar: this.avatar, leftJoints: noJoints(), rightJoints: noJoints() };

@@ -11,6 +11,7 @@ export class Pointer {
   #player;
   #canvas;
   #camera;
+  #touchAction;
   #caster = new THREE.Raycaster();
   /** @type {THREE.Vector2 | null} */
   #at = null;
@@ -32,6 +33,7 @@ export class Pointer {
     this.#camera = camera;
     // Capturing comes before a camera's controls, so that those leave a grab alone.
     const options = { signal: this.#listening.signal, capture: true, passive: false };
+    this.#touchAction = canvas.style.touchAction;
     canvas.style.touchAction = "none";
     canvas.addEventListener("pointerdown", (event) => this.#press(event), options);
     canvas.addEventListener("pointermove", (event) => this.#move(event), options);
@@ -43,6 +45,7 @@ export class Pointer {
   dispose() {
     this.#listening.abort();
     this.#canvas.style.cursor = "";
+    this.#canvas.style.touchAction = this.#touchAction;
   }
 
   update() {

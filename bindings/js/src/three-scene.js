@@ -32,6 +32,11 @@ export class SharedScene {
   #bound = new Map();
   /** @type {Map<PeerId, ReturnType<SharedScene["makeFigure"]>>} */
   #figures = new Map();
+  /**
+   * The models that we have hidden, to be shown again with whichever object they next follow.
+   * @type {WeakSet<Object3D>}
+   */
+  #hidden = new WeakSet();
   #frame = 0;
 
   /**
@@ -103,6 +108,7 @@ export class SharedScene {
   }
 
   /**
+   * Returns the model that follows an object, if one does.
    * @param {ObjectId} object
    * @returns {Object3D | null}
    */
@@ -121,7 +127,7 @@ export class SharedScene {
     for (const view of views) {
       const entry = this.#bound.get(view.object) ?? this.#meet(view.object);
       if (entry.model) place(entry.model, view);
-      if (entry.model && entry.absent) entry.model.visible = true;
+      if (entry.model && this.#hidden.delete(entry.model)) entry.model.visible = true;
       [entry.frame, entry.absent] = [frame, false];
     }
     if (this.world.ready) this.#sweep();
@@ -151,6 +157,7 @@ export class SharedScene {
       if (entry.frame === this.#frame || entry.absent) continue;
       if (entry.model && !entry.made) {
         [entry.model.visible, entry.absent] = [false, true];
+        this.#hidden.add(entry.model);
       } else {
         entry.model?.removeFromParent();
         this.#bound.delete(object);

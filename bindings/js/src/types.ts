@@ -12,6 +12,10 @@ export type BodyId = string;
 /** Names a joint in this peer's engine. */
 export type JointId = string;
 
+/**
+ * Each is as Go's error of that name: "no-room" is ErrNoRoom. Three are a page's own: "load" for a file of the package's
+ * that cannot be fetched, and from `startVoice`, "microphone" and "unsupported".
+ */
 export type ErrorCode =
   | "not-found"
   | "held"
@@ -166,6 +170,7 @@ export interface RoomQuery {
 
 /** Some of the rooms that a query picks, in the order of their codes. */
 export interface RoomPage {
+  /** Other players wrote their properties, so show those as text. */
   rooms: Listing[];
   /** Counts those on all pages. */
   total: number;
@@ -310,7 +315,7 @@ export interface JointDef {
   breakTorque?: number;
 }
 
-/** What a game changes about a joint in play. Its fields are as in a JointDef. */
+/** What a game changes about a joint in play. Its fields are as in a JointDef. One that is left out becomes zero. */
 export interface JointControl {
   motorSpeed?: number;
   motorForce?: number;
@@ -435,6 +440,7 @@ export interface GripInit {
   torque?: number;
 }
 
+/** A hold that the engine must apply in this step: ours, or another player's. */
 export interface Grip extends Required<GripInit> {
   /** With `hand`, it names the grip from one tick to the next. */
   holder: PeerId;
@@ -468,7 +474,7 @@ export interface Sweep {
   to: State;
 }
 
-/** Later releases may add kinds. */
+/** Each kind is as Go's event of that name: "link-failed" is LinkFailed. Later releases may add kinds. */
 export type RoomEvent =
   | { kind: "ready" }
   | { kind: "older-room" }
@@ -481,7 +487,7 @@ export type RoomEvent =
   | { kind: "announced"; peer: PeerId; key: string; value: Uint8Array | null }
   | { kind: "referee-changed" | "kicked"; peer: PeerId; by: PeerId | null }
   | { kind: "scene-changed"; peer: PeerId; key: string }
-  | { kind: "link-failed"; peer: PeerId; key: string }
+  | { kind: "link-failed" | "link-cleared"; peer: PeerId; key: string }
   | ({ kind: "property-changed"; key: string; value: Uint8Array | null; old: Uint8Array | null } & Required<Scope>)
   | { kind: "violated"; peer: PeerId; key: string; object: ObjectId | null; error: BatonError }
   | { kind: "problem"; error: BatonError; object: ObjectId | null };
@@ -530,6 +536,7 @@ export interface SkeletonInit {
   points?: PoseInit[];
 }
 
+/** Another player's avatar, fingers and tracked points, as they should be drawn. Every pose is in the world. */
 export interface Skeleton {
   avatar: Avatar;
   /** None, or OpenXR's 26 joints: the palm, and then WebXR's 25. They bend 120 ms later than the hand moves. */
@@ -603,7 +610,7 @@ export interface Link {
   unsent: number;
 }
 
-/** It acts on what we send and again on what we receive, so a round trip grows by twice the delay. */
+/** Makes our links worse, on what we send and again on what we receive: a round trip grows by twice the delay. */
 export interface Lag {
   /** How many milliseconds each packet is held back, to the nearest tick. */
   delay?: number;

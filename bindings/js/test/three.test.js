@@ -86,6 +86,17 @@ test("models follow their objects on every peer, under any parent, and rest on s
   for (const { world } of peers) assert.deepEqual(rig.events(world, "problem"), []);
 });
 
+test("a model that is declared again in a new scene is seen again", async (t) => {
+  const rig = new Rig(t);
+  const [ann, model] = [await share(rig), crate()];
+  ann.declare("crate", model);
+  rig.until(() => ann.world.ready);
+  ann.world.changeScene("next");
+  rig.until(() => !model.visible);
+  ann.declare("crate", model);
+  rig.until(() => model.visible);
+});
+
 test("prefabs come and go on every peer, late ones too", async (t) => {
   const rig = new Rig(t);
   const ann = await share(rig);

@@ -158,6 +158,10 @@ func check_joints() -> void:
 	expect("the snap", sign[3].break_joint(), Baton.OK)
 	await play(2)
 	expect("what Ann heard", heard, ["broke"])
+	door[2].broke.connect(heard.append.bind("despawned"))
+	expect("the despawn", Baton.baton_despawn(ann.handle, door[2].id), Baton.OK)
+	await play(0.5)
+	expect("what Ann heard of a despawn", heard, ["broke"])
 	near("the broken sign", sign[0], Vector3(16, 0.1, 0), 0.03)
 
 
@@ -279,6 +283,10 @@ func check_properties_messages_and_facts() -> void:
 		expect("the result", act.call(), Baton.OK)
 		await play(0.6)
 	expect("the properties", range(values.size()).map(func(i: int) -> Variant: return bob.get_property(str(i))), values)
+	Engine.print_error_messages = false
+	var refused := ann.set_property("0", RID())
+	Engine.print_error_messages = true
+	expect("a value that cannot be sent", [refused, ann.get_property("0")], [Baton.ERR_INVALID, true])
 	expect("the object's", bob.get_body(crate.id).get_property("paint"), "red")
 	expect("what was heard", heard, [[1, "team", 2], ["hello", PackedByteArray([9]), 1], ["goal", 1], ["knock", 2]])
 	var overlay: BatonOverlay = add(bob, BatonOverlay.new())

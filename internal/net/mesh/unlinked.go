@@ -18,13 +18,14 @@ type unlinkedMember struct {
 func (p *Peer) unlinked() bool { return p.Listed && !p.Live && !p.Shut() }
 
 // ReportUnlinked emits LinkFailed, once, for each member that has been unlinked
-// for as long as a joiner would wait for it.
+// for as long as a joiner would wait for it, and LinkCleared when that ends.
 func (r *Roster) ReportUnlinked(members []Member) {
 	r.unlinked = slices.DeleteFunc(r.unlinked, func(m unlinkedMember) bool {
-		if p := r.Peer(m.id); p != nil {
-			return !p.unlinked()
+		over := !r.stillUnlinked(m.id, members)
+		if over && m.reported {
+			r.local.Emit(model.Event{Kind: model.LinkCleared, Peer: m.id})
 		}
-		return !slices.ContainsFunc(members, func(listed Member) bool { return listed.ID == m.id })
+		return over
 	})
 	for _, p := range r.Peers {
 		if !p.unlinked() || r.local.Kicked || p.Hub && (r.Role != OnHub || !r.adrift()) {
@@ -44,4 +45,11 @@ func (r *Roster) ReportUnlinked(members []Member) {
 			r.local.Emit(model.Event{Kind: model.LinkFailed, Peer: p.ID})
 		}
 	}
+}
+
+func (r *Roster) stillUnlinked(id model.ID, members []Member) bool {
+	if p := r.Peer(id); p != nil {
+		return p.unlinked()
+	}
+	return slices.ContainsFunc(members, func(listed Member) bool { return listed.ID == id })
 }

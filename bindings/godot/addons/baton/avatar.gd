@@ -26,16 +26,19 @@ signal vanished(peer: int, avatar: Node3D)
 		update_configuration_warnings()
 ## A hand that is not set hangs below the head. If it holds things, give the [BatonHand] itself.
 @export var left_hand: Node3D
+## As [member left_hand].
 @export var right_hand: Node3D
 ## How another player looks. Its children Head, LeftHand and RightHand are moved, if it has them.
 ## The default is plain shapes, with the player's name.
 @export var scene: PackedScene
 ## Hangs a capsule from the head, which pushes objects and rides on them. With zero there is none.
 @export_range(0, 1, 0.01, "suffix:m") var capsule_radius := 0.0
+## The capsule's whole height, with both caps.
 @export_range(0.1, 3, 0.01, "suffix:m") var capsule_height := 1.7
 ## Up to 16 more nodes to send, such as hips and feet. See [method get_skeleton].
 @export var points: Array[Node3D]
 
+## The room of this node's 3D world, or null.
 var room: BatonRoom:
 	get:
 		if not is_instance_valid(room):

@@ -28,6 +28,7 @@ signal dropped(peer: int)
 signal hit(other: BatonBody, point: Vector3, normal: Vector3, impulse: float)
 ## It has other collision shapes or another mass. Change its look to match.
 signal redefined
+## A property of the object's has changed. A value of null says that it was deleted.
 signal property_changed(key: String, value: Variant)
 ## A message has come for whoever owns it. See [method send_to_owner].
 signal message_received(topic: String, data: PackedByteArray, from: int)
@@ -55,6 +56,7 @@ var prefab := ""
 var node: Node3D:
 	get:
 		return get_parent() as Node3D
+## The room of this node's 3D world, or null.
 var room: BatonRoom:
 	get:
 		if not is_instance_valid(room):
@@ -123,6 +125,7 @@ func get_owner_id() -> int:
 	return inspect().get("owner", 0)
 
 
+## Whether we own it, and so simulate it.
 func is_ours() -> bool:
 	return room != null and room.self_id != 0 and get_owner_id() == room.self_id
 
@@ -221,6 +224,7 @@ func set_property(key: String, value: Variant) -> int:
 	return room._set_property({object = id}, key, value) if id != Vector4i.ZERO else Baton.ERR_NOT_READY
 
 
+## Returns a property of the object's, or null if it is not set.
 func get_property(key: String) -> Variant:
 	return room._get_property({object = id}, key) if id != Vector4i.ZERO else null
 

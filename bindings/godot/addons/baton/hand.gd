@@ -10,11 +10,14 @@ const Rigid := preload("internal/rigid.gd")
 const Setup := preload("internal/setup.gd")
 const Trail := preload("internal/trail.gd")
 
+## It has taken a body.
 signal grabbed(body: BatonBody)
+## It has let go, by [method release] or [method throw].
 signal released(body: BatonBody)
 ## Another player was earlier or has stolen it, or it has gone, when [param body] may be null.
 signal dropped(body: BatonBody)
 
+## A hand of the avatar, or neither.
 enum Which { NONE, LEFT, RIGHT }
 
 ## The hand of the [BatonAvatar] that this is. The others draw what it holds locked to that.
@@ -25,6 +28,7 @@ enum Which { NONE, LEFT, RIGHT }
 ## The most that it can pull with, or zero for five times the weight of what it holds.
 ## For two players to be needed to lift a thing, make it less than that weight.
 @export_range(0, 2000, 1, "or_greater", "suffix:N") var force := 0.0
+## The most that it can twist with, or zero for what goes with its force.
 @export_range(0, 500, 0.1, "or_greater", "suffix:N m") var torque := 0.0
 ## The actions of the parent controller that close it.
 @export var actions := PackedStringArray(["grip_click", "select_button"])
@@ -33,6 +37,7 @@ enum Which { NONE, LEFT, RIGHT }
 var holding: BatonBody:
 	get:
 		return room.get_body(_object) if room and _object != Vector4i.ZERO and Baton.baton_holds(room.handle, _object) else null
+## The room of this node's 3D world, or null.
 var room: BatonRoom:
 	get:
 		if not is_instance_valid(room):

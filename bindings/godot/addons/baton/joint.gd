@@ -9,11 +9,13 @@ extends Node3D
 
 const Setup := preload("internal/setup.gd")
 
-## The joint has been broken or despawned.
+## The joint has broken, and is gone for every player. See [method break_joint].
 signal broke
 
+## The class's description says how each moves.
 enum Kind { FIXED = 1, BALL, HINGE, SLIDER, DISTANCE, WHEEL }
 
+## How the two bodies may move against each other.
 @export var kind := Kind.HINGE
 ## Leave this empty to join the second body to the world. For a wheel, it is the chassis.
 @export var body_a: PhysicsBody3D:
@@ -34,10 +36,12 @@ enum Kind { FIXED = 1, BALL, HINGE, SLIDER, DISTANCE, WHEEL }
 ## Keeps the angle, the travel or a ball's twist from [member lower] to [member upper], in radians or metres.
 ## A distance joint with none is a rod, and with a lower limit of zero a rope.
 @export var limited := false
+## The least angle, travel or distance, if it is [member limited].
 @export var lower := 0.0:
 	set(value):
 		lower = value
 		update_configuration_warnings()
+## The greatest.
 @export var upper := 0.0:
 	set(value):
 		upper = value
@@ -46,18 +50,20 @@ enum Kind { FIXED = 1, BALL, HINGE, SLIDER, DISTANCE, WHEEL }
 @export var cone := 0.5
 
 @export_group("Motor and spring")
-## These three are how it starts. In play, use [method set_control].
+## In rad/s or m/s. These three are how it starts. In play, use [method set_control].
 @export var motor_speed := 0.0
-## At a speed of zero, this is friction.
+## The most that the motor gives, in N m or N. At a speed of zero, this is friction.
 @export var motor_force := 0.0
 ## What the spring pulls to, or a wheel's steering.
 @export var target := 0.0
 ## In N/m, or the same for a turn. A wheel's spring is its suspension.
 @export var stiffness := 0.0
+## The spring's, in N s/m or the same for a turn.
 @export var damping := 0.0
 
 ## Names the joint on every peer. It is zero outside a room.
 var id := Vector4i.ZERO
+## The room of this node's 3D world, or null.
 var room: BatonRoom:
 	get:
 		if not is_instance_valid(room):
@@ -65,7 +71,6 @@ var room: BatonRoom:
 		return room
 
 var _spawned := false
-var _in_play := false
 var _start: Variant
 
 
@@ -96,6 +101,7 @@ func _get_configuration_warnings() -> PackedStringArray:
 
 
 ## Changes the motor and the target for every player, and takes what is joined. It may be called in every frame.
+## The arguments are as [member motor_speed], [member motor_force] and [member target].
 func set_control(speed: float, force: float, to := 0.0) -> int:
 	return room._act(Baton.baton_set_control(room.handle, id, {motor_speed = speed * _sign(), motor_force = force, target = to * _sign()})) \
 			if room else Baton.ERR_NOT_READY
@@ -148,8 +154,6 @@ func _declare() -> void:
 		room._objects.declare(declared, self)
 
 
-func _set_in_play(in_play: bool) -> void:
-	var was := _in_play
-	_in_play = in_play
-	if was and not in_play:
-		broke.emit()
+## Unlike a body, it has nothing to hide.
+func _set_in_play(_in_play: bool) -> void:
+	pass

@@ -21,10 +21,14 @@ const _MOST_BEHIND := 0.25
 signal became_ready
 ## We could not get in. [param error] is such as [code]Baton.ERR_UNREACHABLE[/code]. You may try again.
 signal join_failed(error: int, message: String)
+## A player is here, or is back.
 signal player_joined(peer: int)
+## A player has said goodbye, or has not been heard of for a second.
 signal player_left(peer: int)
 ## A player is in the room, but cannot be reached.
 signal link_failed(peer: int)
+## After [signal link_failed], that player has been reached, or is no longer in the room.
+signal link_cleared(peer: int)
 ## A player, who may be ourselves, has been put out.
 signal kicked(peer: int, by: int)
 ## An object is here: it has been spawned or declared or, on a hub, has come into view.
@@ -35,6 +39,7 @@ signal despawned(body: BatonBody)
 signal property_changed(peer: int, key: String, value: Variant)
 ## A fact is new. See [method announce].
 signal announced(key: String, value: PackedByteArray, peer: int)
+## A message has come from [method send]. Another player wrote it, so check it.
 signal message_received(topic: String, data: PackedByteArray, from: int)
 ## A player has called [method change_scene]. If the level changes too, swap its nodes now: those that are left are declared afresh.
 signal scene_changed(scene_name: String, peer: int)
@@ -252,6 +257,7 @@ func get_players() -> Array[int]:
 	return Array(Baton.baton_members(handle).map(func(member: Dictionary) -> int: return member.id), TYPE_INT, &"", null)
 
 
+## Returns the name of a player who is here or has lately left, or an empty one.
 func get_player_name(peer: int) -> String:
 	return Baton.baton_member(handle, peer).name.get_string_from_utf8() if _objects else ""
 
@@ -310,6 +316,7 @@ func get_property(key: String, peer := 0) -> Variant:
 
 
 ## Sends a message to one player, or with zero to all the others. [method BatonCbor.encode] makes bytes of a value.
+## It comes once and in order or, if it is [param unreliable], at most once and in any order.
 func send(topic: String, data := PackedByteArray(), to := 0, unreliable := false) -> int:
 	return _act(Baton.baton_send(handle, {topic = topic, data = data, to = to, unreliable = unreliable}))
 
@@ -359,7 +366,11 @@ func _act(_returned: Variant) -> int:
 
 
 func _set_property(scope: Dictionary, key: String, value: Variant) -> int:
-	return _act(Baton.baton_set(handle, scope, key, {} if value == null else {kind = Baton.VALUE_CBOR, bytes = BatonCbor.encode(value)}))
+	if value == null:
+		return _act(Baton.baton_set(handle, scope, key, {}))
+	var bytes := BatonCbor.encode(value)
+	# No bytes would delete the property.
+	return _act(Baton.baton_set(handle, scope, key, {kind = Baton.VALUE_CBOR, bytes = bytes})) if bytes else Baton.ERR_INVALID
 
 
 func _get_property(scope: Dictionary, key: String) -> Variant:
@@ -516,6 +527,8 @@ func _tell(what: Dictionary) -> void:
 			player_left.emit(what.peer)
 		Baton.EVENT_LINK_FAILED:
 			link_failed.emit(what.peer)
+		Baton.EVENT_LINK_CLEARED:
+			link_cleared.emit(what.peer)
 		Baton.EVENT_KICKED:
 			kicked.emit(what.peer, what.by)
 		Baton.EVENT_ANNOUNCED:
@@ -525,6 +538,10 @@ func _tell(what: Dictionary) -> void:
 			if _objects:
 				_objects.stage.end_scene()
 				get_tree().call_group(Setup.DECLARED, &"_declare")
+		Baton.EVENT_BROKE:
+			_objects.stage.tell_break(what.object)
+		Baton.EVENT_DESPAWNED:
+			_objects.stage.tell_despawn(what.object)
 		Baton.EVENT_PROBLEM:
 			push_warning("Baton: " + what.message.get_string_from_utf8())
 			problem.emit(what.error, what.message.get_string_from_utf8())

@@ -18,13 +18,14 @@ signal heard(peer: int, samples: PackedFloat32Array)
 	set(value):
 		microphone = value
 		update_configuration_warnings()
-## For push to talk.
+## Nothing of ours is sent meanwhile: for push to talk. To stop hearing another player, use [method mute].
 @export var muted := false
 ## We are sent only those who are so near, and a voice fades out on the way there. Zero is any distance.
 @export_range(0, 100, 0.5, "or_greater", "suffix:m") var hearing_range := 0.0
 ## The audio bus that voices play on.
 @export var bus := &"Master"
 
+## The room of this node's 3D world, or null.
 var room: BatonRoom:
 	get:
 		if not is_instance_valid(room):
@@ -90,7 +91,7 @@ func get_level(peer: int) -> float:
 	return level if level else 0.0
 
 
-## Has a player's speech not sent to us.
+## Has a player's speech not sent to us, or with [param silent] false, sent again.
 func mute(peer: int, silent := true) -> int:
 	return room._act(Baton.baton_mute(room.handle, peer, silent)) if room else Baton.ERR_NOT_READY
 

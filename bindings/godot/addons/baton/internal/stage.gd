@@ -14,6 +14,8 @@ var _present: Dictionary[Vector4i, Node]
 ## The scenes that we have made, each with its root and its shared nodes, and the one that each object is in.
 var _copies: Dictionary[String, Dictionary]
 var _copy_of: Dictionary[Vector4i, String]
+## The joints that have gone, until the events that say why have come.
+var _parted: Dictionary[Vector4i, Node]
 
 
 func _init(room: BatonRoom) -> void:
@@ -103,6 +105,18 @@ func leave(id: Vector4i) -> void:
 	if marker is BatonBody:
 		marker.vanished.emit()
 		_room.despawned.emit(marker)
+	elif marker:
+		_parted[id] = marker
+
+
+func tell_break(id: Vector4i) -> void:
+	var joint: Variant = _present.get(id, _parted.get(id))
+	if is_instance_valid(joint):
+		joint.broke.emit()
+
+
+func tell_despawn(id: Vector4i) -> void:
+	_parted.erase(id)
 
 
 ## Frees what was spawned, and gives the rest back to the game.
