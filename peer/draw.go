@@ -16,6 +16,8 @@ type View struct {
 	// Held says that it is in its owner's hand, and Resting that it is drawn
 	// exactly where it has stopped, which is the same on every peer.
 	Held, Resting bool
+	// Kept says that its owner has locked it with [Room.Keep]. It is then not Held.
+	Kept bool
 	geom.State
 	// Time is the room time that State shows: the present for what we own, and a
 	// little earlier for the rest, and for a throw that is bound for another's hand.
@@ -50,5 +52,5 @@ func (r *Room) Inspect(o ObjectID) (View, bool) {
 		return View{}, false
 	}
 	rec := &object.Record
-	return View{Object: o, Owner: rec.Owner(), Held: object.Gripped(), Resting: rec.Resting, State: r.core.Player.Latest(object)}, true
+	return View{Object: o, Owner: rec.Owner(), Held: object.Gripped(), Kept: object.Kept(), Resting: rec.Resting, State: r.core.Player.Latest(object)}, true
 }

@@ -81,6 +81,26 @@ func TestAControlReachesWhatAnotherPlayerKeeps(t *testing.T) {
 	require.ErrorIs(t, ben.SetControl(hinge, physics.JointControl{}), peer.ErrHeld)
 }
 
+func TestEveryPeerSeesThatAnObjectIsKept(t *testing.T) {
+	r, ann, ben, _ := three(t, clean)
+	door, _ := r.door(ann)
+	expect := func(held, kept bool) {
+		r.run(time.Second)
+		for _, p := range r.players {
+			latest, _ := p.Inspect(door)
+			drawn := r.view(p, door)
+			assert.Equal(t, [4]bool{held, held, kept, kept}, [4]bool{latest.Held, drawn.Held, latest.Kept, drawn.Kept})
+		}
+	}
+	require.NoError(t, ben.Keep(door, true))
+	expect(false, true)
+	require.NoError(t, ben.Keep(door, false))
+	expect(false, false)
+	require.NoError(t, ann.Keep(door, true))
+	require.NoError(t, ann.NewHand().Grab(door))
+	expect(true, false)
+}
+
 func TestABadControlIsRefusedAndChangesNothing(t *testing.T) {
 	r, ann, ben, _ := three(t, clean)
 	door, hinge := r.door(ann)

@@ -50,7 +50,7 @@ func (c *core) ApplyForce(o ObjectID, force, point geom.Vec3, lasts time.Duratio
 // stays ours. It lasts until Keep(o, false), our own grab, or a [Dropped] event.
 //
 // It is [ErrHeld] if another player holds or keeps it, and [ErrIncompatible] in a version 1
-// room. What is kept is in no hand, so [Room.Holds] and [View.Held] stay false.
+// room. What is kept is in no hand, so [Room.Holds] stays false: [View.Kept] says so on every peer.
 func (r *Room) Keep(o ObjectID, keep bool) error { return r.use().Keep(o, keep) }
 
 func (c *core) Keep(o ObjectID, keep bool) error { return c.Actions.Keep(o, keep) }

@@ -347,4 +347,5 @@ func _(x [1]struct{}) {
 	_ = x[unsafe.Offsetof(peer.View{}.State)-28]
 	_ = x[unsafe.Offsetof(peer.View{}.Held)-24]
 	_ = x[unsafe.Offsetof(peer.View{}.Resting)-25]
+	_ = x[unsafe.Offsetof(peer.View{}.Kept)-26]
 }

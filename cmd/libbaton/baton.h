@@ -588,7 +588,10 @@ typedef struct BatonView {
   BatonState state;
   bool held;
   bool resting; /* It is exactly where it has stopped, which is the same on every peer. */
-  uint32_t reserved[2];
+  uint8_t reserved_padding[2];
+  bool kept; /* Its owner has locked it with baton_keep. It is then not held. */
+  uint8_t reserved_89[3];
+  uint32_t reserved[1];
 } BatonView;
 
 /* Lists every object as it should be drawn, within a tick or two of the last. */
@@ -609,7 +612,7 @@ BatonResult baton_room_apply_impulse(BatonRoom room, BatonObjectId object, Baton
 BatonResult baton_apply_force(BatonRoom room, BatonObjectId object, BatonVec3 force, BatonVec3 point, double seconds);
 /* Takes an object and locks it as a hand does, but with no hand: for the vehicle that
  * our player drives. It lasts until `keep` is false, we grab it, or it is dropped.
- * It is BATON_ERR_HELD if another player has it. What is kept does not count as held. */
+ * It is BATON_ERR_HELD if another player has it. Every peer's view of it then says `kept`. */
 BatonResult baton_keep(BatonRoom room, BatonObjectId object, bool keep);
 
 /* Takes an object, and fixes it at a seat in a carrier's frame: a gun in a holster.

@@ -2452,6 +2452,8 @@ func goView(c C.BatonView) (g peer.View) {
 	g.State = goState(c.state)
 	g.Held = bool(c.held)
 	g.Resting = bool(c.resting)
+	g.Kept = bool(c.kept)
+	unused(c.reserved_89[:], "view.reserved_89")
 	unused(c.reserved[:], "view.reserved")
 	return g
 }
@@ -2463,6 +2465,7 @@ func cView(a *arena, g peer.View) (c C.BatonView) {
 	c.state = cState(a, g.State)
 	c.held = C.bool(g.Held)
 	c.resting = C.bool(g.Resting)
+	c.kept = C.bool(g.Kept)
 	return c
 }
 

@@ -56,6 +56,7 @@ type View struct {
 	Object        ObjectID
 	Owner         ID
 	Held, Resting bool
+	Kept          bool
 	geom.State
 	Time time.Duration
 }

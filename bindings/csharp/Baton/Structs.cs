@@ -719,7 +719,11 @@ namespace Baton
         public bool Held;
         /// <summary>It is exactly where it has stopped, which is the same on every peer.</summary>
         public bool Resting;
-        fixed uint reserved[2];
+        fixed byte reservedPadding[2];
+        /// <summary>Its owner has locked it with Keep. It is then not held.</summary>
+        public bool Kept;
+        fixed byte reserved89[3];
+        fixed uint reserved[1];
     }
 
     /// <summary>Something that a game may react to. Its kind says which fields are set.</summary>

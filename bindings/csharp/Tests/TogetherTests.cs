@@ -39,7 +39,7 @@ static class TogetherTests
         ObjectId truck = Rig.Spawn(rig.Unity, Crate());
         rig.Unity.Keep(truck).Must();
         rig.Play(30);
-        Check(rig.Own.Grab(truck) == Result.Held);
+        Check(rig.Own.Grab(truck) == Result.Held && rig.Own.Inspect(truck).Value.Kept);
         rig.Unity.Keep(truck, false).Must();
         rig.Play(30);
         rig.Own.Grab(truck).Must();

@@ -252,6 +252,7 @@ export const view = {
     state.read(rows, at + 28, item);
     item.held = bool.read(rows, at + 24, item.held);
     item.resting = bool.read(rows, at + 25, item.resting);
+    item.kept = bool.read(rows, at + 26, item.kept);
     return item;
   },
   write(rows, at, item) {
@@ -262,5 +263,6 @@ export const view = {
     state.write(rows, at + 28, item);
     bool.write(rows, at + 24, item.held);
     bool.write(rows, at + 25, item.resting);
+    bool.write(rows, at + 26, item.kept);
   },
 };

@@ -397,6 +397,8 @@ export interface View extends State {
   /** Who simulates it. It is null for a scene object's first moments. */
   owner: PeerId | null;
   held: boolean;
+  /** Whether its owner has locked it with `keep`. It is then not held. */
+  kept?: boolean;
   /** Whether it is drawn exactly where it has stopped, which is the same on every peer. */
   resting: boolean;
   /** The room time that this shows: the present for what we own, and a little earlier for the rest. */

@@ -64,6 +64,7 @@ test("a kept object is locked, in a room that is new enough", async (t) => {
   a.keep(truck);
   rig.run(30);
   assert.throws(() => b.newHand().grab(truck), code("held"));
+  assert.deepEqual([b.inspect(truck).kept, b.draw(rig.now)[0].kept], [true, true]);
   a.keep(truck, false);
   rig.run(30);
   b.newHand().grab(truck);

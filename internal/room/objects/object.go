@@ -96,6 +96,9 @@ func (o *Object) Pivot() (center geom.Vec3) {
 // Gripped reports whether it is in its owner's hand, and not merely kept.
 func (o *Object) Gripped() bool { return o.Record.Held && !o.Extras().Kept }
 
+// Kept reports whether its owner has locked it with no hand.
+func (o *Object) Kept() bool { return o.Record.Held && o.Extras().Kept }
+
 // Holding reports whether a hand of ours has it, alone or with others.
 func (o *Object) Holding() bool { return o.Helping || o.InHand && !o.Keeping }
 

@@ -130,7 +130,7 @@ func (v *Viewer) viewAs(o *objects.Object, at time.Duration, mayHang bool) model
 	p := v.player
 	f, walking := p.follows.Get(o), p.Walks.Going(o)
 	out := model.View{
-		Object: rec.ID, Owner: rec.Owner(), Held: o.Gripped(), Resting: rec.Resting && f == nil && !walking && !showsProxy(o),
+		Object: rec.ID, Owner: rec.Owner(), Held: o.Gripped(), Kept: o.Kept(), Resting: rec.Resting && f == nil && !walking && !showsProxy(o),
 		State: o.Shown, Time: l.RoomTime() + since,
 	}
 	inFrame := p.borne(o)

@@ -135,7 +135,7 @@ func is_held() -> bool:
 	return inspect().get("held", false)
 
 
-## The newest that is known of it, for the game's rules: [code]owner[/code], [code]held[/code], [code]resting[/code],
+## The newest that is known of it, for the game's rules: [code]owner[/code], [code]held[/code], [code]kept[/code], [code]resting[/code],
 ## and a [code]state[/code] with [code]pose[/code], [code]velocity[/code] and [code]spin[/code]. It is empty outside a room.
 func inspect() -> Dictionary:
 	var view: Variant = Baton.baton_inspect(_handle(), id)
