@@ -13,6 +13,7 @@ import (
 var notOurs = []string{
 	"AllowUnsafeBlocks", "Assets", // .NET's and Unity's
 	"DOMPoint", "RTCPeerConnection", "maxRetransmits", "requestAnimationFrame", // the browser's
+	"avatarAt", "tickPeriod", // helpers of the guide's snippets
 	"Rand.NormFloat64",                         // Go's
 	"turnCoarse", "turnStep", "vUnit", "wUnit", // the notation of docs/reference/packets.md
 }
