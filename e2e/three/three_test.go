@@ -3,6 +3,7 @@
 package three
 
 import (
+	"encoding/json"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -27,17 +28,37 @@ func TestAFreshViteProject(t *testing.T) {
 	require.NoError(t, err)
 	manual, err := os.ReadFile(filepath.Join(root, "docs/reference/three.md"))
 	require.NoError(t, err)
+	// npm keeps to the versions that a folder already names, so the manual's commands run as they are.
 	folder := t.TempDir()
+	require.NoError(t, os.CopyFS(folder, os.DirFS("testdata/pins")))
+	pinned := installed(t, folder)
 	commands := regexp.MustCompile("(?s)```sh\n(.*?)```").FindSubmatch(manual)
 	require.NotNil(t, commands)
 	shell := exec.Command("sh", "-ec", string(commands[1])+"npx vite build")
 	shell.Dir, shell.Env = folder, append(os.Environ(), "BATON="+root)
 	out, err := shell.CombinedOutput()
 	require.NoError(t, err, "%s", out)
+	require.Subset(t, installed(t, folder), pinned)
 
 	out, err = lan.Again(project+"="+folder, "-test.v", "-test.run", "^TestTwoWindows$").CombinedOutput()
 	require.NoError(t, err, "%s", out)
 	require.Contains(t, string(out), "--- PASS: TestTwoWindows")
+}
+
+// installed returns the version of each package in a folder's lock file.
+func installed(t *testing.T, folder string) map[string]string {
+	file, err := os.ReadFile(filepath.Join(folder, "package-lock.json"))
+	require.NoError(t, err)
+	var lock struct {
+		Packages map[string]struct{ Version string }
+	}
+	require.NoError(t, json.Unmarshal(file, &lock))
+	delete(lock.Packages, "") // the project itself
+	versions := map[string]string{}
+	for path, p := range lock.Packages {
+		versions[path] = p.Version
+	}
+	return versions
 }
 
 // Drawing in software at full rate would starve the game.
