@@ -6,5 +6,5 @@ set -euo pipefail
 
 go vet -C tools ./api ./bindgen
 go run -C tools ./bindgen -check
-go test -C tools ./bindgen
+go test -C tools ./api ./bindgen
 scripts/api
