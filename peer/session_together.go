@@ -72,7 +72,8 @@ type Impact struct {
 	A, B ObjectID
 	// Point is in the world, and Normal leads from A to B.
 	Point, Normal geom.Vec3
-	// Impulse is what it took along the normal, in newton seconds.
+	// Impulse is what it took along the normal, in newton seconds. Give what the engine solved: Baton
+	// allows for its having taken a kinematic body for immovable.
 	Impulse float32
 }
 

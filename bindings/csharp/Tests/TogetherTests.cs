@@ -173,7 +173,8 @@ static class TogetherTests
         };
         rig.Play(30);
         rig.Godot.Push(rock, new Vec3(0, 0, -5)).Must();
-        rig.Own.Impacts(new[] { new Impact { A = stone, B = target, Point = new Vec3(20, 0, 3.5f), Normal = new Vec3(0.6f, 0, 0.8f), Impulse = 2 } }, out _).Must();
+        // The engine took the target for immovable. The two weigh the same, so half of this is sent.
+        rig.Own.Impacts(new[] { new Impact { A = stone, B = target, Point = new Vec3(20, 0, 3.5f), Normal = new Vec3(0.6f, 0, 0.8f), Impulse = 4 } }, out _).Must();
         rig.Play(120);
         Check(felt.Count == 1 && felt[0].A == rock && felt[0].B == vase && felt[0].Impulse > 2 && Math.Abs(felt[0].Point.Z - 4.5) < 0.3, felt.Count);
         Near(felt[0].Normal, 0, 0, 1);

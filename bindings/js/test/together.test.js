@@ -184,7 +184,8 @@ test("impacts reach the owner, each way", async (t) => {
   engine.step = () => felt.push(...structuredClone(session.impacts([])));
   rig.run(30);
   world.push(rock, v(5, 0, 0));
-  session.impacts([{ a: stone, b: target, point: v(29.5, 5, 0), normal: v(1, 0, 0), impulse: 6 }]);
+  // The engine took the target for immovable. The two weigh the same, so half of this is sent.
+  session.impacts([{ a: stone, b: target, point: v(29.5, 5, 0), normal: v(1, 0, 0), impulse: 12 }]);
   rig.run(120);
   assert.deepEqual(
     felt.map(({ a, b, impulse }) => [a, b, impulse > 2]),

@@ -200,7 +200,8 @@ static void impacts(void) {
   BatonObjectId target = spawn(ann, crate_with(BATON_POLICY_PERSONAL), 30);
   OK(baton_supports(cy, NULL, 0));
   OK(baton_grab(cy, vase, BATON_SIDE_NONE));
-  blow = (BatonImpact){.a = stone, .b = target, .point = {29.5f, 5, 0}, .normal = {1, 0, 0}, .impulse = 6};
+  /* The engine took the target for immovable. The two weigh the same, so half of this is sent. */
+  blow = (BatonImpact){.a = stone, .b = target, .point = {29.5f, 5, 0}, .normal = {1, 0, 0}, .impulse = 12};
   cys_step = strike_back;
   play(30);
   OK(baton_push(ann, rock, (BatonVec3){5, 0, 0}, still));
