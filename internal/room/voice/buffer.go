@@ -15,6 +15,8 @@ const (
 	maxConcealed = 5
 	// overdue is how long past its time a frame is still played.
 	overdue = 200 * time.Millisecond
+	// straggle is how far a frame may be behind those that overtook it. Past that, its speaker has started afresh.
+	straggle = 5 * time.Second
 	// margin keeps a delay that is about right from growing and shrinking by turns.
 	margin = 3 * time.Millisecond
 	// To shorten the delay, a frame that is lost or under quiet is left out, or after patience any.
@@ -38,6 +40,9 @@ type buffer struct {
 
 // add takes a frame. One that has waited for us says nothing of the network.
 func (b *buffer) add(frame proto.Speech, now time.Duration, waited bool) {
+	if behind := b.next - frame.At; behind > 0 && behind < straggle && now-frame.At-b.transits.wait > jump {
+		return // it is no sign that a clock has jumped
+	}
 	if !waited || len(b.transits.recent) == 0 {
 		if jumped := b.transits.add(now - frame.At); jumped {
 			b.frames, b.playing, b.next = b.frames[:0], false, 0
