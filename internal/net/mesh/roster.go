@@ -134,6 +134,8 @@ func (r *Roster) know(id model.ID, limit int) *Peer {
 
 func (r *Roster) forget(p *Peer) {
 	r.disconnect(p)
+	// Rows name other peers, so one pointer that is left to p would keep all who went before it.
+	r.emptyRows(p, WhileKnown)
 	r.used.Remove(p)
 	r.Peers = slices.DeleteFunc(r.Peers, func(q *Peer) bool { return q == p })
 	for _, q := range r.Peers {
