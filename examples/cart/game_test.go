@@ -27,7 +27,7 @@ type match struct {
 
 func newMatch(t *testing.T, seed uint64) *match {
 	network := netsim.New(seed)
-	require.NoError(t, network.Set(netsim.Conditions{Delay: 60 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.02}))
+	require.NoError(t, network.Set(netsim.Conditions{Delay: 60 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.05}))
 	m := &match{t: t, network: network, said: map[*game]int{}, heard: map[*game][]byte{}}
 	join := func(name string, first bool) *game {
 		session, err := peer.New(network.Join(name), peer.Config{})
