@@ -18,9 +18,10 @@ import (
 type Revisions struct {
 	*Spawner
 	controls *Controls
+	adopter  *Adopter
 	wanted   *objects.Column[revision] // our newest change to each, which uses its definition
 	undone   *objects.List
-	// lacking are ours whose records name a definition that has not come, since a time.
+	// lacking are those whose records name a definition that has not come, since a time.
 	lacking *objects.List
 	since   *objects.Column[time.Duration]
 	had     *objects.Column[uint64] // the revision of the definition that each has
@@ -41,9 +42,9 @@ func Revised(rec *wire.Record) bool {
 }
 
 // NewRevisions returns the rule for redefining.
-func NewRevisions(s *Spawner, c *Controls) *Revisions {
+func NewRevisions(s *Spawner, c *Controls, a *Adopter) *Revisions {
 	t := s.table
-	r := &Revisions{s, c, objects.NewColumn[revision](t), objects.NewList(t), objects.NewList(t), objects.NewColumn[time.Duration](t), objects.NewColumn[uint64](t)}
+	r := &Revisions{s, c, a, objects.NewColumn[revision](t), objects.NewList(t), objects.NewList(t), objects.NewColumn[time.Duration](t), objects.NewColumn[uint64](t)}
 	s.table.Notify(r)
 	return r
 }
@@ -103,8 +104,8 @@ func (r *Revisions) forget(o *objects.Object) {
 }
 
 // Settled notes a change of ours that has been undone. One that was overtaken may be yet.
-func (r *Revisions) Settled(o *objects.Object, _ objects.Life) {
-	if lacks(o) && r.lacking.Add(o) {
+func (r *Revisions) Settled(o *objects.Object, was objects.Life) {
+	if lacks(o) && (r.lacking.Add(o) || o.Ours() && was != objects.Ours) {
 		*r.since.Of(o) = r.local.Now
 	}
 	if o.Def != nil && o.Def.Hash == o.Record.Spec && o.Extras().Revision != r.had.Get(o) {
@@ -120,7 +121,7 @@ func (r *Revisions) Settled(o *objects.Object, _ objects.Life) {
 }
 
 func lacks(o *objects.Object) bool {
-	return o.Ours() && o.Def.Hash != o.Record.Spec && o.Extras().Revision > 0
+	return o.Life >= objects.Visible && o.Def.Hash != o.Record.Spec && o.Extras().Revision > 0
 }
 
 // Tick makes our undone changes again, once no other hand has the object. It takes what we
@@ -128,8 +129,12 @@ func lacks(o *objects.Object) bool {
 // the change as any lower revision does, so a maker who comes back makes it again.
 func (r *Revisions) Tick() {
 	r.lacking.Sweep(func(o *objects.Object) bool {
-		if lacks(o) && r.local.Now-r.since.Get(o) > lostAfter {
+		switch {
+		case !lacks(o) || r.local.Now-r.since.Get(o) <= lostAfter:
+		case o.Ours():
 			r.revise(o, revision{r.had.Get(o), o.Def})
+		case orphaned(o):
+			r.adopter.Inherit([]model.ObjectID{o.Record.ID}) // its heir may have no definition of it at all
 		}
 		return lacks(o)
 	})
