@@ -71,9 +71,13 @@ func (t *Touches) yields(o *objects.Object, at int64) bool {
 	return o.Record.Yields(t.local.Self, at) || t.stowed(o)
 }
 
+// stowed holds of an assembly only as a whole, or the parts that we could not take would take the rest back.
 func (t *Touches) stowed(o *objects.Object) bool {
-	rec, carrier := &o.Record, t.player.Carrier(o)
-	return carrier != nil && carrier.Ours() && !o.Ours() && !rec.Held && rec.State == rec.State.Still()
+	stands := func(o *objects.Object) bool {
+		rec, carrier := &o.Record, t.player.Carrier(o)
+		return carrier != nil && carrier.Ours() && !rec.Held && rec.State == rec.State.Still()
+	}
+	return !o.Ours() && stands(o) && !t.table.Joints.Any(o, func(part *objects.Object) bool { return !part.Ours() && !part.Record.Resting && !stands(part) })
 }
 
 // guarded reports whether contact by one of ours cannot take an object, however new the push.
