@@ -82,7 +82,7 @@ func (p *Player) drawGroups() {
 			continue
 		}
 		if len(joints.On(f.object)) == 0 {
-			p.setFree(f)
+			p.unbind(f)
 			continue
 		}
 		first := slices.MinFunc(joints.Assembly(f.object), func(a, b *objects.Object) int {
@@ -95,24 +95,20 @@ func (p *Player) drawGroups() {
 			}
 		}
 		if f.bond.tick != p.local.Tick {
-			f.unbind() // it has been made kinematic, and so is no part of that one's assembly
+			p.unbind(f) // it has been made kinematic, and so is no part of that one's assembly
 		}
 	}
 }
 
 // unbind has a part drawn by its own samples again, from where it is.
-func (f *follow) unbind() {
-	if f.bond.to != nil {
-		f.bond.to, f.rebase = nil, !f.object.Jumped
+func (p *Player) unbind(f *follow) {
+	if f.bond.to == nil {
+		return
 	}
-}
-
-// setFree is unbind for a part that now hangs on nothing. It carries on from where it was drawn,
-// since its samples may have it far off.
-func (p *Player) setFree(f *follow) {
-	if f.unbind(); f.rebase && !f.object.Record.Relative() {
-		f.drawn = model.Coast(f.before, float32(p.local.Period.Seconds()))
-		f.object.Shown = f.drawn
+	o, onward := f.object, model.Coast(f.before, float32(p.local.Period.Seconds()))
+	// This tick has already shown it by them, which may be far off.
+	if f.bond.to, f.rebase = nil, !o.Jumped; f.rebase && !o.Record.Relative() && onward.Position.Distance(f.drawn.Position) > jumpMetres {
+		f.drawn, o.Shown = onward, onward
 	}
 }
 
@@ -120,12 +116,8 @@ func (p *Player) setFree(f *follow) {
 func (p *Player) bind(f *follow, link objects.Link, first *follow) {
 	o, b := f.object, &f.bond
 	fresh := b.to != link.From || b.tick+1 != p.local.Tick
-	if b.tick = p.local.Tick; link.From == nil && !o.Record.Held {
-		p.setFree(f)
-		return
-	}
-	if link.From == nil || p.rank(link.From) == 0 || p.rank(o) <= 1 || o.Jumped {
-		f.unbind()
+	if b.tick = p.local.Tick; link.From == nil || p.rank(link.From) == 0 || p.rank(o) <= 1 || o.Jumped {
+		p.unbind(f)
 		return
 	}
 	pins, axle, dt := link.Joint.Def.Pins, link.Joint.Def.Axle[1], float32(p.local.Period.Seconds())

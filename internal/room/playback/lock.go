@@ -7,6 +7,10 @@ import (
 	"github.com/batonphys/baton/internal/model"
 )
 
+// maxLeash is how far, in metres, a guess at a hand may take an object from its own samples. Nothing
+// stops that guess, and a hand that its tracking has just moved by a jump seems very fast.
+const maxLeash = 0.5
+
 // lock draws a held object relative to the hand that holds it. Played apart,
 // the two would separate whenever either was a guess.
 type lock struct {
@@ -61,7 +65,11 @@ func (p *Player) lockToHand(f *follow) {
 	}
 	l.hand = hand
 	l.grip = geom.Pose{Position: grip.Position.Add(l.slack.Position), Rotation: l.slack.Rotation.Mul(grip.Rotation)}
-	if f.drawn.Pose = hand.drawn.Mul(l.grip); !o.Record.Relative() {
+	locked := hand.drawn.Mul(l.grip)
+	if way := locked.Position.Sub(f.drawn.Position); hand.guessed && way.Len() > maxLeash {
+		locked.Position = f.drawn.Position.Add(way.Unit().Scale(maxLeash))
+	}
+	if f.drawn.Pose = locked; !o.Record.Relative() {
 		o.Shown.Pose = f.drawn.Pose
 	}
 }

@@ -158,10 +158,10 @@ func (p *Player) startOf(f *follow) (geom.State, time.Duration) {
 		return f.aim, f.Time() // a place on a carrier is exact, and what is fading is no part of it
 	case p.local.Committed || f.object.Jumped || f.before.Rotation == geom.Quat{}:
 		return f.drawn, f.Time()
-	case f.rebase: // it was drawn with its assembly, which is where the other parts start
-		return f.before, f.beforeAt
 	case f.before.Position.Distance(f.drawn.Position) > jumpMetres+f.drawn.Velocity.Len()*float32(p.local.Period.Seconds()):
 		return model.Coast(f.drawn, -float32(p.local.Period.Seconds())), f.Time() // a correction is no way that it has come
+	case f.rebase: // it was drawn with its assembly, which is where the other parts start
+		return f.before, f.beforeAt
 	case f.before.Velocity == geom.Vec3{}: // it has only just set off
 		return geom.State{Pose: f.before.Pose, Velocity: f.drawn.Velocity, Spin: f.drawn.Spin}, f.Time()
 	}
