@@ -144,7 +144,7 @@ func (c *Clock) catchUpWith(p *Peer) (slept bool) {
 	ahead := func(q *Peer) bool { return q.samples.proven-c.local.RoomOffset > margin }
 	setsTime := p.setsTime
 	if p.setsTime = false; !ahead(p) {
-		p.samples.level = true
+		p.samples.level, p.keptTime = true, true
 		return false
 	}
 	// No one player moves a hub's time.

@@ -173,7 +173,7 @@ func (r *Roster) follow() {
 			}
 		}
 	}
-	if r.Duty.Adrift = r.adrift() && (listed || r.Role == OnHub); r.Hub != nil {
+	if r.Duty.Adrift = r.adrift() && (listed || r.Role == OnHub); r.Hub != nil && r.Hub.strayedAt == 0 { // from another scene it can tell us nothing
 		r.hubHeardAt = max(r.hubHeardAt, r.Hub.advanced)
 	}
 	if !r.Served() {
@@ -208,7 +208,8 @@ func (r *Roster) standFor() {
 	if votes > 0 {
 		r.Duty.Serving, r.Duty.Term = true, term+1
 		for _, p := range r.Peers {
-			p.Founder, p.setsTime = !l.HasRoom && !p.Hub, !l.HasRoom
+			// The hub that gave us the room may have had to begin its time afresh.
+			p.Founder, p.setsTime = !l.HasRoom && !p.Hub, !l.HasRoom || p.created < MissingAfter && !p.keptTime
 		}
 	}
 }

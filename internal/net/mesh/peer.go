@@ -14,8 +14,8 @@ type Peer struct {
 	ID model.ID
 	// Founder says that it was here when we began to serve a room that we lacked, and has yet to give
 	// us its part. It knows what others have spawned better than we do. Likewise, setsTime says
-	// that we have yet to compare its room time with ours.
-	Founder, setsTime bool
+	// that its room time counts for more than ours, once. keptTime says that it has ever had ours.
+	Founder, setsTime, keptTime bool
 	// strayedAt is when it greeted us from another scene, or zero if it has sent data since.
 	strayedAt time.Duration
 	// Index is below MaxKnown, and no other peer's until it is forgotten.

@@ -111,16 +111,17 @@ func (r *Rounds) settledBy(p *mesh.Peer) time.Duration {
 func (r *Rounds) Tick() {
 	now := r.local.Now
 	for _, p := range r.roster.Peers {
-		if !r.local.Ready || !r.roster.Feeds(p) || !p.Live {
+		if !r.roster.Feeds(p) || !p.Live {
 			continue
 		}
-		s := r.With(p)
-		if s.question != nil && (s.answeredAt == 0 || now-s.answeredAt >= answerEvery) {
+		// We may be waiting for a hub that lacks the room which we have.
+		s, gives := r.With(p), r.local.Ready || p.Hub && !p.Ready && r.local.HasRoom
+		if s.question != nil && gives && (s.answeredAt == 0 || now-s.answeredAt >= answerEvery) {
 			r.answer(p, *s.question)
 			s.question, s.answering, s.answeredAt = nil, s.question.Round, now
 		}
 		switch waited := now - max(s.askedAt, s.differsSince); {
-		case !p.Ready || p.Watcher:
+		case !r.local.Ready || !p.Ready || p.Watcher:
 		case p.Unsynced, r.local.Partial && p.Whole() && s.Asked == 0 && now-s.askedAt > busyRounds:
 			r.Ask(p, true)
 		case s.Asked != 0 || !s.Differs:

@@ -23,19 +23,14 @@ func (j *Joiner) awaitHub() bool {
 	return j.caughtUp == nil && (j.former == nil || !l.Partial || l.Now-j.sourceAt < mesh.Patience)
 }
 
-// awaitPlayers fills a hub, and reports whether to wait. It takes no player's word for another's
-// objects, and each may have only its own view, so all are asked.
+// awaitPlayers fills a hub, and reports whether to wait. Each player may have only its own view,
+// so all are asked.
 func (j *Joiner) awaitPlayers() (wait bool) {
 	l := j.Saves.Local
 	for _, p := range j.Roster.Peers {
 		switch {
-		case !p.Live && !p.Hub && p.HeardSince(j.began) && *j.Answered.Of(p) <= j.tick && !j.second:
-			// It has gone with its part, for which the others' word is now good. One that comes and goes must not hold up the room.
-			j.begin()
-			j.second = true
-			return true
 		case p.Shut() || p.Watcher || p.Hub && (l.HasRoom || !p.HasRoom):
-		case p.Live && p.Ready && p.Link != nil:
+		case p.Live && (p.Ready || p.HasRoom) && p.Link != nil:
 			if *j.Answered.Of(p) <= j.tick {
 				if !j.hasAsked(p) {
 					j.ask(p)

@@ -17,6 +17,9 @@ import (
 // budget brings more in [mesh.Patience].
 const stillComing = 4 << 10
 
+// definitionWait is how long into an attempt we wait for a definition. It may have gone with its maker.
+const definitionWait = 3 * time.Second
+
 // Joiner keeps our [model.Presence].
 type Joiner struct {
 	Saves     *Saves
@@ -46,7 +49,6 @@ type attempt struct {
 	began, askedAt, sourceAt time.Duration
 	askedWith                int
 	caughtUp                 *mesh.Peer // who completed a round for it
-	second                   bool       // it was begun because a player left during the last
 	progress                 progress
 }
 
@@ -80,7 +82,7 @@ func (j *Joiner) Done(p *mesh.Peer, round uint64) {
 	l := j.Saves.Local
 	// A definition that it believed us to have is still to be asked for, whoever first named it.
 	undescribed := slices.ContainsFunc(j.Roster.Peers, func(q *mesh.Peer) bool { return j.Saves.Table.Undescribed(q) > 0 })
-	if j.Rounds.Done(p, round) && round >= j.tick && (!undescribed || l.Now-j.began > mesh.Patience) {
+	if j.Rounds.Done(p, round) && round >= j.tick && (!undescribed || l.Now-j.began > definitionWait) {
 		*j.Answered.Of(p) = l.Tick
 		if j.caughtUp = p; j.Rounds.With(p).AskedForAll && p.Whole() {
 			l.HasRoom, l.Partial = true, false

@@ -15,7 +15,8 @@ import (
 
 // Gate takes from a player only what it could have written. That is what names it, or names
 // nobody who is here: a save is full of such records, and a player could as well claim those
-// objects. Another hub is believed in all.
+// objects. Another hub is believed in all, and while we are being filled, so is a player about
+// what we lack.
 type Gate struct {
 	*Views
 	merge func(*mesh.Peer, *stream.Update)
@@ -32,8 +33,13 @@ func NewGate(v *Views, merge func(*mesh.Peer, *stream.Update)) *Gate {
 	return &Gate{Views: v, merge: merge, highest: mesh.NewTable[uint64](v.Roster, mesh.WhileKnown)}
 }
 
-// Tick notes how far the hub has got.
-func (g *Gate) Tick() { g.started = g.started || g.Local.Ready }
+// Tick notes how far the hub has got. Players who come from a mesh go on hearing of each other's
+// spawns before we do, for a moment.
+func (g *Gate) Tick() {
+	if !g.started && g.Local.Ready {
+		g.started, g.deferredUntil = true, g.Local.Now+mesh.Patience
+	}
+}
 
 // refills reports whether a player is filling an empty hub, or its own new scene. We cannot then
 // know what it has been shown, or what the others have spawned.
@@ -42,11 +48,9 @@ func (g *Gate) refills(p *mesh.Peer) bool { return !g.started || g.setsScene(p) 
 // setsScene reports whether a player's new scene is still arriving. Its save may have anyone's entries.
 func (g *Gate) setsScene(p *mesh.Peer) bool { return !g.Local.Started && g.Local.Scene.By == p.ID }
 
-// speaksFor reports whether a player may send what another peer is said to have written. While we
-// are being filled we wait only for those who are ready, so the others' part must come from them.
+// speaksFor reports whether a player may send what another peer is said to have written.
 func (g *Gate) speaksFor(p *mesh.Peer, writer model.ID) bool {
-	w := g.Roster.Peer(writer)
-	return writer == p.ID || !g.Roster.Live(writer) || w != nil && !w.Ready && !g.Local.Ready
+	return writer == p.ID || !g.Roster.Live(writer)
 }
 
 // mayName reports whether a player may bring up an id that we do not know.
@@ -86,12 +90,13 @@ func (g *Gate) Update(from *mesh.Peer, tick uint64, u *stream.Update) {
 		g.Rounds.Bury(from, tombstone.Of(in.ID))
 		return
 	case from.Hub:
+	case o == nil && !own && !g.Local.Ready && !from.Watcher:
+		// We are being filled, and its owner may go, or may think it another's, before we are.
 	case o == nil && !g.mayName(from, in.ID) && !g.gave(in.ID.Spawner):
 		// They may both have come from another hub. Repair will bring it again.
 		g.deferredUntil = g.Local.Now + mesh.Patience
 		return
-	case !g.speaksFor(from, in.Owner()) || o != nil && (in.Compare(o.Record.Version) < 0 || from.Watcher && in.Version == o.Record.Version):
-		// It only says what the player has, as repair does.
+	case g.onlyReports(from, o, in):
 		if o != nil {
 			if g.holds(g.of(from), o, in.Version); own && o.Record.Owner() != from.ID {
 				g.concern(g.of(from), o) // its claim has lost
@@ -116,14 +121,21 @@ func (g *Gate) Update(from *mesh.Peer, tick uint64, u *stream.Update) {
 	}
 }
 
+// onlyReports reports whether a record does no more than say what a player has, as in repair.
+func (g *Gate) onlyReports(p *mesh.Peer, o *objects.Object, in *wire.Record) bool {
+	if others := !g.speaksFor(p, in.Owner()); others || o == nil {
+		return others
+	}
+	order := in.Compare(o.Record.Version)
+	return order < 0 || order == 0 && p.Watcher || o.Is(model.Personal) && in.Owner() != p.ID
+}
+
 func (g *Gate) admits(p *mesh.Peer, tick uint64, o *objects.Object, in *wire.Record) bool {
-	switch own := in.Owner() == p.ID; {
-	case p.Watcher || own && in.Tick() > tick:
+	switch {
+	case p.Watcher || in.Owner() == p.ID && in.Tick() > tick:
 		return false
 	case o == nil:
 		return g.mayName(p, in.ID) && (in.ID.Spawner != p.ID || g.Table.Spawned(p) < g.cfg.Objects)
-	case o.Is(model.Personal) && !own:
-		return false
 	}
 	return g.mayChange(p, o)
 }
