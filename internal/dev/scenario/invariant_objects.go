@@ -62,10 +62,12 @@ func checkExistence(r *run) checker {
 
 	// welcome checks the first frame of a joiner against those who were there.
 	welcome := func(p *player) error {
-		var hosts []*player
+		var hosts, fellows []*player
 		for q, since := range started {
 			if since < p.joined && q.picture.tick >= p.joined {
 				hosts = append(hosts, q)
+			} else if q != p && since >= p.joined && q.joined < p.joined {
+				fellows = append(fellows, q)
 			}
 		}
 		stayed := slices.ContainsFunc(hosts, func(q *player) bool { return !q.gone && q.thaws < p.joined })
@@ -76,7 +78,9 @@ func checkExistence(r *run) checker {
 				at := buried.of(r, q)[o.index]
 				return at == 0 || at > p.joined || r.hubbed && max(r.handover, r.troubled[q]) >= at
 			}
-			if _, drawn := p.picture.view(o); drawn && !restarted && !slices.ContainsFunc(hosts, unaware) {
+			// One that began to join earlier may have been given it before the despawn, and passed it on.
+			hadIt := func(q *player) bool { _, has := q.picture.view(o); return has || buried.of(r, q)[o.index] != 0 }
+			if _, drawn := p.picture.view(o); drawn && !restarted && !slices.ContainsFunc(hosts, unaware) && !slices.ContainsFunc(fellows, hadIt) {
 				return fmt.Errorf("draws %s, which everyone had seen despawned before it joined", o.name)
 			}
 		}

@@ -239,7 +239,11 @@ func (r *run) update(p *player) {
 	for _, e := range p.events {
 		switch e.Kind {
 		case peer.Dropped:
-			delete(p.kept, e.Object)
+			// A call earlier in this frame may have opened its hand, before it kept the object.
+			again := slices.ContainsFunc(p.deeds, func(d deed) bool { return d.object.id == e.Object && d.kind == grabbed })
+			if v, _ := p.world.Inspect(e.Object); !again || !v.Kept || v.Owner != p.id() {
+				delete(p.kept, e.Object)
+			}
 		case peer.Broke:
 			for _, q := range r.players {
 				if q.world == p.world { // on one machine, all hear
