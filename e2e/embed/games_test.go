@@ -55,7 +55,7 @@ func TestPictures(t *testing.T) {
 			bots := map[string]string{"football": "5", "vr-room": "3"}[name]
 			page := browser.Start(t).Open(startGame(t, name, "--bots", bots) + "?name=You&fps=0&room=" + name)
 			page.Resize(1280, 720)
-			page.Await("(globalThis.match ?? globalThis.player)?.world.ready")
+			page.Await("(globalThis.player ?? globalThis.match)?.world?.ready")
 			// The figures there would be those of a page that painting has just frozen.
 			page.Eval(nil, `document.getElementById("status").hidden = true; paint()`)
 			time.Sleep(3 * time.Second)
