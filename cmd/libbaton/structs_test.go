@@ -88,7 +88,7 @@ func FuzzStructs(f *testing.F) {
 		c.Def = cDef(&a, defs[0])
 		require.Equal(t, ok, baton_spawn(h, &c.Def, &c.ObjectId))
 
-		result := ok
+		var result any
 		switch call %= calls; call {
 		case skeleton:
 			c.Skeleton = cSkeleton(&a, peer.Skeleton{LeftJoints: make([]geom.Pose, peer.HandJoints), Points: make([]geom.Pose, 2)})
@@ -114,7 +114,7 @@ func FuzzStructs(f *testing.F) {
 			}
 		}
 		require.NotContains(t, []any{codeOf(errInternal), codeOf(io.EOF)}, result, "the cause is a bug, or has no code")
-		require.True(t, result == ok || len(edits) >= 3, "the good call gave %d", result)
+		require.True(t, result == ok || len(edits) >= 3, "the good call gave %v", result)
 		play()
 	})
 }
