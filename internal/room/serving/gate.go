@@ -90,8 +90,6 @@ func (g *Gate) Update(from *mesh.Peer, tick uint64, u *stream.Update) {
 		g.Rounds.Bury(from, tombstone.Of(in.ID))
 		return
 	case from.Hub:
-	case o == nil && !own && !g.Local.Ready && !from.Watcher:
-		// We are being filled, and its owner may go, or may think it another's, before we are.
 	case o == nil && !g.mayName(from, in.ID) && !g.gave(in.ID.Spawner):
 		// They may both have come from another hub. Repair will bring it again.
 		g.deferredUntil = g.Local.Now + mesh.Patience
@@ -123,11 +121,12 @@ func (g *Gate) Update(from *mesh.Peer, tick uint64, u *stream.Update) {
 
 // onlyReports reports whether a record does no more than say what a player has, as in repair.
 func (g *Gate) onlyReports(p *mesh.Peer, o *objects.Object, in *wire.Record) bool {
-	if others := !g.speaksFor(p, in.Owner()); others || o == nil {
-		return others
+	others := !g.speaksFor(p, in.Owner())
+	if o == nil {
+		return others && !g.refills(p) // its owner may go, or think it another's, before we are filled
 	}
 	order := in.Compare(o.Record.Version)
-	return order < 0 || order == 0 && p.Watcher || o.Is(model.Personal) && in.Owner() != p.ID
+	return others || order < 0 || order == 0 && p.Watcher || o.Is(model.Personal) && in.Owner() != p.ID
 }
 
 func (g *Gate) admits(p *mesh.Peer, tick uint64, o *objects.Object, in *wire.Record) bool {
