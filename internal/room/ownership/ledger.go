@@ -99,8 +99,8 @@ func (l *ledger) expire(o *objects.Object) bool {
 // inherit says which impulses are in the state from which we are about to claim an
 // object, and adds those of ours that are not.
 func (c *Claims) inherit(o *objects.Object) {
-	marks := c.player.StartMarks(o)
-	if len(marks) == 0 && o.Record.Extra == "" && !c.ledger.has(o) {
+	marks, amend := c.player.StartMarks(o)
+	if o.Shown.Velocity = o.Shown.Velocity.Add(amend); len(marks) == 0 && o.Record.Extra == "" && !c.ledger.has(o) {
 		return
 	}
 	o.SetExtras(func(e *proto.Extras) {

@@ -42,27 +42,45 @@ func (f *follow) mark(rec *wire.Record, at time.Duration, velocity geom.Vec3) {
 	f.marked = append(slices.Delete(f.marked, 0, old), marked{sourceOf(rec), at, velocity, f.latest.Velocity})
 }
 
-// StartMarks returns which peers' impulses are in the state that Start gives.
-func (p *Player) StartMarks(o *objects.Object) []proto.Mark {
+// mixed is how far a velocity between two samples may be from both, in metres a second, before
+// it is taken to have some of the impulses between them, and not others.
+const mixed = 1
+
+// StartMarks returns which peers' impulses are in the state that Start gives, and what to add to
+// its velocity so that it has just those.
+func (p *Player) StartMarks(o *objects.Object) (marks []proto.Mark, amend geom.Vec3) {
 	s := sourceOf(&o.Record)
 	if f := p.follows.Get(o); f != nil && o.Proxy == nil {
-		state, at := p.startOf(f)
-		first, _ := f.Track().First()
-		s = f.base
-		for _, m := range f.marked {
-			if m.time > max(at, first.Time) {
-				// Between two samples, a blow is drawn as having happened or not.
-				if state.Velocity.Distance(m.velocity) < state.Velocity.Distance(m.before) {
-					s = m.source
-				}
-				break
-			}
-			s = m.source
+		s, amend = f.sourceAt(p.startOf(f))
+		if carrier := p.Carrier(o); carrier != nil {
+			amend = carrier.Shown.Rotation.Rotate(amend)
 		}
 	}
 	var e proto.Extras
 	if _ = e.Parse(s.extra); e.Pushed { // the merge has checked it
 		e.SetMark(s.owner, proto.LastImpulse(s.tick))
 	}
-	return e.Marks
+	return e.Marks, amend
+}
+
+// sourceAt returns the sample whose impulses a drawn state has.
+func (f *follow) sourceAt(state geom.State, at time.Duration) (s source, amend geom.Vec3) {
+	first, _ := f.Track().First()
+	s = f.base
+	for _, m := range f.marked {
+		if m.time <= max(at, first.Time) {
+			s = m.source
+			continue
+		}
+		// Between two samples, a blow is drawn as having happened or not.
+		struck := m.extra != s.extra
+		if amend = m.before.Sub(state.Velocity); state.Velocity.Distance(m.velocity) < amend.Len() {
+			s, amend = m.source, m.velocity.Sub(state.Velocity)
+		}
+		if struck && amend.Len() > mixed {
+			return s, amend
+		}
+		break
+	}
+	return s, geom.Vec3{}
 }
