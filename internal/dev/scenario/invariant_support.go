@@ -38,7 +38,7 @@ func checkSupport(r *run) checker {
 				return cmp.Or(err, fmt.Errorf("%s rests in the ground, at %s", o.name, place(world.State(id).Position)))
 			}
 			// What hangs on a kinematic body can jam against that, with forces that a copy lacks.
-			wedges[o.index] = wedged(world, id) || slices.ContainsFunc(r.assembly(o), p.fixed)
+			wedges[o.index] = wedged(world, id) || r.straddles(p, world, o) || slices.ContainsFunc(r.assembly(o), p.fixed)
 		}
 		for range ticks {
 			world.Step(1.0 / tickRate)
@@ -87,6 +87,25 @@ func wedged(world *physics.World, body physics.BodyID) bool {
 		normals = append(normals, hit.Normal)
 	}
 	return false
+}
+
+// straddles reports whether an object's assembly has a joint that is stretched through the scenery,
+// and so clamps its ends to that.
+func (r *run) straddles(p *player, world *physics.World, o *object) bool {
+	parts := r.joined(p, o)
+	return slices.ContainsFunc(r.objects, func(joint *object) bool {
+		j := joint.def.Joint
+		if _, drawn := p.picture.view(joint); j == nil || !drawn || !slices.Contains(parts, r.byID[j.A]) || r.byID[j.B] == nil {
+			return false
+		}
+		a, hasA := p.picture.view(r.byID[j.A])
+		b, hasB := p.picture.view(r.byID[j.B])
+		if !hasA || !hasB {
+			return false
+		}
+		hit, _ := world.CastRay(a.Position, b.Position.Sub(a.Position), physics.QueryFilter{StaticOnly: true}) // an error hits nothing
+		return hit.Body != 0
+	})
 }
 
 // copyRoom returns what p draws as a world of its own, wide awake.
