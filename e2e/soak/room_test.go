@@ -31,29 +31,37 @@ var full = fmt.Sprintf("players in the room: %d\n", seats)
 type room struct {
 	t       *testing.T
 	url     string
+	onHub   bool // which runs in the server's process
 	players [seats]*process.Process
 	// watched are the server, and then the residents.
 	watched                []*process.Process
 	left, killed, cutShort int
 }
 
-func openRoom(t *testing.T) *room {
-	r, artifacts := &room{t: t}, t.ArtifactDir()
+func openRoom(t *testing.T, onHub bool) *room {
+	r, artifacts := &room{t: t, onHub: onHub}, t.ArtifactDir()
 	watch := func(role ...string) *process.Process {
 		p := process.Start(t, append([]string{os.Args[0], "-profiles", filepath.Join(artifacts, nameOf(len(r.watched)))}, role...)...)
 		r.watched = append(r.watched, p)
 		return p
 	}
-	r.url = watch("-as-server").Await(`listening on (\S+)\n`) + "/rooms/soak"
+	role := "-as-server"
+	if onHub {
+		role = "-as-hub"
+	}
+	r.url = watch(role).Await(`listening on (\S+)\n`) + "/rooms/soak"
 	for seat := range seats {
 		if seat < residents {
-			r.players[seat] = watch("-as-player", r.url)
+			r.players[seat] = watch(r.asPlayer(seat)...)
 		} else {
-			r.players[seat] = r.visit()
+			r.players[seat] = r.visit(seat)
 		}
 	}
 	for _, p := range r.players {
 		p.Await(full)
+		if onHub {
+			p.Await(`(?s)link open.*link open`) // to the hub, and to its partner
+		}
 	}
 	return r
 }
@@ -66,10 +74,17 @@ func nameOf(i int) string {
 	return fmt.Sprint("seat-", i-1)
 }
 
-func (r *room) visit() *process.Process { return process.Start(r.t, os.Args[0], "-as-player", r.url) }
+func (r *room) asPlayer(seat int) []string {
+	return []string{"-as-player", r.url, "-seat", fmt.Sprint(seat)}
+}
+
+func (r *room) visit(seat int) *process.Process {
+	return process.Start(r.t, append([]string{os.Args[0]}, r.asPlayer(seat)...)...)
+}
 
 // churn gives seats to new players for a while. The old ones leave and are
 // killed by turns, and every fourth time another is killed with its links half made.
+// Each newcomer must hear somebody, and the residents must hear them all.
 func (r *room) churn(span time.Duration) {
 	for n, began := 0, time.Now(); n < leastTurns || time.Since(began) < span; n++ {
 		next, turn := time.After(turnover), r.left+r.killed
@@ -82,16 +97,23 @@ func (r *room) churn(span time.Duration) {
 			r.killed++
 		}
 		if turn%4 == 3 {
-			p := r.visit()
+			p := r.visit(seat)
 			p.Await("link open")
 			p.Stop(syscall.SIGKILL)
 			r.cutShort++
 		}
-		r.players[seat] = r.visit()
+		r.players[seat] = r.visit(seat)
 		r.players[seat].Await(full)
+		r.players[seat].Await(fmt.Sprintf(heardLine, 1))
 		<-next
 	}
+	for _, p := range r.players[:residents] {
+		p.Await(fmt.Sprintf(heardLine, r.met()))
+	}
 }
+
+// met returns how many others have played with a resident.
+func (r *room) met() int { return seats - 1 + r.left + r.killed }
 
 func (r *room) signalPlayers(signal syscall.Signal) {
 	for _, p := range r.players {

@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"slices"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/batonphys/baton/e2e/internal/process"
+	"github.com/batonphys/baton/hub"
 	"github.com/batonphys/baton/internal/app/demo/agree"
 )
 
@@ -41,14 +43,26 @@ var (
 	sinceWarm  = allowance{server: 64 << 10, player: 1 << 20}
 )
 
-func TestARoomStaysFlatWhilePlayersComeAndGo(t *testing.T) {
+// inPlay is held by the room whose players are busy. The other may wait at rest meanwhile,
+// but two in play would starve a small machine.
+var inPlay sync.Mutex
+
+func TestAMeshStaysFlatWhilePlayersComeAndGo(t *testing.T) { soak(t, false) }
+func TestAHubStaysFlatWhilePlayersComeAndGo(t *testing.T)  { soak(t, true) }
+
+func soak(t *testing.T, onHub bool) {
 	// In play, a peer also holds those who went in the last minute. So a short
 	// run has no steady state, and only its start and its end can be compared.
 	long := *duration >= 8*forgottenAfter
 
-	r := openRoom(t)
+	t.Parallel()
+	inPlay.Lock()
+	endPlay := sync.OnceFunc(inPlay.Unlock)
+	defer endPlay()
+
+	r := openRoom(t, onHub)
 	time.Sleep(warmUp)
-	limits := sinceStart.over(r.pause("start", calmAfter))
+	limits := r.limits(sinceStart, r.pause("start", calmAfter))
 
 	var quarters [4][]usage
 	for i := range quarters {
@@ -57,7 +71,7 @@ func TestARoomStaysFlatWhilePlayersComeAndGo(t *testing.T) {
 		quarters[i] = r.floors(fmt.Sprint("quarter ", i+1), from.Add(min(*duration/8, forgottenAfter)))
 		t.Logf("so far %d players have left, %d were killed in play, and %d while joining", r.left, r.killed, r.cutShort)
 		if long && i == 0 {
-			for j, limit := range sinceWarm.over(r.pause("warm", forgottenAfter)) {
+			for j, limit := range r.limits(sinceWarm, r.pause("warm", forgottenAfter)) {
 				limits[j].heap = min(limits[j].heap, limit.heap)
 			}
 		}
@@ -68,13 +82,24 @@ func TestARoomStaysFlatWhilePlayersComeAndGo(t *testing.T) {
 	}
 
 	r.signalPlayers(syscall.SIGUSR2)
-	time.Sleep(forgottenAfter)
-	r.mustComeWithin(limits)
+	endPlay()
+	deadline := time.Now().Add(forgottenAfter + process.Patience)
+	if long {
+		time.Sleep(forgottenAfter) // its figures are to be the least, and not the first that pass
+	}
+	r.mustComeWithin(limits, deadline)
 	r.mustAgree()
+	if onHub {
+		r.mustHaveBeenServed()
+	}
 }
 
-// over returns the limits for the watched: not one goroutine or file more.
-func (a allowance) over(base []usage) (limits []usage) {
+// limits returns those for the watched: not one goroutine or file more. A hub holds the room and
+// a link to each player, as a player of a mesh does, and has the same allowance.
+func (r *room) limits(a allowance, base []usage) (limits []usage) {
+	if r.onHub {
+		a.server = a.player
+	}
 	limits = slices.Clone(base)
 	limits[0].heap += a.server
 	for i := range limits[1:] {
@@ -98,16 +123,16 @@ func (r *room) pause(label string, atLeast time.Duration) []usage {
 	time.Sleep(atLeast)
 	for last := r.atRest(label); ; {
 		now := r.atRest(label)
-		if slices.EqualFunc(last, now, func(a, b usage) bool { return b.heap > a.heap*98/100 }) {
+		if slices.EqualFunc(last, now, func(a, b usage) bool { return b.heap > a.heap*98/100 && b.goroutines == a.goroutines }) {
 			return now
 		}
 		last = now
 	}
 }
 
-func (r *room) mustComeWithin(limits []usage) {
+func (r *room) mustComeWithin(limits []usage, deadline time.Time) {
 	var faults []string
-	for began := time.Now(); time.Since(began) < process.Patience; {
+	for time.Now().Before(deadline) {
 		faults = nil
 		for i, now := range r.atRest("end") {
 			if !now.within(limits[i]) {
@@ -131,13 +156,27 @@ func (r *room) mustAgree() {
 		require.NoError(r.t, json.Unmarshal([]byte(p.Await(`outcome (.*)\n`)), &o))
 		r.t.Logf("seat-%d: %.0f s at %.1f Hz, %d transfers, %.1f%% of %d datagrams lost, %d objects, digest %s",
 			seat, o.Seconds, o.TickHz, o.Transfers, 100*float64(o.Sent.Lost)/float64(o.Sent.Packets), o.Sent.Packets, o.Objects, o.Digest)
+		r.t.Logf("seat-%d: heard %d players in %d frames, with %d concealed, and saw the fingers of %d move",
+			seat, o.Heard.Voices, o.Heard.Frames, o.Heard.Concealed, o.Heard.Hands)
 		assert.True(r.t, o.Settled, "seat %d has settled", seat)
 		assert.Equal(r.t, seats, o.Peers, "the players that seat %d sees", seat)
 		if seat < residents {
 			assert.Positive(r.t, o.Transfers, "seat %d has played", seat)
 			assert.Positive(r.t, o.Sent.Lost, "seat %d has met loss", seat)
+			assert.Greater(r.t, o.Heard.Frames, o.Heard.Concealed, "most speech has reached seat %d in time", seat)
+			// A hub sends only the nearest fingers.
+			assert.Greater(r.t, o.Heard.Hands, r.met()/2, "the players whose fingers seat %d has seen move", seat)
 		}
 		names, worlds = append(names, fmt.Sprint("seat ", seat)), append(worlds, o.World)
 	}
 	assert.Empty(r.t, agree.Compare(names, worlds).Faults)
+}
+
+func (r *room) mustHaveBeenServed() {
+	var stats hub.Stats
+	r.watched[0].Signal(syscall.SIGTERM)
+	require.NoError(r.t, json.Unmarshal([]byte(r.watched[0].Await(`outcome (.*)\n`)), &stats))
+	r.t.Logf("the hub: %+v", stats)
+	assert.Positive(r.t, stats.BytesSent)
+	assert.Zero(r.t, stats.Damaged)
 }
