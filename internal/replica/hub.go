@@ -89,7 +89,9 @@ func (h *Hub) Tick(now time.Duration, members []mesh.Member) {
 	h.Joiner.Tick()
 	h.gate.Tick()
 	h.retire()
-	h.tidy()
+	if h.tidy(); l.Now/time.Second != (l.Now-l.Elapsed)/time.Second {
+		h.Table.Prune()
+	}
 
 	// What each is to be sent.
 	h.Player.Aim()

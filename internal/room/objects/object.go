@@ -57,9 +57,9 @@ type Object struct {
 	inEngine *definitions.Definition // with which the feed has added it
 	hash     uint64                  // what it adds to the digest
 	account  *account
-	place    int32 // in that
-	hiddenAt time.Duration
-	sponsor  *sponsor // who named it, until its definition arrives
+	place    int32         // in that
+	hiddenAt time.Duration // or when it went, if it is Gone
+	sponsor  *sponsor      // who named it, until its definition arrives
 }
 
 // String names the object for an error.
@@ -174,7 +174,11 @@ type List struct {
 }
 
 // NewList returns an empty list of a table's objects.
-func NewList(t *Table) *List { return &List{marks: NewColumn[bool](t)} }
+func NewList(t *Table) *List {
+	l := &List{marks: NewColumn[bool](t)}
+	t.lists = append(t.lists, l)
+	return l
+}
 
 // Has reports whether an object in the table is in the list.
 func (l *List) Has(o *Object) bool { return l.marks.Get(o) }

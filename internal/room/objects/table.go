@@ -3,6 +3,7 @@ package objects
 import (
 	"fmt"
 	"iter"
+	"time"
 
 	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/internal/model"
@@ -42,6 +43,7 @@ type Table struct {
 	accounts   accounts
 	sponsors   mesh.Table[sponsor]
 	columns    []interface{ empty(slot int32) }
+	lists      []*List
 	dependents []Dependent
 }
 
@@ -141,12 +143,22 @@ func (t *Table) Create(rec wire.Record) *Object {
 // Remove forgets an object, and leaves no tombstone.
 func (t *Table) Remove(o *Object) {
 	t.become(o, Gone)
+	o.hiddenAt = t.local.Now
 	t.undescribe(o)
 	delete(t.index, o.Record.ID)
 	*t.recentAt(o.Record.ID) = nil
 	t.slots[o.Slot], t.free = nil, append(t.free, o.Slot)
 	for _, c := range t.columns {
 		c.empty(o.Slot)
+	}
+}
+
+// Prune takes what is long Gone out of every list. It is for a hub, which has the parts that play but
+// does not run them, so nothing else would. A part that is run has dealt with an object in a tick or two.
+func (t *Table) Prune() {
+	const after = 5 * time.Second
+	for _, l := range t.lists {
+		l.Sweep(func(o *Object) bool { return o.Life != Gone || t.local.Now-o.hiddenAt < after })
 	}
 }
 
