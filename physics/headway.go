@@ -23,6 +23,9 @@ type headway struct {
 	// many it has done no more than crawl.
 	home       geom.Pose
 	near, slow int
+	// rocking is for how many it has stayed about cradle, though it swing.
+	cradle  geom.Pose
+	rocking int
 	// caught is for how many seconds it has trembled while it was hooked inside
 	// something, or one of its joints was pinched.
 	caught int
@@ -56,6 +59,9 @@ func (h *headway) step(s geom.State, reach float32, jointed bool, rate int) bool
 	// What is jointed can swing or spin on the spot for good, with no friction.
 	if moves && jointed || h.home.Position.Distance(s.Position) > nearMetres || second && h.home.Rotation.Angle(s.Rotation) > nearRadians {
 		h.home, h.near = s.Pose, 0
+	}
+	if h.rocking++; h.cradle.Position.Distance(s.Position) > nearMetres || second && h.cradle.Rotation.Angle(s.Rotation) > 2*nearRadians {
+		h.cradle, h.rocking = s.Pose, 0
 	}
 	if second {
 		h.trembles, h.stirred = h.stirred, false

@@ -9,6 +9,8 @@ import (
 
 const (
 	stuckSeconds = 5
+	// rockSeconds is how long a jointed body may rock on what it leans on, fed by its own creeping.
+	rockSeconds = 20
 	// pinchedMetres is more than a load within the engine's limits stretches a joint.
 	pinchedMetres = 0.01
 	// hookedMetres is well over what such a load presses one body into another.
@@ -52,7 +54,7 @@ func (s *Settler) Settle(w *World, dt float32) {
 		h, state := &s.bodies[i], w.State(id)
 		if h.last+1 != s.steps || h.body != id {
 			// Bodies that woke together end their seconds at different steps.
-			*h = headway{body: id, home: b.pose, from: b.pose, steps: int(i) % s.rate}
+			*h = headway{body: id, home: b.pose, cradle: b.pose, from: b.pose, steps: int(i) % s.rate}
 		}
 		h.last = s.steps
 		if !h.step(state, b.reach, b.joints != 0, s.rate) {
@@ -87,7 +89,8 @@ func (s *Settler) stuckWith(first int32) []int32 {
 			return h.slow >= long || h.caught >= stuckSeconds || slices.Contains(s.assembly(first), i)
 		default:
 			// Joints that are awake and do not tremble have a motor running.
-			return h.near >= long && (b.joints == 0 || s.bodies[first].trembles)
+			rocks := h.trembles && h.rocking >= rockSeconds*s.rate && s.blocked(i, w.gravity)
+			return (h.near >= long || rocks) && (b.joints == 0 || s.bodies[first].trembles)
 		}
 	}
 	if !stuck(first) || !w.bodies[first].awake || w.gravity == (vec{}) {
@@ -142,7 +145,8 @@ func (s *Settler) movable(i int32) bool { return i != 0 && s.world.bodies[i].kin
 
 // heldUp reports whether something outside its assembly keeps a body from falling.
 func (s *Settler) heldUp(i int32) bool {
-	return s.blocked(i, s.world.gravity) || s.anyJoint(i, func(j *joint) bool { return !s.movable(j.other(i)) || s.pinched(j) })
+	squeezed := func(way vec) bool { return s.blocked(i, way) && s.blocked(i, way.Neg()) }
+	return s.blocked(i, s.world.gravity) || slices.ContainsFunc(worldAxes[:], squeezed) || s.anyJoint(i, func(j *joint) bool { return !s.movable(j.other(i)) || s.pinched(j) })
 }
 
 // feel casts a body a little way, from a little way back.
