@@ -241,7 +241,7 @@ func (r *run) update(p *player) {
 		case peer.Dropped:
 			// A call earlier in this frame may have opened its hand, before it kept the object.
 			again := slices.ContainsFunc(p.deeds, func(d deed) bool { return d.object.id == e.Object && d.kind == grabbed })
-			if v, _ := p.world.Inspect(e.Object); !again || !v.Kept || v.Owner != p.id() {
+			if v, _ := p.world.Inspect(e.Object); !again || !p.world.Ready() || !v.Kept || v.Owner != p.id() {
 				delete(p.kept, e.Object)
 			}
 		case peer.Broke:
