@@ -122,3 +122,8 @@ func BenchmarkSeeds(b *testing.B) {
 	}
 	b.ReportMetric(played.Seconds()/b.Elapsed().Seconds(), "peer-s/s")
 }
+
+func TestAStoryNamesNoPieceOfAReplacementThatCameAfterItsEnd(t *testing.T) {
+	_, err := scenario.Parse("late.scenario", []byte(fuzz.Invent(303389, 10*time.Second)))
+	require.NoError(t, err)
+}

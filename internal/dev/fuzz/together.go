@@ -182,6 +182,9 @@ func shatter(s *story, t time.Duration) {
 	}
 	object, before := s.object(), slices.Clone(s.objects)
 	s.race(t, 1+s.IntN(3), func(t time.Duration, peer string) {
+		if t > s.length {
+			return // the line would be left out, and later ones could name its pieces
+		}
 		pieces := []string{s.name(), s.name()}
 		s.at(t, "%s replace %s with=%s box=0.15 mass=0.3", peer, object, strings.Join(pieces, ","))
 	})
