@@ -89,9 +89,7 @@ func (h *Hub) Tick(now time.Duration, members []mesh.Member) {
 	h.Joiner.Tick()
 	h.gate.Tick()
 	h.retire()
-	if h.tidy(); l.Now/time.Second != (l.Now-l.Elapsed)/time.Second {
-		h.Table.Prune()
-	}
+	h.tidy()
 
 	// What each is to be sent.
 	h.Player.Aim()

@@ -77,6 +77,9 @@ func (r *Replica) tidy() {
 		r.Entries.Tidy()
 		r.news.view.Tidy()
 		r.news.chaseDefinitions()
+		if r.Roster.Role == mesh.IsHub {
+			r.Table.Prune()
+		}
 	}
 }
 

@@ -61,7 +61,7 @@ func (c *Claims) reachFree(id model.ObjectID) (*objects.Object, error) {
 
 func errHeld(o *objects.Object) error {
 	verb := "holds"
-	if o.Extras().Kept {
+	if o.Kept() {
 		verb = "keeps"
 	}
 	return fmt.Errorf("%w: %v %s %v", model.ErrHeld, o.Record.Owner(), verb, o)
