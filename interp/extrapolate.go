@@ -14,6 +14,8 @@ const (
 
 	// maxForce is the most acceleration that is taken to last. More is a blow.
 	maxForce = 25
+	// sudden is by how many times a blow exceeds the usual, as no waved hand does.
+	sudden = 4
 	// Across a span of more than longSpan, a blow looks like a force. With no other span to
 	// go by, only a fall is believed.
 	longSpan = 200 * time.Millisecond
@@ -58,8 +60,19 @@ func median(a, b, c float32) float32 { return max(min(a, b), min(max(a, b), c)) 
 
 func lasting(v, newest, older, oldest float32) float32 {
 	a := median(newest, older, oldest)
+	// A blow would tip the median towards whatever rounding lies on its side.
+	blow := max(maxForce, sudden*abs(a))
+	a = median(unless(newest, blow), unless(older, blow), unless(oldest, blow))
 	landed := abs(v) < still && abs(newest-a) > abs(a)/2
 	if landed || !(abs(a) <= maxForce) {
+		return 0
+	}
+	return a
+}
+
+// unless returns an acceleration, or zero if it is over a limit.
+func unless(a, over float32) float32 {
+	if abs(a) > over {
 		return 0
 	}
 	return a

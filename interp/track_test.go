@@ -252,3 +252,12 @@ func TestABlowInALongGapIsNotTakenForAForce(t *testing.T) {
 	s, _ := track.At(1250 * time.Millisecond)
 	assert.Equal(t, geom.V(8, -5, 0), s.Velocity)
 }
+
+func TestRoundingBesideABlowIsNotTakenForAForce(t *testing.T) {
+	var track interp.Track
+	for i, up := range []float32{0, 0, 3.94, 4} {
+		track.Add(interp.Sample{Time: time.Duration(i) * 20 * time.Millisecond, State: geom.State{Pose: geom.At(0, 0, 0), Velocity: geom.V(0, up, 0)}})
+	}
+	s, _ := track.At(300 * time.Millisecond)
+	assert.Equal(t, geom.V(0, 4, 0), s.Velocity)
+}
