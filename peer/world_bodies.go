@@ -160,12 +160,16 @@ func (w *world) apply(b *body, c *Change) {
 		return
 	}
 	b.paced = false
-	if b.calm = c.State.Pose; jolted(engine.State(b.id).Pose, b.calm) {
+	b.calm = c.State.Pose
+	jumps := jolted(engine.State(b.id).Pose, b.calm)
+	if jumps {
 		w.wakeNeighbours(b)
 	}
 	switch {
 	case b.kind != physics.Dynamic || c.Action == Place:
-		w.report(b.object, engine.Nudge(b.id, geom.State{Pose: c.State.Pose}))
+		if w.report(b.object, engine.Nudge(b.id, geom.State{Pose: c.State.Pose})); jumps {
+			w.wakeNeighbours(b) // it may have landed inside them
+		}
 	case c.Action == Simulate:
 		w.report(b.object, engine.SetState(b.id, c.State))
 	default:
@@ -176,7 +180,7 @@ func (w *world) apply(b *body, c *Change) {
 	}
 }
 
-// wakeNeighbours wakes our bodies that may be leaning on b, before it goes.
+// wakeNeighbours wakes our bodies that touch b.
 func (w *world) wakeNeighbours(b *body) {
 	w.ids = w.physics.Near(b.id, w.ids[:0])
 	for _, id := range w.ids {
