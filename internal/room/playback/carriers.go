@@ -112,15 +112,15 @@ func (p *Player) Recorded(o *objects.Object) geom.State {
 
 // Drawn returns an object as it is drawn at this tick, so far.
 func (p *Player) Drawn(o *objects.Object) geom.State {
-	if showsProxy(o) {
+	if ShowsProxy(o) {
 		return *o.Proxy
 	}
 	return o.Shown
 }
 
-// showsProxy reports whether what the engine makes of an object is drawn. A passenger
+// ShowsProxy reports whether what the engine makes of an object is drawn. A passenger
 // is drawn by its record, which is exact.
-func showsProxy(o *objects.Object) bool {
+func ShowsProxy(o *objects.Object) bool {
 	return o.Proxy != nil && (o.Record.Held || !o.Record.Relative())
 }
 
@@ -167,7 +167,7 @@ func (p *Player) Carry() {
 
 // ahead returns where an object will be at the end of this tick.
 func (p *Player) ahead(o *objects.Object) geom.State {
-	simulated := o.Ours() && o.Dynamic() && !o.Asleep && !p.borne(o) || showsProxy(o)
+	simulated := o.Ours() && o.Dynamic() && !o.Asleep && !p.borne(o) || ShowsProxy(o)
 	switch {
 	case simulated && !p.local.Committed && o.Simulated != p.local.Tick:
 		return model.Coast(p.Drawn(o), float32(p.local.Period.Seconds()))

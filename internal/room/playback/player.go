@@ -312,7 +312,7 @@ func (p *Player) Show() {
 
 // Resume plays an object on from where its proxy has been drawn.
 func (p *Player) Resume(o *objects.Object) {
-	if showsProxy(o) {
+	if ShowsProxy(o) {
 		f := p.follows.Get(o)
 		if o.Shown = *o.Proxy; f == nil {
 			f = p.newFollow(o)

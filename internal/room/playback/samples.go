@@ -140,7 +140,7 @@ func (p *Player) Known(o *objects.Object) (s geom.State, age time.Duration) {
 func (p *Player) Start(o *objects.Object) geom.State {
 	f := p.follows.Get(o)
 	switch {
-	case showsProxy(o):
+	case ShowsProxy(o):
 		return *o.Proxy
 	case f != nil:
 		s, _ := p.startOf(f)

@@ -130,12 +130,12 @@ func (v *Viewer) viewAs(o *objects.Object, at time.Duration, mayHang bool) model
 	p := v.player
 	f, walking := p.follows.Get(o), p.Walks.Going(o)
 	out := model.View{
-		Object: rec.ID, Owner: rec.Owner(), Held: o.Gripped(), Kept: o.Kept(), Resting: rec.Resting && f == nil && !walking && !showsProxy(o),
+		Object: rec.ID, Owner: rec.Owner(), Held: o.Gripped(), Kept: o.Kept(), Resting: rec.Resting && f == nil && !walking && !ShowsProxy(o),
 		State: o.Shown, Time: l.RoomTime() + since,
 	}
 	inFrame := p.borne(o)
 	switch {
-	case showsProxy(o):
+	case ShowsProxy(o):
 		out.State, inFrame = model.Coast(*o.Proxy, float32(since.Seconds())), false
 	case f != nil && f.line != nil:
 		bent := since - p.lagOf(o, since) + p.lagOf(o, 0)

@@ -8,6 +8,7 @@ import (
 	"github.com/batonphys/baton/internal/model"
 	"github.com/batonphys/baton/internal/net/mesh"
 	"github.com/batonphys/baton/internal/room/objects"
+	"github.com/batonphys/baton/internal/room/playback"
 )
 
 // The owner's news is a trip old, and knows nothing of a contact that has just been solved
@@ -26,8 +27,7 @@ const (
 	slack, speedSlack = 0.02, 0.05
 	// sharedSlack is that for what several hold. Each machine keeps it nearest to its own hand.
 	sharedSlack = 0.08
-	// A proxy that has been astray by so many metres for so long is put where its owner
-	// has it. Of two peers, one waits twice as long, so that they do not swap sides.
+	// A proxy may be astray by so many metres for about so long.
 	astray, astrayTime = 0.3, 600 * time.Millisecond
 	// lost is the error at which it does not wait.
 	lost = 2
@@ -81,7 +81,7 @@ func (x *Proxies) correct(o *objects.Object, s *steering, owner *mesh.Peer) bool
 	if !o.Record.Held && s.astray == 0 && max(known.Velocity.Len(), o.Proxy.Velocity.Len()) < speedSlack && max(known.Spin.Len(), o.Proxy.Spin.Len()) < 10*speedSlack {
 		return false // friction would hold it against the correction, and nothing could sleep
 	}
-	if shift.Len() > lost || s.astray > 2*astrayTime || s.astray > astrayTime && owner.ID > x.local.Self {
+	if shift.Len() > lost || s.astray > x.patience(o, owner) {
 		*o.Proxy, *s = model.Coast(known, seconds), steering{past: s.past[:0]}
 		return true
 	}
@@ -102,6 +102,17 @@ func (x *Proxies) correct(o *objects.Object, s *steering, owner *mesh.Peer) bool
 	}
 	o.Proxy.Velocity, o.Proxy.Spin = o.Proxy.Velocity.Add(velocity), o.Proxy.Spin.Add(spin)
 	return velocity != geom.Vec3{} || spin != geom.Vec3{}
+}
+
+// patience returns how long a proxy may stay astray before it is put where its owner has it.
+func (x *Proxies) patience(o *objects.Object, owner *mesh.Peer) time.Duration {
+	switch {
+	case !playback.ShowsProxy(o):
+		return 0 // it would push things where nobody sees it
+	case owner.ID > x.local.Self:
+		return astrayTime
+	}
+	return 2 * astrayTime // so that two blades do not swap sides
 }
 
 // beyond returns what is left of an error once it is shortened by some slack.
