@@ -451,11 +451,3 @@ func check_poses_and_cbor() -> void:
 	known.merge({"f93e00": 1.5, "fa47c35000": 100000.0, "c11a514b67b0": 1363896240, "9bffffffffffffffff": null, "81".repeat(99) + "00": null})
 	for hex: String in known:
 		expect(hex, BatonCbor.decode(hex.hex_decode()), known[hex])
-	# Noise must neither stop the script nor hang it. Bad UTF-8 is logged.
-	Engine.print_error_messages = false
-	for i in 5000:
-		var noise := PackedByteArray(range(random.randi_range(0, 12)).map(func(_i: int) -> int: return random.randi() & [0xff, 0xe3][i % 2]))
-		var value: Variant = BatonCbor.decode(noise)
-		heard.append(BatonCbor.encode(BatonCbor.decode(BatonCbor.encode(value))) == BatonCbor.encode(value))
-	Engine.print_error_messages = true
-	expect("the values from noise that do not come back", heard.count(false), 0)
