@@ -178,3 +178,24 @@ func TestALoadThatIsJoinedToItsCarrierHarmsNobody(t *testing.T) {
 	assert.Len(t, r.agree(), 3)
 	assert.ErrorIs(t, a.Attach(y, x, geom.At(2, 0, 0)), peer.ErrInvalid)
 }
+
+// Each of two pairs is joined, and has one of its cubes attached to the other pair.
+func TestNothingTowsItsOwnCarrier(t *testing.T) {
+	r, a, b, _ := three(t, lossy)
+	pair := func(p *simPlayer, z float32) (x, y peer.ObjectID) {
+		x, y = r.spawn(p, cubeAt(0, 0.2, z)), r.spawn(p, cubeAt(0.6, 0.2, z))
+		r.spawn(p, peer.Def{Joint: &peer.Joint{A: x, B: y, Def: physics.FixedJoint(geom.At(0, 0.2, z), geom.At(0.6, 0.2, z))}})
+		return x, y
+	}
+	a1, a2 := pair(a, 0)
+	b1, b2 := pair(b, 1)
+	seat := geom.At(0, 0.45, 0)
+	require.NoError(t, a.Attach(a1, b2, seat))
+	assert.ErrorContains(t, a.Attach(b1, a2, seat), "which it moves by a joint")
+
+	require.NoError(t, b.Attach(b1, a2, seat), "b has yet to hear")
+	assert.Len(t, r.agree(), 6)
+	for _, o := range []peer.ObjectID{a1, a2, b1, b2} {
+		assert.Less(t, r.view(a, o).Position.Len(), float32(20))
+	}
+}

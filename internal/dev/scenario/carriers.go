@@ -20,6 +20,20 @@ func (p *player) carriers(o peer.ObjectID) []peer.ObjectID {
 	return chain
 }
 
+// tows reports whether, on a peer, an object is another or moves it, through joints and carriers.
+func (r *run) tows(p *player, o *object, other peer.ObjectID) bool {
+	towed := []*object{o}
+	for i := 0; i < len(towed); i++ {
+		joined := r.joined(p, towed[i])
+		for _, next := range r.objects {
+			if !slices.Contains(towed, next) && (slices.Contains(joined, next) || slices.Contains(p.carriers(next.id), towed[i].id)) {
+				towed = append(towed, next)
+			}
+		}
+	}
+	return slices.ContainsFunc(towed, func(by *object) bool { return slices.Contains(p.carriers(other), by.id) })
+}
+
 func readAttach(a *args) action {
 	name, to := a.object(), a.knownThing(required(a, "to", parseText))
 	seat, seated := lookup(a, "at", parseVector)
@@ -31,8 +45,7 @@ func readAttach(a *args) action {
 		carrier := r.idOf(to)
 		load, drawn := p.world.View(o, p.drawnAt)
 		under, there := p.world.View(carrier, p.drawnAt)
-		if chain := p.carriers(carrier); !drawn || !there || slices.Contains(chain, o) || len(chain) > deepest ||
-			slices.Contains(r.joined(p, r.byID[o]), r.byID[carrier]) {
+		if !drawn || !there || len(p.carriers(carrier)) > deepest || r.tows(p, r.byID[o], carrier) {
 			return nil
 		}
 		at := upright(seat)

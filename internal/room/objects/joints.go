@@ -1,6 +1,7 @@
 package objects
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/batonphys/baton/internal/model"
@@ -62,6 +63,19 @@ func (j *Joints) On(o *Object) []*Object {
 		return nil
 	}
 	return j.byEnd[o.Record.ID]
+}
+
+// Neighbours yields the Visible objects that are one joint away from o.
+func (j *Joints) Neighbours(o *Object) iter.Seq[*Object] {
+	return func(yield func(*Object) bool) {
+		for _, joint := range j.On(o) {
+			for _, end := range j.filed.Get(joint).Ends {
+				if part := j.table.Visible(end); part != nil && part != o && !yield(part) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Assembly returns o and then the rest of its assembly, nearest first. It is valid

@@ -3,7 +3,6 @@ package ownership
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/internal/model"
@@ -46,8 +45,8 @@ func (r *Rides) Attach(id, to model.ObjectID, seat geom.Pose) error {
 		return fmt.Errorf("%w: release %v first", model.ErrHeld, o)
 	case carrier == o || r.player.Rides(carrier, o):
 		return fmt.Errorf("%w: %v cannot ride on %v, which is or rides on it", model.ErrInvalid, o, carrier)
-	case slices.Contains(r.table.Joints.Assembly(o), carrier):
-		return fmt.Errorf("%w: %v cannot ride on %v, to which it is joined", model.ErrInvalid, o, carrier)
+	case r.tows(o, carrier):
+		return fmt.Errorf("%w: %v cannot ride on %v, which it moves by a joint", model.ErrInvalid, o, carrier)
 	case o.Is(model.Unseen):
 		return fmt.Errorf("%w: %v is part of an avatar; use AttachAvatar", model.ErrInvalid, o)
 	case r.player.Depth(carrier) >= playback.MaxDepth:
@@ -88,8 +87,44 @@ func errAttached(o *objects.Object) error {
 	return fmt.Errorf("%w: %v is attached to a carrier; Detach it first", model.ErrInvalid, o)
 }
 
-// tethered reports whether an object is joined to something that it rides on. Attached, it
-// would pull that along with infinite force, and so itself.
-func (r *Rides) tethered(o *objects.Object) bool {
-	return len(r.table.Joints.On(o)) > 0 && r.table.Joints.Any(o, func(part *objects.Object) bool { return r.player.Rides(o, part) })
+// tows reports whether an object moves another, through any joints and carriers. Attached to
+// that, it would pull it along with infinite force, and so itself.
+func (r *Rides) tows(o, other *objects.Object) bool {
+	r.towing.Clear()
+	r.towing.Add(other)
+	for i := 0; i < len(r.towing.Objects); i++ {
+		towed := r.towing.Objects[i]
+		if towed == o {
+			return true
+		}
+		if carrier := r.player.Carrier(towed); carrier != nil {
+			r.towing.Add(carrier)
+		}
+		for part := range r.table.Joints.Neighbours(towed) {
+			if !towed.Fixed() {
+				r.towing.Add(part)
+			}
+		}
+	}
+	return false
+}
+
+// untether frees an attached object that tows its own carrier, and reports whether it did. Calls
+// that cross can make one. Our parts would be flung away long before its owner heard of that.
+func (r *Rides) untether(o *objects.Object) bool {
+	if !o.Extras().Attached || len(r.table.Joints.On(o)) == 0 {
+		return false
+	}
+	ours := o.Ours()
+	for part := range r.table.Joints.Neighbours(o) {
+		ours = ours || part.Ours() && !part.Fixed() && !o.Record.Held && o.Claimable() && r.local.MayWrite() == nil
+	}
+	if carrier := r.player.Carrier(o); !ours || carrier == nil || !r.tows(o, carrier) {
+		return false
+	}
+	if !o.Ours() {
+		r.seize(o)
+	}
+	r.detach(o)
+	return true
 }

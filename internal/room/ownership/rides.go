@@ -30,6 +30,7 @@ type Rides struct {
 	*Claims
 	since   *objects.Column[time.Duration] // when a load last stood on its carrier, or came to us
 	under   *objects.List                  // others' objects that bear our player
+	towing  *objects.List                  // scratch
 	capsule *objects.Object                // our avatar's, or nil
 	seat    *objects.Object                // what our avatar is attached to, or nil
 	flat    bool                           // flatten has done its work
@@ -37,7 +38,7 @@ type Rides struct {
 
 // NewRides returns the rules for carriers.
 func NewRides(c *Claims) *Rides {
-	r := &Rides{Claims: c, since: objects.NewColumn[time.Duration](c.table), under: objects.NewList(c.table)}
+	r := &Rides{Claims: c, since: objects.NewColumn[time.Duration](c.table), under: objects.NewList(c.table), towing: objects.NewList(c.table)}
 	c.table.Notify(r)
 	// An engine that knows nothing of carriers would have these jam against theirs.
 	c.table.Engine.Withholds = func(o *objects.Object) bool {
@@ -160,7 +161,7 @@ func (r *Rides) Tick() {
 		return
 	}
 	for _, o := range r.player.Loads() {
-		if !o.Ours() || !o.Record.Relative() {
+		if o.Life < objects.Visible || r.untether(o) || !o.Ours() || !o.Record.Relative() {
 			continue
 		}
 		carrier, id, waited := r.player.Carrier(o), o.Extras().Carrier, r.local.Now-r.since.Get(o)
@@ -169,8 +170,6 @@ func (r *Rides) Tick() {
 			if waited > carrierPatience || r.table.Visible(id) != nil || r.table.Tombstones.Contains(id) {
 				r.detach(o)
 			}
-		case o.Extras().Attached && r.tethered(o):
-			r.detach(o)
 		case o.Extras().Attached || o.Asleep:
 			*r.since.Of(o) = r.local.Now
 		case waited > 2*r.local.Period && carrier.Shown.Spin.Len() > tumbling,
