@@ -13,6 +13,8 @@ import (
 const (
 	// pushPause is how long a pusher must be out of contact before it begins a new push.
 	pushPause = 250 * time.Millisecond
+	// stowPause is how long a load is left to a push that has taken it back from its carrier's owner.
+	stowPause = time.Second
 	// heavier is the ratio of masses from which a thing shrugs another off.
 	heavier = 8
 )
@@ -24,7 +26,9 @@ type Touches struct {
 	proxies *proxy.Proxies
 	ours    *objects.Column[push] // by the object, or on it by an impulse
 	rivals  *objects.Column[push] // the newest on it by another peer that we have heard of
-	pairs   [][2]*objects.Object
+	// overruled has the last push from which we took a load because it was stowed.
+	overruled *objects.Column[push]
+	pairs     [][2]*objects.Object
 }
 
 // push is a spell of contact by a hand or an impulse. It keeps the time at
@@ -37,7 +41,10 @@ type push struct {
 
 // NewTouches returns the touch rule.
 func NewTouches(r *Rides, p *proxy.Proxies) *Touches {
-	return &Touches{Claims: r.Claims, rides: r, proxies: p, ours: objects.NewColumn[push](r.table), rivals: objects.NewColumn[push](r.table)}
+	return &Touches{
+		Claims: r.Claims, rides: r, proxies: p,
+		ours: objects.NewColumn[push](r.table), rivals: objects.NewColumn[push](r.table), overruled: objects.NewColumn[push](r.table),
+	}
 }
 
 // renew has an object's next contact begin a new push.
@@ -60,9 +67,17 @@ func (t *Touches) pushTime(source, target *objects.Object) int64 {
 func (t *Touches) push(o *objects.Object) bool {
 	o.Leaned = t.local.Writing()
 	if at := t.pushTime(o, o); t.yields(o, at) {
-		t.touch(o, at)
+		t.capture(o, at)
 	}
 	return o.Ours()
+}
+
+// capture claims an object that yields to a push.
+func (t *Touches) capture(o *objects.Object, at int64) {
+	if !o.Record.Yields(t.local.Self, at) {
+		*t.overruled.Of(o) = push{at: o.Record.Claim.At, began: t.local.Writing(), last: t.local.Now}
+	}
+	t.touch(o, at)
 }
 
 // yields reports whether a push that began at a time takes an object. A load that stands
@@ -75,7 +90,10 @@ func (t *Touches) yields(o *objects.Object, at int64) bool {
 func (t *Touches) stowed(o *objects.Object) bool {
 	stands := func(o *objects.Object) bool {
 		rec, carrier := &o.Record, t.player.Carrier(o)
-		return carrier != nil && carrier.Ours() && !rec.Held && rec.State == rec.State.Still()
+		// Something of its owner's leans on one that has been taken straight back.
+		was := t.overruled.Get(o)
+		retaken := was.began != 0 && was.at == rec.Claim.At && t.local.Now-was.last < stowPause
+		return carrier != nil && carrier.Ours() && !rec.Held && rec.State == rec.State.Still() && !retaken
 	}
 	return !o.Ours() && stands(o) && !t.table.Joints.Any(o, func(part *objects.Object) bool { return !part.Ours() && !part.Record.Resting && !stands(part) })
 }
@@ -195,6 +213,6 @@ func (t *Touches) contact(source, target *objects.Object) bool {
 	if !t.yields(target, at) || t.outpushed(target, at) || t.guarded(target, source) {
 		return false
 	}
-	t.touch(target, at)
+	t.capture(target, at)
 	return true
 }
