@@ -17,8 +17,12 @@ type restraint struct {
 	teleports uint32
 }
 
-// stray is the error, in metres or radians, that no rounding explains.
-const stray = 0.1
+const (
+	// stray is the error, in metres or radians, that no rounding explains.
+	stray = 0.1
+	// calm is the speed, in the same a second, under which a carrier only trembles.
+	calm = 0.05
+)
 
 // Restrain returns the nearest to a state that an object's locks allow.
 func (p *Player) Restrain(o *objects.Object, s geom.State) geom.State {
@@ -33,8 +37,13 @@ func (p *Player) Restrain(o *objects.Object, s geom.State) geom.State {
 	known := p.Latest(o)
 	held := mass.Restrain(known, r.pose)
 	astray := held.Position.Distance(known.Position) > stray || held.Rotation.Angle(known.Rotation) > stray
-	if r.def != o.Def || r.teleports != rec.Teleports || !rec.Relative() && (rec.Resting || astray) {
+	// Another peer's load was placed on its carrier as that was drawn there, which differs while it moves.
+	exact := !rec.Relative() || o.Ours() || rec.Resting && max(known.Velocity.Len(), known.Spin.Len()) < calm
+	switch anew := r.def != o.Def || r.teleports != rec.Teleports; {
+	case exact && (anew || rec.Resting || astray && !rec.Relative()):
 		*r = restraint{known.Pose, o.Def, rec.Teleports}
+	case anew:
+		return s
 	}
 	if s == (geom.State{Pose: r.pose}) {
 		return s // to the bit
