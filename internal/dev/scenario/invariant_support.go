@@ -12,6 +12,9 @@ import (
 	"github.com/batonphys/baton/physics"
 )
 
+// rounding is more than the poses that are sent of two bodies are rounded by.
+const rounding = 0.002
+
 // checkSupport holds that nothing sleeps in mid-air, or in the ground. It
 // wakes a copy of the resting room, in which nothing may then fall freely.
 func checkSupport(r *run) checker {
@@ -34,7 +37,7 @@ func checkSupport(r *run) checker {
 			}
 			// What is attached is as strong as any kinematic body, and can drag its joints anywhere.
 			dragged := slices.ContainsFunc(r.assembly(o), func(part *object) bool { return part.attached })
-			if sunk, err := sunk(world, ground, id, o.on(p).Body.Shape); err != nil || sunk && !dragged {
+			if sunk, err := sunk(world, ground, id, o.on(p).Body.Shape); err != nil || sunk && !dragged && !crushed(world, id) {
 				return cmp.Or(err, fmt.Errorf("%s rests in the ground, at %s", o.name, place(world.State(id).Position)))
 			}
 			// What hangs on a kinematic body can jam against that, with forces that a copy lacks.
@@ -70,13 +73,18 @@ func sunk(world *physics.World, ground []physics.BodyID, body physics.BodyID, sh
 	return slices.ContainsFunc(touched, func(id physics.BodyID) bool { return slices.Contains(ground, id) }), err
 }
 
+// crushed reports whether a kinematic body bears down on another, which one machine too would
+// have pressed into the ground.
+func crushed(world *physics.World, body physics.BodyID) bool {
+	hit, err := world.CastBody(body, world.State(body).Pose, geom.V(0, rounding, 0), physics.QueryFilter{})
+	return err == nil && hit.Body != 0 && world.Kind(hit.Body) == physics.Kinematic
+}
+
 // wedged reports whether a body is pinched from opposite sides. Friction can hold
 // it there by a pressure that a copy of the poses does not have.
 func wedged(world *physics.World, body physics.BodyID) bool {
-	// The pose that is sent is rounded by less than this, for each of two bodies.
-	const play = 0.002
 	var normals []geom.Vec3
-	for _, way := range []geom.Vec3{{X: play}, {X: -play}, {Z: play}, {Z: -play}} {
+	for _, way := range []geom.Vec3{{X: rounding}, {X: -rounding}, {Z: rounding}, {Z: -rounding}} {
 		hit, err := world.CastBody(body, world.State(body).Pose, way, physics.QueryFilter{})
 		if err != nil || hit.Body == 0 {
 			continue
