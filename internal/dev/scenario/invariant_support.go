@@ -41,7 +41,7 @@ func checkSupport(r *run) checker {
 				return cmp.Or(err, fmt.Errorf("%s rests in the ground, at %s", o.name, place(world.State(id).Position)))
 			}
 			// What hangs on a kinematic body can jam against that, with forces that a copy lacks.
-			wedges[o.index] = wedged(world, id) || r.straddles(p, world, o) || slices.ContainsFunc(r.assembly(o), p.fixed)
+			wedges[o.index] = wedged(world, id) || perched(world, id, &o.on(p).Body) || r.straddles(p, world, o) || slices.ContainsFunc(r.assembly(o), p.fixed)
 		}
 		for range ticks {
 			world.Step(1.0 / tickRate)
@@ -80,11 +80,27 @@ func crushed(world *physics.World, body physics.BodyID) bool {
 	return err == nil && hit.Body != 0 && world.Kind(hit.Body) == physics.Kinematic
 }
 
+// sideways has the ways in which rounding may have shifted a body.
+var sideways = []geom.Vec3{{X: rounding}, {X: -rounding}, {Z: rounding}, {Z: -rounding}}
+
+// perched reports whether a body that cannot tip has a footing within rounding of where it is.
+// It needs no more than the very edge of that.
+func perched(world *physics.World, body physics.BodyID, def *physics.BodyDef) bool {
+	const upright = physics.LockTurnX | physics.LockTurnZ
+	overlaps := func(way geom.Vec3, up float32) int {
+		at := world.State(body).Pose
+		at.Position = at.Position.Add(way).Add(geom.V(0, up, 0))
+		found, _ := world.Overlap(def.Shape, at, physics.QueryFilter{Skip: body}, nil) // an error finds nothing
+		return len(found)
+	}
+	return def.Locks&upright == upright && slices.ContainsFunc(sideways, func(way geom.Vec3) bool { return overlaps(way, -rounding) > overlaps(way, rounding) })
+}
+
 // wedged reports whether a body is pinched from opposite sides. Friction can hold
 // it there by a pressure that a copy of the poses does not have.
 func wedged(world *physics.World, body physics.BodyID) bool {
 	var normals []geom.Vec3
-	for _, way := range []geom.Vec3{{X: rounding}, {X: -rounding}, {Z: rounding}, {Z: -rounding}} {
+	for _, way := range sideways {
 		hit, err := world.CastBody(body, world.State(body).Pose, way, physics.QueryFilter{})
 		if err != nil || hit.Body == 0 {
 			continue
