@@ -105,12 +105,14 @@ func traitsOf(data []byte) (t definitions.Traits) {
 		}
 	}
 	if reach := def.Body.Shape.BoundingRadius(); def.hasBody() && reach > 0 && reach <= math.MaxFloat32 {
-		if t.Reach = reach; def.Body.Kind == physics.Dynamic {
+		if t.Reach, t.Floats = reach, floats(&def.Body); def.Body.Kind == physics.Dynamic {
 			t.Mass, t.Locks, t.OffCenter = massOf(data), definitions.Locks(def.Body.Locks), def.Body.CenterOffset != geom.Vec3{}
 		}
 	}
 	return t
 }
+
+func floats(b *physics.BodyDef) bool { return b.Weightless || b.GravityScale < 0 }
 
 // axleOf returns the axis about which a joint turns without limit, in each end's frame. A
 // wheel's is steered, and so is fixed only in the wheel.

@@ -105,7 +105,7 @@ func (w *world) add(c *Change) error {
 
 func (b *body) define(def *Def) {
 	d := &def.Body
-	b.kind, b.bounce, b.floats, b.reach = d.Kind, d.Bounce, d.Weightless || d.GravityScale < 0, d.Shape.BoundingRadius()
+	b.kind, b.bounce, b.floats, b.reach = d.Kind, d.Bounce, floats(d), d.Shape.BoundingRadius()
 	b.forecast, b.locks, b.center = def.Policy&Forecast != 0, definitions.Locks(d.Locks), nil
 	b.character = d.Kind == physics.Dynamic && def.Policy&Personal != 0 || d.Kind == physics.Kinematic && d.Shape.Kind == physics.ShapeCapsule
 }

@@ -15,8 +15,9 @@ type Source interface {
 	// the packet's tick. Knowing it, the sender can spend the whole precision
 	// on leaving bodies out.
 	Pose(slot int32) geom.Pose
-	// Reach returns the radius that holds the body, or 0. It is asked when Pose may be.
-	Reach(slot int32) float32
+	// Body returns the radius that holds the body, or 0, and whether gravity leaves it alone.
+	// It is asked when Pose may be.
+	Body(slot int32) (reach float32, floats bool)
 }
 
 // Class says how a record competes for room in a packet.

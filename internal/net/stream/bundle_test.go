@@ -19,9 +19,9 @@ const theHub authority.PeerID = 0x4b
 // lone is a source of one object.
 type lone struct{ record wire.Record }
 
-func (l *lone) Record(int32) *wire.Record { return &l.record }
-func (l *lone) Pose(int32) geom.Pose      { return geom.Pose{} }
-func (l *lone) Reach(int32) float32       { return 0 }
+func (l *lone) Record(int32) *wire.Record  { return &l.record }
+func (l *lone) Pose(int32) geom.Pose       { return geom.Pose{} }
+func (l *lone) Body(int32) (float32, bool) { return 0, false }
 
 func bundleGrid() *wire.Grid {
 	g := testGrid()

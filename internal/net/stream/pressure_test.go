@@ -94,7 +94,7 @@ func TestASenderReckonsAsItsReceiverGuesses(t *testing.T) {
 	r := newRig(t, 3)
 	for i := range 500 {
 		c := course{State: geom.State{Pose: geom.Pose{Position: r.vec(5), Rotation: geom.Turn(r.vec(2))}, Velocity: r.vec(2), Spin: r.vec(2)}}
-		c.accel = r.grid.Accelerate(r.grid.GaitOf(r.vec(9), c.Velocity), c.Velocity)
+		c.accel = r.grid.Accelerate(r.grid.GaitOf(r.vec(9), c.Velocity, false), c.Velocity)
 		var track interp.Track
 		track.Add(interp.Sample{State: c.State})
 		track.Expect(c.accel)
@@ -110,4 +110,10 @@ func TestACrowdThatSetsOffAtOncePressesALinkAtOnce(t *testing.T) {
 	r.run(2)
 	assert.True(t, r.sender.Pressed())
 	assert.GreaterOrEqual(t, r.sender.Strain(), float32(newsStrain))
+}
+
+func TestOnlyWhatHasWeightIsGuessedToFallAfterABlow(t *testing.T) {
+	grid, blow, up := testGrid(), geom.V(0, 1000, 0), geom.V(0, 10, 0)
+	assert.Negative(t, grid.Accelerate(grid.GaitOf(blow, up, false), up).Y)
+	assert.Zero(t, grid.Accelerate(grid.GaitOf(blow, up, true), up))
 }

@@ -89,9 +89,9 @@ func (r *rig) thrifty() *rig {
 	return r
 }
 
-func (r *rig) Record(slot int32) *wire.Record { return &r.objects[slot].record }
-func (r *rig) Pose(slot int32) geom.Pose      { return r.objects[slot].state.Pose }
-func (r *rig) Reach(slot int32) float32       { return r.objects[slot].reach }
+func (r *rig) Record(slot int32) *wire.Record  { return &r.objects[slot].record }
+func (r *rig) Pose(slot int32) geom.Pose       { return r.objects[slot].state.Pose }
+func (r *rig) Body(slot int32) (float32, bool) { return r.objects[slot].reach, false }
 
 func (r *rig) vec(size float32) geom.Vec3 {
 	unit := func() float32 { return float32(r.rand.Int32N(1<<21)-1<<20) / (1 << 20) }

@@ -63,9 +63,10 @@ func (s *Sender) read(slot int32) *body {
 func (s *Sender) look(b *body, slot int32) {
 	m := &s.model
 	velocity := m.Velocity(&s.src.Record(slot).State)
-	b.gait = m.GaitOf(velocity.Sub(b.velocity).Scale(1/m.Seconds(s.tick-b.looked)), velocity)
+	reach, floats := s.src.Body(slot)
+	b.gait = m.GaitOf(velocity.Sub(b.velocity).Scale(1/m.Seconds(s.tick-b.looked)), velocity, floats)
 	b.Pose, b.velocity, b.looked = s.src.Pose(slot), velocity, s.tick
-	b.reach = m.Reach(s.src.Reach(slot))
+	b.reach = m.Reach(reach)
 	turn := b.reach * m.Precision().Rotation / m.Precision().Position
 	b.slack = sqrt(1 + float32(turn*turn)/surfaceShare)
 }

@@ -41,10 +41,11 @@ func (g *Grid) Accelerate(gait Gait, velocity geom.Vec3) geom.Vec3 {
 }
 
 // GaitOf returns the gait that is likeliest to follow an acceleration.
-func (g *Grid) GaitOf(accel, velocity geom.Vec3) Gait {
+func (g *Grid) GaitOf(accel, velocity geom.Vec3, floats bool) Gait {
 	if accel.Dot(accel) > maxForce*maxForce {
-		// A blow says nothing of what comes next, but what rises will fall.
+		// A blow says nothing of what comes next, but what rises will fall, unless it floats.
 		switch descent, brisk := velocity.Dot(g.down), float32(g.down.Len()*0.25); {
+		case floats:
 		case descent < -brisk:
 			return falling
 		case descent > brisk:

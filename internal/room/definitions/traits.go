@@ -20,6 +20,8 @@ type Traits struct {
 	// Locks are those of a dynamic body, and OffCenter says that its centre of mass has been moved.
 	Locks     Locks
 	OffCenter bool
+	// Floats says that gravity does not pull it down.
+	Floats bool
 	// Mass is nil unless it has a dynamic body. It is worked out at the first call.
 	Mass func() *Mass
 	// Novelty, unless it is nil, names something in the data that protocol 1 lacks, or returns "".

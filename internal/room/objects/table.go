@@ -71,12 +71,12 @@ func (t *Table) Pose(slot int32) geom.Pose {
 	return o.Shown.Pose
 }
 
-// Reach implements stream.Source.
-func (t *Table) Reach(slot int32) float32 {
+// Body implements stream.Source.
+func (t *Table) Body(slot int32) (reach float32, floats bool) {
 	if d := t.slots[slot].Def; d != nil {
-		return d.Reach
+		return d.Reach, d.Floats
 	}
-	return 0
+	return 0, false
 }
 
 // Len returns how many objects are Present or more, and how many of those the game sees.

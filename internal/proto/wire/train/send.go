@@ -38,7 +38,7 @@ type source struct {
 
 func (s *source) Record(slot int32) *wire.Record { return &s.records[slot] }
 func (s *source) Pose(slot int32) geom.Pose      { return s.frame[slot].Pose }
-func (s *source) Reach(int32) float32            { return s.reach }
+func (s *source) Body(int32) (float32, bool)     { return s.reach, false }
 
 // send plays r over a link that has yet to prove itself, a sound one and a full one, and
 // reports all that is decoded.
