@@ -251,7 +251,14 @@ func (f *follow) step(dt, lag time.Duration, jointed bool) {
 	f.rebase, f.beforeAt = false, f.Time()
 	f.aim, f.guessed = f.Aim(f.playhead()-lag, dt, f.line != nil && !f.forecast && !o.Gripped() && !o.Record.Relative())
 	f.checked = f.checked && f.guessed
+	if f.guessed && f.coasts() && !o.Wilful() {
+		f.aim.Velocity = f.latest.Velocity
+	}
 }
+
+// coasts reports whether an object is taken to keep its velocity through a guess. With no weight
+// to speed or slow it, a force in its samples may well be rounding, which a claim would keep for good.
+func (f *follow) coasts() bool { return f.object.Def != nil && f.object.Def.Floats }
 
 // Sweeps yields this tick's guesses, for an engine to check.
 func (p *Player) Sweeps(yield func(o model.ObjectID, from geom.Pose, to geom.State)) {

@@ -187,7 +187,9 @@ func (p *Player) LastSeen(o *objects.Object) geom.State {
 		if last, ok := f.Track().Last(); ok && f.checked {
 			// The guess has halted by now, but the throw is not over.
 			moving, _ := f.At(min(f.Time(), last.Time+400*time.Millisecond))
-			state = geom.State{Pose: f.drawn.Pose, Velocity: p.undriven(state.Velocity, moving.Velocity), Spin: moving.Spin}
+			if state.Pose, state.Spin = f.drawn.Pose, moving.Spin; !f.coasts() {
+				state.Velocity = p.undriven(state.Velocity, moving.Velocity)
+			}
 		}
 	}
 	if o.Gripped() {
