@@ -84,21 +84,22 @@ type world struct {
 	next   int64         // the next tick
 	steps  int64         // how many have been run
 
-	bodies  map[ObjectID]*body
-	byIndex []*body // by physics.BodyID.Index
-	joints  map[ObjectID]*joint
-	waiting []*joint // for a body to arrive
-	byJoint map[physics.JointID]*joint
-	hands   []*hand
-	made    uint64 // how many hands have been
-	grips   []grip
-	riders  []*body // those that are carried, and our characters
-	player  player
-	movers  []mover
-	walkers []walker
-	held    []*body // in other players' hands, at this tick
-	settled []*body // gained at rest by the changes being applied
-	loads   []load  // on the lifts that those changes make jump
+	bodies    map[ObjectID]*body
+	byIndex   []*body // by physics.BodyID.Index
+	joints    map[ObjectID]*joint
+	waiting   []*joint // for a body to arrive
+	byJoint   map[physics.JointID]*joint
+	hands     []*hand
+	made      uint64 // how many hands have been
+	grips     []grip
+	riders    []*body // those that are carried, and our characters
+	player    player
+	movers    []mover
+	walkers   []walker
+	held      []*body // in other players' hands, at this tick
+	settled   []*body // gained at rest by the changes being applied
+	surfacing []*body // gained from a guess since the last step
+	loads     []load  // on the lifts that those changes make jump
 
 	contacts []physics.ContactEvent // of the last Update
 	broken   []physics.JointID      // those that are not shared, in this Update
@@ -232,6 +233,7 @@ func (w *world) step(now time.Duration, share float32) {
 	w.near = w.physics.NearPairs(w.dt, w.near[:0])
 	w.findSupports()
 	w.claimContacts()
+	w.surface()
 	w.seatRiders()
 	w.leaveToHitters()
 	w.physics.Step(w.dt)

@@ -30,6 +30,8 @@ type body struct {
 	// and last was swung by another player.
 	asked, bore, swung int64
 	calm               geom.Pose // where it last disturbed its neighbours
+	guess              geom.Pose // where its last sweep ended, at the step guessed
+	guessed            int64
 	shock              shock
 	joints             []*joint
 	reported           calls // the game's edits
@@ -150,6 +152,9 @@ func (w *world) apply(b *body, c *Change) {
 		}
 		if engine.Kind(b.id) != kind {
 			w.report(b.object, engine.SetKind(b.id, kind))
+			if c.Action == Simulate && b.guessed > 0 && b.guessed+1 >= w.steps {
+				w.surfacing = append(w.surfacing, b)
+			}
 		}
 	}
 	if c.Action == Follow && b.kind != physics.Static {

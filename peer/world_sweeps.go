@@ -15,9 +15,40 @@ func (w *world) stopSweeps() {
 	for i := range w.sweeps {
 		if b := w.bodies[w.sweeps[i].Object]; b != nil && b.kind == physics.Dynamic {
 			w.deflect(b, &w.sweeps[i])
+			b.guess, b.guessed = w.sweeps[i].To.Pose, w.steps
 		}
 	}
 	_ = w.StopSweeps(w.sweeps) // a guess too far out to send is left as it is
+}
+
+// surface lifts what we have begun to simulate back to the side of the scenery where its guess was,
+// with its assembly. No sweep checks where a part is drawn, and what is under terrain stays under.
+func (w *world) surface() {
+	for _, b := range w.surfacing {
+		if w.bodies[b.object] != b {
+			continue
+		}
+		lift := w.overshoot(b).Neg()
+		for _, part := range w.joinedTo(b, nil) {
+			if lift != (geom.Vec3{}) && part != nil && w.physics.Kind(part.id) == physics.Dynamic {
+				s := w.physics.State(part.id)
+				s.Position = s.Position.Add(part.locks.Moves(lift))
+				w.report(part.object, w.physics.SetState(part.id, s))
+			}
+		}
+	}
+	w.surfacing = w.surfacing[:0]
+}
+
+// overshoot returns how far a body has gone into the scenery, if that lies between its centre and its guess.
+func (w *world) overshoot(b *body) geom.Vec3 {
+	from, scenery := b.guess.Apply(w.centerOf(b)), physics.QueryFilter{StaticOnly: true}
+	way := w.physics.State(b.id).Apply(w.centerOf(b)).Sub(from)
+	if crossed, _ := w.physics.CastRay(from, way, scenery); crossed.Body == 0 { // an error hits nothing
+		return geom.Vec3{}
+	}
+	hit, _ := w.physics.CastBody(b.id, b.guess, way, scenery)
+	return hit.Normal.Scale((1 - hit.Fraction) * way.Dot(hit.Normal))
 }
 
 // deflect slides or bounces a sweep along what it meets. Three surfaces make a corner.
