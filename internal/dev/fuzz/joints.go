@@ -1,6 +1,11 @@
 package fuzz
 
-import "time"
+import (
+	"slices"
+	"time"
+
+	"github.com/batonphys/baton/internal/dev/scenario"
+)
 
 // control is a joint that players set, and the most speed and target that they give it.
 type control struct {
@@ -12,6 +17,10 @@ type control struct {
 var movesWithJoints = []move{
 	{4, steer},
 	{2, wrench},
+}
+
+func (s *story) hasJoint(object string) bool {
+	return slices.ContainsFunc(s.lines, func(l scenario.Line) bool { return l.Words[0] == "joint" && slices.Contains(l.Words, object) })
 }
 
 // frail returns the options, if any, by which a joint on an object can break.

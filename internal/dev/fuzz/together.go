@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -201,6 +202,9 @@ func redefine(s *story, t time.Duration) {
 		if !strings.Contains(shape, "damping") {
 			shape += " damping=0.5" // it may be jointed
 		}
+		if s.hasJoint(object) {
+			shape = locks.ReplaceAllString(shape, "") // taken at any angle, they could fight the joint for good
+		}
 		switch s.values++; s.IntN(4) {
 		case 0:
 			s.handle(t, peer, object)
@@ -211,3 +215,5 @@ func redefine(s *story, t time.Duration) {
 		}
 	})
 }
+
+var locks = regexp.MustCompile(`lock=\S+`)
