@@ -130,10 +130,11 @@ func (a *Answers) answer(w *viewer, q proto.Ask) {
 	for bucket := range q.Sums {
 		w.askBack = w.askBack || differs(bucket)
 	}
-	// A joiner drops the scene objects that we do not send.
 	lacks := func(bucket int) bool { return !p.HasRoom || differs(bucket) }
 	for o := range a.view(w) {
-		if objectCount++; lacks(digest.BucketOf(o.Record.ID)) && a.allowed(p, o) {
+		// A player drops the scene objects that it has only declared, unless we send them.
+		untouched := q.Thorough && o.Record.Version == authority.Version{}
+		if objectCount++; (untouched || lacks(digest.BucketOf(o.Record.ID))) && a.allowed(p, o) {
 			a.Outbox.Record(p, o, stream.Backlog)
 		}
 	}
