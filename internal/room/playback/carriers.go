@@ -100,7 +100,7 @@ func (p *Player) Depth(o *objects.Object) (n int) {
 	return n
 }
 
-// Seat says where in the world a load is, for as long as its carrier has yet to come.
+// Seat says where in the world a load is, for as long as its carrier has yet to come or is ignored.
 func (p *Player) Seat(o *objects.Object, at geom.State) {
 	o.Shown, *p.frames.Of(o) = at, at.Mul(p.table.Space.Restore(o.Record.State).Inverse())
 }

@@ -23,6 +23,9 @@ func (p *Player) Sample(o *objects.Object, was *wire.Record) {
 	rec, f := &o.Record, p.follows.Get(o)
 	state := p.table.Space.Restore(rec.State)
 	moved := was == nil || was.Relative() != rec.Relative() || was.Extra != rec.Extra && carrierIn(was) != o.Extras().Carrier
+	if moved && was != nil && o.Life >= objects.Visible && rec.Relative() && p.Carrier(o) == nil {
+		p.Seat(o, o.Shown)
+	}
 	if o.Life < objects.Visible || p.roster.Role == mesh.IsHub || f == nil && rec.Resting && (p.Recorded(o) == o.Shown || !moved && was.State == rec.State && rec.Relative()) {
 		if o.Shown = p.Recorded(o); o.Life >= objects.Visible {
 			p.table.Engine.Mark(o) // it may be in or out of a hand
