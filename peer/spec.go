@@ -101,7 +101,7 @@ func traitsOf(data []byte) (t definitions.Traits) {
 	if j := def.Joint; j != nil && j.A != j.B {
 		if t.Ends = [2]ObjectID{j.A, j.B}; j.Def.Validate() == nil {
 			t.Pins, t.Motor = [2]geom.Vec3{j.Def.FrameA.Position, j.Def.FrameB.Position}, (*motor)(&j.Def)
-			t.Axle = axleOf(&j.Def)
+			t.Axle, t.Slides = axleOf(&j.Def), j.Def.Kind == physics.JointSlider || j.Def.Kind == physics.JointDistance
 		}
 	}
 	if reach := def.Body.Shape.BoundingRadius(); def.hasBody() && reach > 0 && reach <= math.MaxFloat32 {

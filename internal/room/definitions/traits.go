@@ -13,6 +13,8 @@ type Traits struct {
 	Pins [2]geom.Vec3
 	// Axle is the axis, in each end's frame, about which it turns without limit, or is zero.
 	Axle [2]geom.Vec3
+	// Slides says that its pins may be far apart, as a slider's or a rope's are.
+	Slides bool
 	// Motor is nil unless it is a valid joint.
 	Motor Motor
 	// Reach is the radius round its origin that holds its body, or zero if it has none.

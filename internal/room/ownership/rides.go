@@ -29,6 +29,7 @@ const (
 type Rides struct {
 	*Claims
 	since   *objects.Column[time.Duration] // when a load last stood on its carrier, or came to us
+	stood   *objects.Column[time.Duration] // when it last stood on anything
 	under   *objects.List                  // others' objects that bear our player
 	towing  *objects.List                  // scratch
 	capsule *objects.Object                // our avatar's, or nil
@@ -38,7 +39,10 @@ type Rides struct {
 
 // NewRides returns the rules for carriers.
 func NewRides(c *Claims) *Rides {
-	r := &Rides{Claims: c, since: objects.NewColumn[time.Duration](c.table), under: objects.NewList(c.table), towing: objects.NewList(c.table)}
+	r := &Rides{
+		Claims: c, since: objects.NewColumn[time.Duration](c.table), stood: objects.NewColumn[time.Duration](c.table),
+		under: objects.NewList(c.table), towing: objects.NewList(c.table),
+	}
 	c.table.Notify(r)
 	// An engine that knows nothing of carriers would have these jam against theirs.
 	c.table.Engine.Withholds = func(o *objects.Object) bool {
@@ -84,6 +88,7 @@ func (r *Rides) Supports(load, support model.ObjectID) {
 	if o == nil || !o.Ours() || o.Asleep || o.Extras().Attached || o.Gripped() || r.player.Walks.Of(o) != nil || !r.local.Shares() {
 		return
 	}
+	*r.stood.Of(o) = r.local.Now
 	carrier := r.table.Visible(support)
 	if was := r.player.Carrier(o); carrier != was && (carrier == nil || !bears(carrier, o)) {
 		if carrier != nil {
@@ -97,6 +102,21 @@ func (r *Rides) Supports(load, support model.ObjectID) {
 		return
 	}
 	r.ride(o, carrier, false)
+	r.bring(o)
+}
+
+// bring has the larger parts that a load holds up ride with it, as a chassis must with its wheels.
+func (r *Rides) bring(load *objects.Object) {
+	carrier := r.player.Carrier(load)
+	if carrier == nil {
+		return
+	}
+	for part := range r.table.Joints.Neighbours(load) {
+		heldUp := part.Dynamic() && !part.Gripped() && part.Def.Reach > load.Def.Reach && r.local.Now-r.stood.Get(part) > jumpTime
+		if was := r.player.Carrier(part); heldUp && part.Ours() && !part.Asleep && (was == nil || was == carrier) {
+			r.ride(part, carrier, false)
+		}
+	}
 }
 
 func bears(carrier, load *objects.Object) bool {

@@ -64,6 +64,8 @@ func (b *bond) fade(keep float32, axle geom.Vec3, dt float32) {
 // rank orders the parts that could come first: what others are drawn from cannot be drawn from them.
 func (p *Player) rank(o *objects.Object) int {
 	switch {
+	case o.Extras().Attached:
+		return 1
 	case o.Ours() || o.Proxy != nil:
 		return 0
 	case o.Record.Held || o.Record.Relative():
@@ -74,6 +76,27 @@ func (p *Player) rank(o *objects.Object) int {
 	return 3
 }
 
+// precedes orders the parts by rank, and then by size: a wheel's least error in turning would
+// swing the whole car round.
+func (p *Player) precedes(a, b *objects.Object) int {
+	return cmp.Or(p.rank(a)-p.rank(b), cmp.Compare(b.Def.Reach, a.Def.Reach), a.Record.ID.Compare(b.Record.ID))
+}
+
+// firstOf returns what an assembly is drawn from: one of its parts, or a hook that it hangs on.
+func (p *Player) firstOf(o *objects.Object) *objects.Object {
+	parts := p.table.Joints.Assembly(o)
+	first := slices.MinFunc(parts, p.precedes)
+	for _, part := range parts {
+		for hook := range p.table.Joints.Neighbours(part) {
+			if hook.Fixed() && (hook.Record.Relative() || p.Following(hook)) && p.precedes(hook, first) < 0 &&
+				!slices.ContainsFunc(parts, func(carrier *objects.Object) bool { return p.Rides(hook, carrier) }) {
+				first = hook
+			}
+		}
+	}
+	return first
+}
+
 // drawGroups runs once the parts have been shown apart.
 func (p *Player) drawGroups() {
 	joints := p.table.Joints
@@ -81,21 +104,15 @@ func (p *Player) drawGroups() {
 		if f.object == nil || f.bond.tick == p.local.Tick {
 			continue
 		}
-		if len(joints.On(f.object)) == 0 {
+		if len(joints.On(f.object)) == 0 || f.object.Fixed() {
 			p.unbind(f)
 			continue
 		}
-		first := slices.MinFunc(joints.Assembly(f.object), func(a, b *objects.Object) int {
-			// A wheel's least error in turning would swing the whole car round.
-			return cmp.Or(p.rank(a)-p.rank(b), cmp.Compare(b.Def.Reach, a.Def.Reach), a.Record.ID.Compare(b.Record.ID))
-		})
+		first := p.firstOf(f.object)
 		for i, part := range joints.Assembly(first) {
-			if g := p.follows.Get(part); g != nil {
+			if g := p.follows.Get(part); g != nil && g.bond.tick != p.local.Tick {
 				p.bind(g, joints.Links()[i], p.follows.Get(first))
 			}
-		}
-		if f.bond.tick != p.local.Tick {
-			p.unbind(f) // it has been made kinematic, and so is no part of that one's assembly
 		}
 	}
 }
@@ -120,13 +137,20 @@ func (p *Player) bind(f *follow, link objects.Link, first *follow) {
 		p.unbind(f)
 		return
 	}
+	// What rides on a carrier, or is another player's to move, has no samples in common with the part.
+	ours, theirs, late, together := p.sampleTogether(f, link.From, first)
+	apart := !together && (link.From.Fixed() || link.From.Record.Relative())
+	if apart && link.Joint.Def.Slides {
+		p.unbind(f)
+		return
+	}
 	pins, axle, dt := link.Joint.Def.Pins, link.Joint.Def.Axle[1], float32(p.local.Period.Seconds())
 	if link.Joint.Def.Ends[0] == o.Record.ID {
 		pins[0], pins[1], axle = pins[1], pins[0], link.Joint.Def.Axle[0]
 	}
 	if fresh {
 		on := link.From.Shown
-		if from := p.follows.Get(link.From); from != nil {
+		if from := p.follows.Get(link.From); from != nil && !apart {
 			on = from.before
 		}
 		was := f.before
@@ -135,8 +159,14 @@ func (p *Player) bind(f *follow, link objects.Link, first *follow) {
 		*b = bond{to: link.From, held: held, pin: pins[1], slack: geom.Identity(), tick: b.tick}
 	}
 	b.held = turned(b.held, axle, dt)
-	if ours, theirs, late, ok := p.sampleTogether(f, link.From, first); ok {
+	if apart {
+		ours, theirs = f.drawn, link.From.Shown
+	}
+	if together || apart {
 		held := model.Relative(theirs, model.Compose(ours, geom.State{Pose: geom.Pose{Position: b.pin, Rotation: geom.Identity()}}))
+		if apart {
+			held.Position, held.Velocity = pins[0], geom.Vec3{} // it turns by its own samples, about the joint
+		}
 		held = turned(held, axle, float32(min(max(late, -freewheel), freewheel).Seconds()))
 		if b.line != f.line {
 			b.line, b.slack = f.line, b.slack.Mul(b.held.Rotation).Mul(held.Rotation.Inverse())
