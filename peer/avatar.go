@@ -34,6 +34,7 @@ const (
 // sent before all else, and are not among the objects of Draw and Events. Until
 // we are ready, it does nothing. It also moves the capsule and, in a World,
 // the [World.Hands]. A head that jumps by over a metre is a [Room.TeleportAvatar].
+// A hand that does so alone is put there, and what is attached to it hits nothing on the way.
 func (r *Room) SetAvatar(a Avatar) error { return r.use().SetAvatar(a) }
 
 // avatar is our own.
@@ -60,10 +61,21 @@ func (c *core) headJumps(to geom.Pose) bool {
 	return head != nil && jumps(head.Shown, to)
 }
 
-// jumps reports whether a head cannot have moved so far in a frame. Nobody walks a metre in
-// one, and a teleport should not plough through the room.
+// handJumps reports whether a hand has moved further from its place by the head than an arm
+// can in a frame, as when its tracking comes back.
+func (c *core) handJumps(a Avatar, side Side) bool {
+	head, hand := c.Table.Visible(c.avatar.parts[0]), c.Table.Visible(c.avatar.parts[side])
+	return head != nil && hand != nil &&
+		hand.Shown.Position.Sub(head.Shown.Position).Distance(a.parts()[side].Position.Sub(a.Head.Position)) > jumpMetres
+}
+
+// jumpMetres is more than anybody walks or reaches in a frame.
+const jumpMetres = 1
+
+// jumps reports whether a head cannot have moved so far in a frame. A teleport should not
+// plough through the room.
 func jumps(from geom.State, to geom.Pose) bool {
-	return from.Position.Distance(to.Position) > 1+from.Velocity.Len()*float32(maxCatchUp.Seconds())
+	return from.Position.Distance(to.Position) > jumpMetres+from.Velocity.Len()*float32(maxCatchUp.Seconds())
 }
 
 // TeleportAvatar is SetAvatar for a jump of any size, or a snap turn. Nobody draws the
@@ -89,12 +101,13 @@ func (c *core) placeAvatar(a Avatar, jump bool) (err error) {
 	if jump {
 		err = c.takePointsAlong(a.Head)
 	}
+	alone := [...]bool{SideLeft: c.handJumps(a, SideLeft), SideRight: c.handJumps(a, SideRight)}
 	for i, pose := range a.parts() {
 		if part := c.Table.Visible(c.avatar.parts[i]); part != nil && jump {
 			c.Actions.TakeAlong(part.Record.ID.Counter, part.Shown.Pose, geom.Pose{Position: pose.Position, Rotation: pose.Rotation.Unit()})
 		}
 		def := Def{Policy: Personal, Body: physics.BodyDef{Kind: physics.Kinematic, Pose: pose}}
-		err = cmp.Or(err, c.placePart(&c.avatar.parts[i], def, model.Head*model.Policy(i+1), jump))
+		err = cmp.Or(err, c.placePart(&c.avatar.parts[i], def, model.Head*model.Policy(i+1), jump || alone[i]))
 	}
 	if err == nil && c.avatar.radius > 0 {
 		err = c.placePart(&c.avatar.capsule, c.avatar.capsuleAt(a.Head.Position), 0, jump)

@@ -116,3 +116,19 @@ func TestAPropIsPushedAndPushesNothing(t *testing.T) {
 	assert.Less(t, free.Position.Distance(through.Position), float32(0.002))
 	assert.Greater(t, prop, float32(2))
 }
+
+func TestWhatIsAttachedToAHandThatJumpsHitsNothingOnTheWay(t *testing.T) {
+	r, a, b, _ := three(t, clean)
+	shield, crate := r.spawn(a, cubeAt(-3, 0.2, 0)), r.spawn(b, cubeAt(0, 0.2, 0))
+	avatar := peer.Avatar{Head: geom.At(0, 1.7, 1), Left: geom.At(0, 1, 1), Right: geom.At(-3, 0.25, 0)}
+	require.NoError(t, a.SetAvatar(avatar))
+	r.run(time.Second)
+	require.NoError(t, a.Attach(shield, a.AvatarPart(peer.SideRight), geom.At(0, 0, 0)))
+	r.run(time.Second)
+
+	avatar.Right = geom.At(3, 0.25, 0)
+	require.NoError(t, a.SetAvatar(avatar))
+	r.run(time.Second)
+	assert.InDelta(t, 3, r.view(b, shield).Position.X, 0.01)
+	assert.Less(t, r.view(b, crate).Position.Distance(geom.V(0, 0.2, 0)), float32(0.01))
+}
