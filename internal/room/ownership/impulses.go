@@ -91,7 +91,7 @@ func (m *Impulses) Tick() {
 // take reports whether an arrival is done with.
 func (m *Impulses) take(from *mesh.Peer, a *arrival) bool {
 	o, age := m.table.Get(a.object), m.local.RoomTime()-a.Time
-	expired := age.Abs() > impulseLife+impulseGrace
+	expired := age.Abs() > impulseLife+impulseGrace || outlived(from, a.Number)
 	if o == nil || !o.Ours() || o.Is(model.Pinned) || m.local.MayWrite() != nil {
 		return expired
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/batonphys/baton/authority"
 	"github.com/batonphys/baton/internal/model"
+	"github.com/batonphys/baton/internal/net/mesh"
 	"github.com/batonphys/baton/internal/proto"
 	"github.com/batonphys/baton/internal/room/objects"
 )
@@ -96,6 +97,12 @@ func (l *ledger) expire(o *objects.Object) bool {
 	return l.has(o)
 }
 
+// outlived reports whether a peer's impulse is too old to need a mark. That goes by its ticks, which
+// a jump of its clock moves on, while room time stays.
+func outlived(p *mesh.Peer, number uint64) bool {
+	return p.Tick > number/proto.ImpulsesPerTick+model.TicksIn(markLife, p.Rate)
+}
+
 // inherit says which impulses are in the state from which we are about to claim an
 // object, and adds those of ours that are not.
 func (c *Claims) inherit(o *objects.Object) {
@@ -113,7 +120,7 @@ func (c *Claims) inherit(o *objects.Object) {
 		}
 		e.Marks = slices.DeleteFunc(marks, func(m proto.Mark) bool {
 			p := c.roster.Peer(m.Peer)
-			return p == nil || p.Tick > m.Number/proto.ImpulsesPerTick+model.TicksIn(markLife, p.Rate)
+			return p == nil || outlived(p, m.Number)
 		})
 	})
 }
