@@ -62,6 +62,14 @@ func (in inside) Definition(o ObjectID) uint64 {
 	return 0
 }
 
+// Spec returns the hash of the definition that an object's record names, which may not have come, or zero.
+func (in inside) Spec(o ObjectID) uint64 {
+	if object := in.room.core.Table.Get(o); object != nil {
+		return object.Record.Spec
+	}
+	return 0
+}
+
 // Avatars is [Room.Avatars], with our own among them.
 func (in inside) Avatars(displayTime time.Time, dst []Avatar) []Avatar {
 	from := len(dst)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/batonphys/baton/authority"
 	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/model/seam"
 	"github.com/batonphys/baton/peer"
 )
 
@@ -16,7 +17,7 @@ func checkClaims(r *run) checker {
 	records := ledger[authority.Record]{}
 	acted := ledger[int]{}                     // the tick of its last deed, plus one
 	rests := map[*object][]authority.Version{} // all in which it has rested, on any peer
-	meant := map[objectClaim]uint64{}          // the definition under which each claim was made
+	meant := map[objectClaim]uint64{}          // the definition that each claim named
 	orphan := func(p *player, v authority.Version) bool {
 		return !slices.ContainsFunc(p.world.Links(nil), func(l peer.Link) bool { return l.Peer == v.Owner() })
 	}
@@ -33,7 +34,7 @@ func checkClaims(r *run) checker {
 				rests[o] = append(rests[o], is.Version)
 			}
 			if ok && is.Claim != was.Claim && is.Owner() == p.id() {
-				meant[objectClaim{o, is.Claim}] = p.definition(o)
+				meant[objectClaim{o, is.Claim}] = seam.Open(p.world.Room).Spec(o.id)
 			}
 			if !ok || is.Claim.Peer != p.id() || is.Claim == was.Claim || was.Owner() == p.id() || last[o.index] > r.tick || p.entered == r.tick {
 				continue
