@@ -98,7 +98,7 @@ type world struct {
 	walkers   []walker
 	held      []*body // in other players' hands, at this tick
 	settled   []*body // gained at rest by the changes being applied
-	surfacing []*body // gained from a guess since the last step
+	surfacing []gain  // since the last step
 	loads     []load  // on the lifts that those changes make jump
 
 	contacts []physics.ContactEvent // of the last Update

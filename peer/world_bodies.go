@@ -153,7 +153,7 @@ func (w *world) apply(b *body, c *Change) {
 		if engine.Kind(b.id) != kind {
 			w.report(b.object, engine.SetKind(b.id, kind))
 			if c.Action == Simulate && b.guessed > 0 && b.guessed+1 >= w.steps {
-				w.surfacing = append(w.surfacing, b)
+				w.surfacing = append(w.surfacing, gain{b, engine.State(b.id).Position})
 			}
 		}
 	}

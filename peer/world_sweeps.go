@@ -21,12 +21,19 @@ func (w *world) stopSweeps() {
 	_ = w.StopSweeps(w.sweeps) // a guess too far out to send is left as it is
 }
 
+// gain is a body that we have begun to simulate from a guess, and where that was drawn.
+type gain struct {
+	body *body
+	from geom.Vec3
+}
+
 // surface lifts what we have begun to simulate back to the side of the scenery where its guess was,
 // with its assembly. No sweep checks where a part is drawn, and what is under terrain stays under.
 func (w *world) surface() {
-	for _, b := range w.surfacing {
-		if w.bodies[b.object] != b {
-			continue
+	for _, gained := range w.surfacing {
+		b := gained.body
+		if s := w.physics.State(b.id); w.bodies[b.object] != b || s.Position.Distance(gained.from) > b.reach+2*s.Velocity.Len()*w.dt {
+			continue // it has gone, or been teleported
 		}
 		lift := w.overshoot(b).Neg()
 		for _, part := range w.joinedTo(b, nil) {
