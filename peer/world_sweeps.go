@@ -36,8 +36,11 @@ func (w *world) surface() {
 			continue // it has gone, or been teleported
 		}
 		lift := w.overshoot(b).Neg()
+		if lift == (geom.Vec3{}) {
+			continue
+		}
 		for _, part := range w.joinedTo(b, nil) {
-			if lift != (geom.Vec3{}) && part != nil && w.physics.Kind(part.id) == physics.Dynamic {
+			if part != nil && w.physics.Kind(part.id) == physics.Dynamic {
 				s := w.physics.State(part.id)
 				s.Position = s.Position.Add(part.locks.Moves(lift))
 				w.report(part.object, w.physics.SetState(part.id, s))
