@@ -23,6 +23,12 @@ type source struct {
 
 func sourceOf(rec *wire.Record) source { return source{rec.Extra, rec.Owner(), rec.Tick()} }
 
+// pushed reports whether its owner has impulses of its own on the object, which change no mark.
+func (s source) pushed() bool {
+	var e proto.Extras
+	return e.Parse(s.extra) == nil && e.Pushed
+}
+
 // marked is a sample that has impulses, and the velocity of the sample before it.
 type marked struct {
 	source
@@ -73,7 +79,7 @@ func (f *follow) sourceAt(state geom.State, at time.Duration) (s source, amend g
 			continue
 		}
 		// Between two samples, a blow is drawn as having happened or not.
-		struck := m.extra != s.extra
+		struck := m.extra != s.extra || m.pushed()
 		if amend = m.before.Sub(state.Velocity); state.Velocity.Distance(m.velocity) < amend.Len() {
 			s, amend = m.source, m.velocity.Sub(state.Velocity)
 		}
