@@ -27,8 +27,9 @@ type Revisions struct {
 	had     *objects.Column[uint64] // the revision of the definition that each has
 }
 
-// lostAfter is how long an owner waits for a definition whose maker may have gone.
-const lostAfter = 3 * time.Second
+// lostAfter is how long an owner waits for a definition whose maker may have gone. An heir counts
+// the time before it adopted, but waits heirsWait more in case the owner is only late.
+const lostAfter, heirsWait = 3 * time.Second, time.Second
 
 type revision struct {
 	number uint64
@@ -105,8 +106,12 @@ func (r *Revisions) forget(o *objects.Object) {
 
 // Settled notes a change of ours that has been undone. One that was overtaken may be yet.
 func (r *Revisions) Settled(o *objects.Object, was objects.Life) {
-	if lacks(o) && (r.lacking.Add(o) || o.Ours() && was != objects.Ours) {
+	switch gained := o.Ours() && was != objects.Ours; {
+	case !lacks(o):
+	case r.lacking.Add(o), gained && o.Record.Adoption.Gen == 0:
 		*r.since.Of(o) = r.local.Now
+	case gained:
+		*r.since.Of(o) = max(r.since.Get(o), r.local.Now-lostAfter+heirsWait)
 	}
 	if o.Def != nil && o.Def.Hash == o.Record.Spec && o.Extras().Revision != r.had.Get(o) {
 		*r.had.Of(o) = o.Extras().Revision
