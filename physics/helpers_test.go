@@ -42,7 +42,7 @@ func grounded(t testing.TB, cfg physics.Config) *lab {
 	return l
 }
 
-// long marks a test that takes too long under the race detector, and starts no workers.
+// long marks a test that -short leaves out, as under the race detector.
 func long(t *testing.T) {
 	if testing.Short() {
 		t.Skip("long")

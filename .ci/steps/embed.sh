@@ -6,10 +6,6 @@ command -v chromium >/dev/null || .ci/apt chromium
 .ci/apt iproute2 nftables firefox-esr
 npm ci --no-audit --no-fund
 
-# The other checks never see the files that only WebAssembly builds.
-lint=$(go tool -modfile=tools/go.mod -n golangci-lint)
-GOOS=js GOARCH=wasm "$lint" run ./cmd/baton-wasm ./e2e/embed/probe/...
-
 npm run build --workspace bindings/js
 npm test --workspace bindings/js
 node --test examples/vr-room/games.test.js

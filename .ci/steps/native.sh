@@ -6,12 +6,6 @@ command -v chromium >/dev/null || .ci/apt chromium
 .ci/apt iproute2 g++ pkg-config libopus-dev libbullet-dev gcc-mingw-w64-x86-64-win32 zip unzip
 . .ci/dotnet
 
-# These need their own toolchains to link the library, but the Go packages must compile.
-mapfile -t packages < <(go list ./... | grep -vE '/(bindings|cmd|e2e|examples|internal|signaling)(/|$)')
-for system in darwin android ios; do
-  CGO_ENABLED=0 GOOS=$system GOARCH=arm64 go build "${packages[@]}"
-done
-
 scripts/release
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -174,7 +174,7 @@ func TestAMillionObjectsCostBoundedMemory(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			if *floodSize == 0 {
-				t.Skip("it is slow, so .ci/steps/fuzz.sh runs it, with -objects")
+				t.Skip("it is slow, so .ci/background/fuzz.sh runs it, with -objects")
 			}
 			r, goal := newHostileRoom(t), *floodSize
 			ticks, named := 0, uint64(0)

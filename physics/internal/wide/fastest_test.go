@@ -13,7 +13,7 @@ var vector = flag.String("vector", "", "true or false: whether this processor sh
 // Hashes cannot show this, since the Go kernels give the same.
 func TestVectorCodeIsChosenWhereItCanRun(t *testing.T) {
 	if *vector == "" {
-		t.Skip("only .ci/steps/physics.sh knows the processor")
+		t.Skip("only .ci/background/physics.sh knows the processor")
 	}
 	assert.Equal(t, *vector, strconv.FormatBool(fastest != &portable))
 }

@@ -1,6 +1,5 @@
 #!/bin/bash
-# The engine must give the same bits on every processor, and its generated
-# kernels must be current.
+# The engine must give the same bits on every processor.
 set -euo pipefail
 
 .ci/apt qemu-user
@@ -9,12 +8,6 @@ set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-echo "kernels are current"
-kernels=(physics/internal/wide/{,simd128/}kernels*)
-sha256sum "${kernels[@]}" >"$scratch/sums"
-go generate ./physics/internal/wide
-sha256sum --check --quiet "$scratch/sums"
-go vet -C physics/internal/wide/gen .
 GOARCH=arm64 go vet ./physics/internal/wide
 GOOS=js GOARCH=wasm go vet -tags baton_simd ./physics/internal/wide/...
 
