@@ -1,5 +1,5 @@
 extends "kit.gd"
-## Fuzzes [BatonCbor], which reads what other players write. It makes up values, and spoils their bytes.
+## Fuzzes [BatonCbor], which reads what other players write. It makes up values, spoils their bytes, and reads noise.
 ## Its argument is for how many seconds to go on, past the first few hundred.
 
 ## Heads at which the reader changes course: each width of number, the floats, and a tag.
@@ -11,7 +11,7 @@ var random := RandomNumberGenerator.new()
 func run(arguments: PackedStringArray) -> void:
 	var end := Time.get_ticks_msec() + 1000 * int(arguments[0])
 	var tried := 0
-	while tried < 300 or Time.get_ticks_msec() < end:
+	while tried < 320 or Time.get_ticks_msec() < end:
 		tried += 1
 		random.seed = tried
 		try(invent(0))
@@ -26,8 +26,14 @@ func try(value: Variant) -> void:
 		if i % 4 == 0:
 			bytes = BatonCbor.encode(value)
 		spoil(bytes)
-		var again := BatonCbor.encode(BatonCbor.decode(bytes))
-		expect("%s, read and written twice" % bytes.hex_encode(), BatonCbor.encode(BatonCbor.decode(again)), again)
+		read(bytes)
+		# The mask makes short heads common.
+		read(PackedByteArray(range(below(13)).map(func(_i: int) -> int: return random.randi() & [0xff, 0xe3][i % 2])))
+
+
+func read(bytes: PackedByteArray) -> void:
+	var again := BatonCbor.encode(BatonCbor.decode(bytes))
+	expect("%s, read and written twice" % bytes.hex_encode(), BatonCbor.encode(BatonCbor.decode(again)), again)
 
 
 func below(limit: int) -> int:
