@@ -185,7 +185,7 @@ func (r *run) depart(name string, goodbye bool) {
 		return
 	}
 	r.count(p)
-	p.gone = true
+	p.gone, r.departed = true, true
 	r.players = slices.DeleteFunc(r.players, func(q *player) bool { return q == p })
 	switch {
 	case r.machine != nil:

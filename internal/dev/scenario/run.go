@@ -98,6 +98,7 @@ type run struct {
 	players  []*player // those in the room, frozen or not
 	everyone map[peer.ID]*player
 	avatars  []*avatar // all that there have been
+	departed bool      // whether anyone has left or crashed
 	hubs
 
 	objects     []*object

@@ -3,7 +3,6 @@ package scenario
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/batonphys/baton/internal/model"
@@ -53,12 +52,9 @@ func checkScenes(r *run) checker {
 			anyLeft, ready = anyLeft || e.Kind == peer.Left, ready || e.Kind == peer.Ready
 			told[p] = told[p] || errors.Is(e.Err, peer.ErrPartial)
 		}
-		// A joiner's source may go before anyone has counted it as here.
-		went := func() bool {
-			return slices.ContainsFunc(slices.Collect(maps.Values(r.everyone)), func(q *player) bool { return q.gone })
-		}
 		switch {
-		case told[p] && !anyLeft && !went() && (!r.hubbed || r.handover < 0):
+		// A joiner's source may go before anyone has counted it as here.
+		case told[p] && !anyLeft && !r.departed && (!r.hubbed || r.handover < 0):
 			return errors.New("reports a partial room, though nobody has gone missing")
 		case !ready || !p.world.Ready():
 			return nil
