@@ -12,6 +12,9 @@ const (
 	MaxSpin  = 5000
 )
 
+// Creep is the speed, in metres a second, under which a thing only trembles.
+const Creep = 0.05
+
 // Absurd is the most of either, on each axis, that a game may give an object, and that the built-in
 // engine takes. Up to there the engine decides what to keep: a rifle's bullet is over MaxSpeed.
 const Absurd = 1e6

@@ -65,12 +65,12 @@ func (j *Joints) On(o *Object) []*Object {
 	return j.byEnd[o.Record.ID]
 }
 
-// Neighbours yields the Visible objects that are one joint away from o.
-func (j *Joints) Neighbours(o *Object) iter.Seq[*Object] {
-	return func(yield func(*Object) bool) {
+// Neighbours yields the Visible objects that are one joint away from o, each with that joint.
+func (j *Joints) Neighbours(o *Object) iter.Seq2[*Object, *Object] {
+	return func(yield func(part, joint *Object) bool) {
 		for _, joint := range j.On(o) {
 			for _, end := range j.filed.Get(joint).Ends {
-				if part := j.table.Visible(end); part != nil && part != o && !yield(part) {
+				if part := j.table.Visible(end); part != nil && part != o && !yield(part, joint) {
 					return
 				}
 			}
@@ -96,11 +96,9 @@ func (j *Joints) walk(w *walk, o *Object) []*Object {
 	w.links = append(w.links[:0], Link{})
 	for i := 0; i < len(w.parts.Objects); i++ {
 		from := w.parts.Objects[i]
-		for _, joint := range j.On(from) {
-			for _, end := range j.filed.Get(joint).Ends {
-				if part := j.table.Visible(end); part != nil && !part.Fixed() && w.parts.Add(part) {
-					w.links = append(w.links, Link{from, joint})
-				}
+		for part, joint := range j.Neighbours(from) {
+			if !part.Fixed() && w.parts.Add(part) {
+				w.links = append(w.links, Link{from, joint})
 			}
 		}
 	}

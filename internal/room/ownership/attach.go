@@ -100,8 +100,8 @@ func (r *Rides) tows(o, other *objects.Object) bool {
 		if carrier := r.player.Carrier(towed); carrier != nil {
 			r.towing.Add(carrier)
 		}
-		for part := range r.table.Joints.Neighbours(towed) {
-			if !towed.Fixed() {
+		if !towed.Fixed() {
+			for part := range r.table.Joints.Neighbours(towed) {
 				r.towing.Add(part)
 			}
 		}
@@ -116,8 +116,10 @@ func (r *Rides) untether(o *objects.Object) bool {
 		return false
 	}
 	ours := o.Ours()
-	for part := range r.table.Joints.Neighbours(o) {
-		ours = ours || part.Ours() && !part.Fixed() && !o.Record.Held && o.Claimable() && r.local.MayWrite() == nil
+	if !o.Record.Held && o.Claimable() && r.local.MayWrite() == nil {
+		for part := range r.table.Joints.Neighbours(o) {
+			ours = ours || part.Ours() && !part.Fixed()
+		}
 	}
 	if carrier := r.player.Carrier(o); !ours || carrier == nil || !r.tows(o, carrier) {
 		return false

@@ -15,12 +15,8 @@ import (
 	"github.com/batonphys/baton/internal/room/playback"
 )
 
-const (
-	// stirTicks is how long after its last contact a sleeping body is left unrested.
-	stirTicks = 2
-	// creep is the speed, in metres a second, under which a thing only trembles.
-	creep = 0.05
-)
+// stirTicks is how long after its last contact a sleeping body is left unrested.
+const stirTicks = 2
 
 // Claims takes objects, and writes what becomes of them.
 type Claims struct {
@@ -102,7 +98,9 @@ func (c *Claims) wake(o *objects.Object) {
 	}
 }
 
-func moves(s geom.State) bool { return s.Velocity.Len() >= creep || s.Spin.Len() >= 10*creep }
+func moves(s geom.State) bool {
+	return s.Velocity.Len() >= model.Creep || s.Spin.Len() >= 10*model.Creep
+}
 
 // set gives an object of ours a state that the engine must take up.
 func (c *Claims) set(o *objects.Object, state geom.State) {

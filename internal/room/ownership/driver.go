@@ -92,7 +92,7 @@ func (d *Driver) Move(id model.ObjectID, pose geom.Pose) error {
 
 // stands reports whether an object that was last moved to a pose is still there, by its record.
 func (d *Driver) stands(o *objects.Object, at geom.Pose) bool {
-	return !o.Record.Relative() || at.Position.Distance(d.player.Recorded(o).Position) < creep/10
+	return !o.Record.Relative() || at.Position.Distance(d.player.Recorded(o).Position) < model.Creep/10
 }
 
 // WalkTo sends a Driven object to a destination.

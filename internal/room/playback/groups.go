@@ -44,6 +44,19 @@ func (b *bond) state(on geom.State) geom.State {
 	return model.Compose(s, geom.State{Pose: geom.Pose{Position: b.pin.Neg(), Rotation: geom.Identity()}})
 }
 
+// pinned is the inverse of state: it returns what held would be, given the part's state.
+func (b *bond) pinned(part, on geom.State) geom.State {
+	return model.Relative(on, model.Compose(part, geom.State{Pose: geom.Pose{Position: b.pin, Rotation: geom.Identity()}}))
+}
+
+// hold sets held from a timeline's samples. If the last were another's, the difference becomes slack.
+func (b *bond) hold(held geom.State, line *timeline) {
+	if b.line != line {
+		b.line, b.slack = line, b.slack.Mul(b.held.Rotation).Mul(held.Rotation.Inverse())
+	}
+	b.held = held
+}
+
 // fade keeps a share of the slack, and more about an axle, which is in the part's frame.
 func (b *bond) fade(keep float32, axle geom.Vec3, dt float32) {
 	var turn geom.Vec3
@@ -159,19 +172,13 @@ func (p *Player) bind(f *follow, link objects.Link, first *follow) {
 		*b = bond{to: link.From, held: held, pin: pins[1], slack: geom.Identity(), tick: b.tick}
 	}
 	b.held = turned(b.held, axle, dt)
-	if apart {
-		ours, theirs = f.drawn, link.From.Shown
-	}
-	if together || apart {
-		held := model.Relative(theirs, model.Compose(ours, geom.State{Pose: geom.Pose{Position: b.pin, Rotation: geom.Identity()}}))
-		if apart {
-			held.Position, held.Velocity = pins[0], geom.Vec3{} // it turns by its own samples, about the joint
-		}
-		held = turned(held, axle, float32(min(max(late, -freewheel), freewheel).Seconds()))
-		if b.line != f.line {
-			b.line, b.slack = f.line, b.slack.Mul(b.held.Rotation).Mul(held.Rotation.Inverse())
-		}
-		b.held = held
+	switch {
+	case together:
+		b.hold(turned(b.pinned(ours, theirs), axle, float32(min(max(late, -freewheel), freewheel).Seconds())), f.line)
+	case apart: // it turns by its own samples, about the joint
+		held := b.pinned(f.drawn, link.From.Shown)
+		held.Position, held.Velocity = pins[0], geom.Vec3{}
+		b.hold(held, f.line)
 	}
 	b.fade(p.keep(), axle, dt)
 	if f.Done() && !p.Following(link.From) {

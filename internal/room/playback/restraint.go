@@ -2,6 +2,7 @@ package playback
 
 import (
 	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/model"
 	"github.com/batonphys/baton/internal/room/definitions"
 	"github.com/batonphys/baton/internal/room/objects"
 )
@@ -17,12 +18,8 @@ type restraint struct {
 	teleports uint32
 }
 
-const (
-	// stray is the error, in metres or radians, that no rounding explains.
-	stray = 0.1
-	// calm is the speed, in the same a second, under which a carrier only trembles.
-	calm = 0.05
-)
+// stray is the error, in metres or radians, that no rounding explains.
+const stray = 0.1
 
 // Restrain returns the nearest to a state that an object's locks allow.
 func (p *Player) Restrain(o *objects.Object, s geom.State) geom.State {
@@ -38,7 +35,7 @@ func (p *Player) Restrain(o *objects.Object, s geom.State) geom.State {
 	held := mass.Restrain(known, r.pose)
 	astray := held.Position.Distance(known.Position) > stray || held.Rotation.Angle(known.Rotation) > stray
 	// Another peer's load was placed on its carrier as that was drawn there, which differs while it moves.
-	exact := !rec.Relative() || o.Ours() || rec.Resting && max(known.Velocity.Len(), known.Spin.Len()) < calm
+	exact := !rec.Relative() || o.Ours() || rec.Resting && max(known.Velocity.Len(), known.Spin.Len()) < model.Creep
 	switch anew := r.def != o.Def || r.teleports != rec.Teleports; {
 	case exact && (anew || rec.Resting || astray && !rec.Relative()):
 		*r = restraint{known.Pose, o.Def, rec.Teleports}

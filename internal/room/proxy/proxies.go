@@ -27,8 +27,8 @@ const (
 	// Two players meet when their objects would touch within foresight seconds. A hand
 	// can set off at any moment, and so has handGap metres more.
 	foresight, handGap = 0.6, 0.5
-	// creep and flying are the speeds from which a thing moves, and could knock a hand aside.
-	creep, flying = 0.05, 0.5
+	// flying is the speed from which a thing could knock a hand aside.
+	flying = 0.5
 )
 
 // Proxies decides which objects are proxies.
@@ -111,10 +111,10 @@ func (x *Proxies) Near(ours, theirs *objects.Object, guarded bool) {
 	switch {
 	case guarded || x.player.Rides(theirs, ours):
 		// Two that lie still must not wake each other in turn for ever.
-		if !ours.Asleep || speed > creep {
+		if !ours.Asleep || speed > model.Creep {
 			x.Engage(theirs)
 		}
-	case ours.Wilful() && (speed > flying || speed > creep && (theirs.Proxy != nil || !ours.Gripped())):
+	case ours.Wilful() && (speed > flying || speed > model.Creep && (theirs.Proxy != nil || !ours.Gripped())):
 		x.Engage(theirs)
 	}
 }
