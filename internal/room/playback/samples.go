@@ -12,8 +12,12 @@ import (
 	"github.com/batonphys/baton/interp"
 )
 
-// jumpMetres is the least error in drawing that a player sees as a jump.
-const jumpMetres = 0.25
+const (
+	// jumpMetres is the least error in drawing that a player sees as a jump.
+	jumpMetres = 0.25
+	// longestPath is the longest that motion is played with no sample on the way.
+	longestPath = time.Second
+)
 
 // Sample plays the record that has just replaced was, which is nil for the first.
 func (p *Player) Sample(o *objects.Object, was *wire.Record) {
@@ -39,7 +43,7 @@ func (p *Player) Sample(o *objects.Object, was *wire.Record) {
 	if fresh || moved {
 		f.drawn, f.before, f.aim = p.InFrame(o), geom.State{}, geom.State{}
 	}
-	handed := fresh || line == nil || line != f.line || moved
+	handed := fresh || line == nil || line != f.line || moved || f.leapsTo(rec)
 	if f.line = line; handed {
 		f.base, f.marked, f.latest = source{}, f.marked[:0], f.drawn
 	}
@@ -58,6 +62,13 @@ func (p *Player) Sample(o *objects.Object, was *wire.Record) {
 	if accel, said := p.table.Space.Acceleration(&rec.State); said {
 		f.Expect(accel)
 	}
+}
+
+// leapsTo reports whether a record is so far ahead that no path to it can be told, as when its
+// owner's clock has jumped. An hour's fall would be drawn far under the ground.
+func (f *follow) leapsTo(rec *wire.Record) bool {
+	last, ok := f.Track().Last()
+	return ok && !last.Resting && model.TickTime(rec.Tick(), f.line.peer.Rate) > max(last.Time, f.Time())+longestPath
 }
 
 func carrierIn(rec *wire.Record) model.ObjectID {
