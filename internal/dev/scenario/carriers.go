@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/batonphys/baton/geom"
+	"github.com/batonphys/baton/internal/model"
 	"github.com/batonphys/baton/peer"
 )
 
@@ -38,6 +39,7 @@ func readAttach(a *args) action {
 	name, to := a.object(), a.knownThing(required(a, "to", parseText))
 	seat, seated := lookup(a, "at", parseVector)
 	within, limited := lookup(a, "within", parsePositive)
+	a.scenario.speed += model.MaxSpeed // a carrier that spins can sling it
 	if a.scenario.reach += seat.Len(); name == to {
 		a.failf("an object cannot ride on itself")
 	}
