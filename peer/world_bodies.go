@@ -17,7 +17,7 @@ type body struct {
 	kind     physics.BodyKind // as defined; it is dynamic only while it is simulated here
 	bounce   float32
 	floats   bool // gravity does not move it
-	forecast bool
+	policy   Policy
 	locks    definitions.Locks
 	reach    float32
 	center   *geom.Vec3 // of mass, in its own frame, once it has been asked for
@@ -108,7 +108,7 @@ func (w *world) add(c *Change) error {
 func (b *body) define(def *Def) {
 	d := &def.Body
 	b.kind, b.bounce, b.floats, b.reach = d.Kind, d.Bounce, floats(d), d.Shape.BoundingRadius()
-	b.forecast, b.locks, b.center = def.Policy&Forecast != 0, definitions.Locks(d.Locks), nil
+	b.policy, b.locks, b.center = def.Policy, definitions.Locks(d.Locks), nil
 	b.character = d.Kind == physics.Dynamic && def.Policy&Personal != 0 || d.Kind == physics.Kinematic && d.Shape.Kind == physics.ShapeCapsule
 }
 

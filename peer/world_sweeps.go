@@ -9,11 +9,12 @@ import (
 // than its usual lead: its owner has probably gone.
 const staleForecast = 0.3
 
-// stopSweeps keeps guessed objects out of the static world, and out of what is at rest.
+// stopSweeps keeps guessed objects out of the static world, and out of what is at rest. A game can
+// move a kinematic one anywhere, but an heir must not be left with a lift that a guess has sunk.
 func (w *world) stopSweeps() {
 	w.sweeps = w.Sweeps(w.sweeps[:0])
 	for i := range w.sweeps {
-		if b := w.bodies[w.sweeps[i].Object]; b != nil && b.kind == physics.Dynamic {
+		if b := w.bodies[w.sweeps[i].Object]; b != nil && (b.kind == physics.Dynamic || b.policy&Personal == 0) {
 			w.deflect(b, &w.sweeps[i])
 			b.guess, b.guessed = w.sweeps[i].To.Pose, w.steps
 		}
@@ -64,7 +65,10 @@ func (w *world) overshoot(b *body) geom.Vec3 {
 // deflect slides or bounces a sweep along what it meets. Three surfaces make a corner.
 func (w *world) deflect(b *body, s *Sweep) {
 	at, way := s.From, s.To.Position.Sub(s.From.Position)
-	wary := !b.forecast || way.Len() > staleForecast*s.To.Velocity.Len()
+	wary, bounce := b.policy&Forecast == 0 || way.Len() > staleForecast*s.To.Velocity.Len(), b.bounce
+	if b.kind != physics.Dynamic {
+		wary, bounce = false, 0
+	}
 	for turn := range 3 {
 		hit, resting := w.obstacle(b, at, way, wary)
 		if hit.Body == 0 {
@@ -79,8 +83,8 @@ func (w *world) deflect(b *body, s *Sweep) {
 			s.To.Velocity = geom.Vec3{}
 			break
 		}
-		way = b.rebound(way.Scale(1-hit.Fraction), hit.Normal, b.bounce)
-		s.To.Velocity = b.rebound(s.To.Velocity, hit.Normal, b.bounce)
+		way = b.rebound(way.Scale(1-hit.Fraction), hit.Normal, bounce)
+		s.To.Velocity = b.rebound(s.To.Velocity, hit.Normal, bounce)
 	}
 	s.To.Position = at.Position
 }
