@@ -1,6 +1,8 @@
 package peer
 
 import (
+	"slices"
+
 	"github.com/batonphys/baton/geom"
 	"github.com/batonphys/baton/internal/model/edits"
 	"github.com/batonphys/baton/physics"
@@ -13,12 +15,33 @@ const (
 	tip = 0.05
 )
 
-// checkSupport wakes a body that came to us resting on nothing, or about to topple: it was
-// declared so, or its support went while nobody owned it.
+// checkSupport wakes a body that came to us resting on nothing, about to topple, or with a load
+// inside it: it was declared so, or that came about while nobody owned it.
 func (w *world) checkSupport(b *body) {
-	if down := w.physics.Gravity().Unit(); !b.floats && down != (geom.Vec3{}) && w.physics.Asleep(b.id) && !w.balanced(b, down) {
+	down := w.physics.Gravity().Unit()
+	if w.physics.Asleep(b.id) && (!b.floats && down != (geom.Vec3{}) && !w.balanced(b, down) || w.invaded(b)) {
 		w.report(b.object, w.physics.Wake(b.id))
 	}
+}
+
+// invaded reports whether what is attached or kinematic is further inside a body than supportGap.
+func (w *world) invaded(b *body) bool {
+	w.ids = w.physics.Near(b.id, w.ids[:0])
+	inside := slices.DeleteFunc(w.ids, func(id physics.BodyID) bool {
+		other := w.shared(id)
+		return other == nil || other.kind != physics.Kinematic && !other.carried
+	})
+	for _, way := range [...]geom.Vec3{{Y: 1}, {Y: -1}, {X: 1}, {X: -1}, {Z: 1}, {Z: -1}} {
+		if len(inside) == 0 {
+			break
+		}
+		def, _ := w.physics.Describe(b.id) // the engine has it
+		at := w.physics.State(b.id).Pose
+		at.Position = at.Position.Add(way.Scale(supportGap))
+		touched, _ := w.physics.Overlap(def.Shape, at, physics.QueryFilter{}, nil) // an error finds nothing
+		inside = slices.DeleteFunc(inside, func(id physics.BodyID) bool { return !slices.Contains(touched, id) })
+	}
+	return len(inside) > 0
 }
 
 // balanced reports whether a body seems to have support on all sides of its centre of mass. It
