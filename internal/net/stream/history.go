@@ -12,14 +12,18 @@ type history struct {
 	void []uint64
 	// stalled counts the sections since the last commit.
 	stalled int
-	// announce means that the receiver has not been sent word of a restart.
+	// announce means that a section is due, if only for its header: that tells of a restart,
+	// or of a horizon.
 	announce bool
+	// decided is the horizon's place in packets, and told the last such that the receiver has had.
+	decided, told int
 }
 
 type sentPacket struct {
 	effect
 	slots       span
 	n, horizon  uint64
+	decided     int
 	acked, lost bool
 }
 
@@ -112,7 +116,7 @@ func (s *Sender) advance(n uint64) {
 		}
 		s.void = slices.DeleteFunc(s.void, func(p uint64) bool { return p <= f.horizon || p+window < f.n })
 		s.commit(&f.effect, false)
-		s.horizon, s.stalled = f.n, 0
+		s.horizon, s.stalled, s.decided, s.told = f.n, 0, i, f.decided
 	}
 
 	// A packet that is too old to commit may still have to be listed as void,

@@ -62,7 +62,7 @@ func (s *Sender) Append(dst []byte, limit int, seq, tick uint64, src Source) []b
 		return dst
 	}
 
-	f := sentPacket{effect: s.begin(), slots: span{from: s.carried.tail}, n: s.n, horizon: s.horizon}
+	f := sentPacket{effect: s.begin(), slots: span{from: s.carried.tail}, n: s.n, horizon: s.horizon, decided: s.decided}
 	s.open(limit)
 	if s.spent() > s.room {
 		return dst

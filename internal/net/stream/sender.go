@@ -265,6 +265,8 @@ func (s *Sender) tidy(tick uint64) {
 	if len(s.slotOf) > cachedHandles && s.peak < cachedHandles/4 || s.words.Full() && s.peak == 0 {
 		s.restart()
 	}
+	// The receiver holds the packets of an outage until a header says what became of them.
+	s.announce = s.announce || s.decided-s.told > reorder
 	s.items, s.pictures = trimmed(s.items, s.peak), trimmed(s.pictures, s.peak)
 	s.changes.trim()
 	s.newWords.trim()
