@@ -111,7 +111,7 @@ type world struct {
 	pairs              []Pair
 	taken              []ObjectID
 	ids                []physics.BodyID
-	parts              []*body
+	parts, towing      []*body
 	motions            []Motion
 	impacts            []Impact
 	ourGrips, allGrips []Grip

@@ -12,15 +12,15 @@ const jolt = 0.003
 
 // body is a shared object in the engine.
 type body struct {
-	object   ObjectID
-	id       physics.BodyID
-	kind     physics.BodyKind // as defined; it is dynamic only while it is simulated here
-	bounce   float32
-	floats   bool // gravity does not move it
-	policy   Policy
-	locks    definitions.Locks
-	reach    float32
-	center   *geom.Vec3 // of mass, in its own frame, once it has been asked for
+	object ObjectID
+	id     physics.BodyID
+	kind   physics.BodyKind // as defined; it is dynamic only while it is simulated here
+	bounce float32
+	floats bool // gravity does not move it
+	policy Policy
+	locks  definitions.Locks
+	reach  float32
+	center *geom.Vec3 // of mass, in its own frame, once it has been asked for
 	// character is set if it could be a player's: it is Personal, or a capsule that the game moves.
 	character                  bool
 	ours, held, proxy, carried bool // as the last change had it

@@ -67,30 +67,50 @@ func (w *world) noteRider(b *body) {
 
 func (b *body) rides() bool { return b.carried || b.character && b.ours }
 
-// seatRiders readies the step for what is carried. A kinematic rider would press with
-// infinite mass on the first of its carriers that is simulated, so it passes through that.
-// So does what is joined to it, with which it would otherwise push that carrier along for ever.
+// seatRiders readies the step for what is carried.
 func (w *world) seatRiders() {
 	w.riders = slices.DeleteFunc(w.riders, func(b *body) bool {
 		if b.listed = b.rides() && w.bodies[b.object] == b; !b.listed || !b.carried {
 			return !b.listed
 		}
-		dynamic := w.physics.Kind(b.id) == physics.Dynamic
-		for o := w.Carrier(b.object); o != (ObjectID{}); o = w.Carrier(o) {
-			switch carrier := w.bodies[o]; {
-			case carrier == nil:
-			case dynamic:
-				carrier.bore = w.steps
-				return false
-			case w.physics.Kind(carrier.id) == physics.Dynamic:
-				for _, part := range w.joinedTo(b, nil) {
-					if part != nil {
-						w.report(part.object, w.physics.PassThrough(part.id, carrier.id))
-					}
-				}
-				return false
-			}
+		if !w.yields(b) {
+			w.passCarriers(b)
+		} else if carrier := w.firstCarrier(b, func(c *body) bool { return c != nil }); carrier != nil {
+			carrier.bore = w.steps
 		}
 		return false
 	})
+}
+
+// firstCarrier returns the nearest of the bodies that b rides on which passes a test, or nil.
+func (w *world) firstCarrier(b *body, test func(*body) bool) *body {
+	for o := w.Carrier(b.object); o != (ObjectID{}); o = w.Carrier(o) {
+		if test(w.bodies[o]) {
+			return w.bodies[o]
+		}
+	}
+	return nil
+}
+
+// passCarriers has a kinematic rider pass through the simulated bodies that move it, on which it
+// would press with infinite mass: its first such carrier, and those of the kinematic riders that
+// tow that. So does what is joined to it, with which it would push them along for ever.
+func (w *world) passCarriers(b *body) {
+	w.towing = append(w.towing[:0], b)
+	for i := 0; i < len(w.towing); i++ {
+		carrier := w.firstCarrier(w.towing[i], w.yields)
+		if carrier == nil {
+			continue
+		}
+		for _, part := range w.joinedTo(b, nil) {
+			if part != nil {
+				w.report(part.object, w.physics.PassThrough(part.id, carrier.id))
+			}
+		}
+		for _, part := range w.joinedTo(carrier, nil) {
+			if part != nil && part.carried && !w.yields(part) && !slices.Contains(w.towing, part) {
+				w.towing = append(w.towing, part)
+			}
+		}
+	}
 }

@@ -1,7 +1,7 @@
 package physics
 
-// PassThrough has a body ignore another, and all that is joined to that, during the next step, and no longer. A body
-// passes through one other at a time. A [Snapshot] does not hold this.
+// PassThrough has a body ignore another, and all that is joined to that, during the next step, and no longer.
+// It may be told of several. A [Snapshot] does not hold this.
 func (w *World) PassThrough(id, other BodyID) error {
 	i, b := w.find(id)
 	j, c := w.find(other)
@@ -17,10 +17,15 @@ func (w *World) PassThrough(id, other BodyID) error {
 
 // passage is what a body has to do with passing through, in one step.
 type passage struct {
-	// through is the assembly that it ignores, and assembly its own, if any body ignores that.
+	// through is the number of its last pass, from 1, and assembly is its own, if any body ignores that.
 	// An assembly goes by one of its bodies.
 	through, assembly int32
 }
+
+// pass is an assembly that a body ignores, and the number of that body's pass before.
+type pass struct{ assembly, before int32 }
+
+func (w *World) endPassing() { w.passing, w.passed = w.passing[:0], w.passed[:0] }
 
 func (w *World) passageOf(i int32) *passage {
 	for len(w.passing) <= int(i) {
@@ -42,8 +47,19 @@ func (w *World) pass(i, other int32) {
 			}
 		}
 	}
-	assembly := w.passing[other].assembly
-	w.passageOf(i).through = assembly
+	if p := w.passageOf(i); !w.ignores(*p, w.passing[other].assembly) {
+		w.passed = append(w.passed, pass{w.passing[other].assembly, p.through})
+		p.through = int32(len(w.passed))
+	}
+}
+
+func (w *World) ignores(p passage, assembly int32) bool {
+	for n := p.through; n != 0; n = w.passed[n-1].before {
+		if w.passed[n-1].assembly == assembly {
+			return true
+		}
+	}
+	return false
 }
 
 func (w *World) passes(i, j int32) bool {
@@ -51,5 +67,5 @@ func (w *World) passes(i, j int32) bool {
 		return false
 	}
 	a, b := w.passing[i], w.passing[j]
-	return a.through != 0 && a.through == b.assembly || b.through != 0 && b.through == a.assembly
+	return w.ignores(a, b.assembly) || w.ignores(b, a.assembly)
 }

@@ -26,7 +26,7 @@ func TestAKinematicRiderThatPassesThroughDoesNotPinItsCarrier(t *testing.T) {
 	assert.Less(t, travel(func(*lab, physics.BodyID, physics.BodyID) {}), float32(free/2))
 }
 
-func TestPassingThroughIsForOneBodyAndOneStep(t *testing.T) {
+func TestPassingThroughIsForTheNamedBodiesAndOneStep(t *testing.T) {
 	for name, c := range map[string]struct {
 		before  func(l *lab, ball, wall physics.BodyID)
 		through bool
@@ -36,8 +36,11 @@ func TestPassingThroughIsForOneBodyAndOneStep(t *testing.T) {
 			l.ok(l.PassThrough(ball, wall))
 			l.Step(dt)
 		}, false},
-		"then asked for another": {func(l *lab, ball, wall physics.BodyID) {
+		"asked for another too": {func(l *lab, ball, wall physics.BodyID) {
 			l.ok(l.PassThrough(ball, wall))
+			l.ok(l.PassThrough(ball, l.wall(v(1, 1, 1), geom.At(0, 9, 0))))
+		}, true},
+		"asked only for another": {func(l *lab, ball, _ physics.BodyID) {
 			l.ok(l.PassThrough(ball, l.wall(v(1, 1, 1), geom.At(0, 9, 0))))
 		}, false},
 		"then restored": {func(l *lab, ball, wall physics.BodyID) {

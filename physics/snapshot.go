@@ -22,7 +22,8 @@ func (w *World) Restore(s *Snapshot) error {
 	}
 	w.edited(edits.Restore, 0)
 	w.copyFrom(&s.state)
-	w.moved, w.events, w.passing, w.broken = w.moved[:0], w.events[:0], w.passing[:0], w.broken[:0]
+	w.moved, w.events, w.broken = w.moved[:0], w.events[:0], w.broken[:0]
+	w.endPassing()
 	return nil
 }
 

@@ -70,6 +70,7 @@ type World struct {
 	buttresses     []buttress
 	// passing says what each body is to pass through in the next step, if any does.
 	passing []passage
+	passed  []pass
 	// recrowded is set whenever a body joins or leaves a crowd.
 	recrowded bool
 	// marks holds a stamp for each body.
@@ -144,7 +145,7 @@ func (w *World) Step(dt float32) {
 		return
 	}
 	w.edited(edits.Step, 0)
-	defer func() { w.passing = w.passing[:0] }()
+	defer w.endPassing()
 	w.seatWalkers()
 	dt, w.broken = lin.Min(dt, maxStep), w.broken[:0]
 	w.moved, w.events, w.pending = w.moved[:0], append(w.events[:0], w.pending...), w.pending[:0]
