@@ -29,6 +29,7 @@ type Impulses struct {
 }
 
 type arrival struct {
+	scene  model.SceneID // the next may have an object of the same id, saved with this impulse in it
 	object model.ObjectID
 	proto.Impulse
 }
@@ -73,7 +74,7 @@ func (m *Impulses) Receive(from *mesh.Peer, message proto.Impulses) bool {
 		return false
 	}
 	for _, i := range message.List {
-		*waiting = append(*waiting, arrival{message.Object, i})
+		*waiting = append(*waiting, arrival{m.local.Scene, message.Object, i})
 	}
 	return true
 }
@@ -84,7 +85,7 @@ func (m *Impulses) Tick() {
 	m.solved = slices.DeleteFunc(m.solved, func(s solved) bool { return m.local.Now-s.at > sameBlow })
 	for _, p := range m.roster.Peers {
 		waiting := m.arrivals.Of(p)
-		*waiting = slices.DeleteFunc(*waiting, func(a arrival) bool { return m.take(p, &a) })
+		*waiting = slices.DeleteFunc(*waiting, func(a arrival) bool { return a.scene != m.local.Scene || m.take(p, &a) })
 	}
 }
 
