@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/batonphys/baton/geom"
-	"github.com/batonphys/baton/internal/model"
 	"github.com/batonphys/baton/peer"
 )
 
@@ -39,7 +38,7 @@ func readAttach(a *args) action {
 	name, to := a.object(), a.knownThing(required(a, "to", parseText))
 	seat, seated := lookup(a, "at", parseVector)
 	within, limited := lookup(a, "within", parsePositive)
-	a.scenario.speed += model.MaxSpeed // a carrier that spins can sling it
+	a.noteSling() // a carrier may spin
 	if a.scenario.reach += seat.Len(); name == to {
 		a.failf("an object cannot ride on itself")
 	}
@@ -89,7 +88,7 @@ type drive struct {
 
 func readMove(a *args) action {
 	name, to, over := a.object(), a.point("to"), required(a, "over", parseSpan)
-	a.noteHaul(over)
+	a.noteSling() // after a freeze, or against another player, it jumps in one tick
 	return onObject(name, needing(free, func(r *run, p *player, o peer.ObjectID) error {
 		if v, drawn := p.world.View(o, p.drawnAt); drawn {
 			p.stopDriving(o)

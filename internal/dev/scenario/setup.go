@@ -172,6 +172,9 @@ func (a *args) velocity() (geom.Vec3, bool) {
 	return v, found
 }
 
+// noteSling allows for an action that may give any speed.
+func (a *args) noteSling() { a.scenario.speed = max(a.scenario.speed, model.MaxSpeed) }
+
 // noteHaul allows for what a move to a point that has been read may fling.
 func (a *args) noteHaul(over time.Duration) {
 	if over > 0 {
