@@ -69,10 +69,7 @@ func (d *Driver) Move(id model.ObjectID, pose geom.Pose) error {
 	if o.Ours() && d.player.Walks.Of(o) == nil && state.Pose == m.to && d.stands(o, m.to) {
 		return nil // so it may rest
 	}
-	from := o.Shown.Pose
-	if o.Record.Relative() {
-		from = d.player.Start(o).Pose
-	}
+	from := d.origin(o, state.Position)
 	if !o.Ours() || o.Record.Resting {
 		d.seize(o)
 	}
@@ -88,6 +85,21 @@ func (d *Driver) Move(id model.ObjectID, pose geom.Pose) error {
 	o.Simulated, o.Stirred = m.tick, m.tick+model.TicksIn(driveLinger, l.Rate)
 	d.set(o, state)
 	return nil
+}
+
+// origin returns the pose from which a move's speed is reckoned. The way back from a guess that
+// has gone astray is no motion of the object's, and would fling its loads.
+func (d *Driver) origin(o *objects.Object, to geom.Vec3) geom.Pose {
+	from := o.Shown.Pose
+	if o.Record.Relative() {
+		from = d.player.Start(o).Pose
+	}
+	if d.player.Following(o) {
+		if known, age := d.player.Known(o); age > 0 && known.Position.Distance(to) < from.Position.Distance(to) {
+			return known.Pose
+		}
+	}
+	return from
 }
 
 // stands reports whether an object that was last moved to a pose is still there, by its record.
