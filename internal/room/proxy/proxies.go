@@ -22,6 +22,8 @@ const (
 	maxActors = 16
 	// linger is how long a proxy outlasts its last contact, and a contest its last sign.
 	linger, contestTime = 300 * time.Millisecond, time.Second
+	// dozeTime is enough for a body that has been woken for nothing to fall asleep.
+	dozeTime = 2 * time.Second
 	// silence is how long a player may be unheard before its hands count as gone.
 	silence = 350 * time.Millisecond
 	// Two players meet when their objects would touch within foresight seconds. A hand
@@ -111,12 +113,19 @@ func (x *Proxies) Near(ours, theirs *objects.Object, guarded bool) {
 	switch {
 	case guarded || x.player.Rides(theirs, ours):
 		// Two that lie still must not wake each other in turn for ever.
-		if !ours.Asleep || speed > model.Creep {
+		if !ours.Asleep && !x.roused(ours, theirs) || speed > model.Creep {
 			x.Engage(theirs)
 		}
 	case ours.Wilful() && (speed > flying || speed > model.Creep && (theirs.Proxy != nil || !ours.Gripped())):
 		x.Engage(theirs)
 	}
+}
+
+// roused reports whether an object of ours may be awake only because a proxy beside it has ended,
+// and gone back to where its owner has it at rest. A new proxy would drift off that place again.
+func (x *Proxies) roused(ours, theirs *objects.Object) bool {
+	return theirs.Proxy == nil && theirs.Record.Resting && x.since(x.spells.Get(theirs).ended) < dozeTime &&
+		!ours.Wilful() && ours.Shown.Velocity.Len() < model.Creep
 }
 
 // Engage makes proxies of the parts of an assembly that are not ours, or keeps them so.
