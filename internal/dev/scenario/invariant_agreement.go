@@ -24,7 +24,7 @@ func checkLiveness(r *run) checker {
 				}
 			}
 			for _, l := range links {
-				if q := r.everyone[l.Peer]; q == nil || q.gone {
+				if q := r.everyone[l.Peer]; q == nil || q.gone && !r.unheardByHub(p) {
 					return blamef(p, "%s counts as alive, though it has gone", r.peerName(l.Peer))
 				}
 			}
@@ -34,6 +34,17 @@ func checkLiveness(r *run) checker {
 		}
 		return nil
 	}}
+}
+
+// unheardByHub reports whether a player hears a hub that cannot hear it. Word of who has gone is a
+// reliable message, and a link with no acknowledgements repeats its oldest ones for ever.
+func (r *run) unheardByHub(p *player) bool {
+	for hub := range r.scenario.hubNames {
+		if r.network.cuts[[2]string{p.name, hub}] && !r.network.cuts[[2]string{hub, p.name}] {
+			return true
+		}
+	}
+	return false
 }
 
 // reachable returns p and then the peers that two-way links join it to.
