@@ -148,7 +148,9 @@ func (c *Clock) catchUpWith(p *Peer) (slept bool) {
 		return false
 	}
 	// No one player moves a hub's time.
-	if p.samples.level = !setsTime && (p.samples.level || c.roster.Role == IsHub && !p.Hub); p.samples.level {
+	p.samples.level = !setsTime && (p.samples.level || c.roster.Role == IsHub && !p.Hub)
+	// What we left out of a short pause is no sign of sleep.
+	if p.samples.level && p.samples.proven-c.local.RoomOffset-c.doubted > margin {
 		c.roster.behindAt = c.local.Now
 	}
 	if p.samples.level && !c.most(p, ahead) {
