@@ -33,8 +33,9 @@ func checkClaims(r *run) checker {
 			if ok && is.Resting && is != was && !slices.Contains(rests[o], is.Version) {
 				rests[o] = append(rests[o], is.Version)
 			}
-			if ok && is.Claim != was.Claim && is.Owner() == p.id() {
-				meant[objectClaim{o, is.Claim}] = seam.Open(p.world.Room).Spec(o.id)
+			// A claimer that left in the same frame was never looked at.
+			if c := (objectClaim{o, is.Claim}); ok && is.Claim != was.Claim && (is.Owner() == p.id() || meant[c] == 0) {
+				meant[c] = seam.Open(p.world.Room).Spec(o.id)
 			}
 			if !ok || is.Claim.Peer != p.id() || is.Claim == was.Claim || was.Owner() == p.id() || last[o.index] > r.tick || p.entered == r.tick {
 				continue
