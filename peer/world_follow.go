@@ -6,13 +6,9 @@ import (
 	"github.com/batonphys/baton/physics"
 )
 
-const (
-	// maxGlideSpeed is how much faster than its own velocity another peer's body
-	// may be moved, and maxGlideSpin how much faster turned.
-	maxGlideSpeed, maxGlideSpin = 0.5, 2
-	// creep is the speed under which a body may be at rest but for rounding.
-	creep = 0.05
-)
+// maxGlideSpeed is how much faster than its own velocity another peer's body
+// may be moved, and maxGlideSpin how much faster turned.
+const maxGlideSpeed, maxGlideSpin = 0.5, 2
 
 // follow moves another peer's body to where it is drawn. Such a body hits with
 // infinite mass, so it may only hit as hard as the object really moves.
@@ -22,7 +18,7 @@ func (w *world) follow(b *body, to geom.State) {
 	speed, spin := max(was.Velocity.Len(), to.Velocity.Len()), max(was.Spin.Len(), to.Spin.Len())
 	bears := b.bore > 0 && b.bore+1 >= w.steps && !b.ours
 	switch {
-	case speed < creep && spin < 10*creep && !jolted(b.calm, to.Pose):
+	case speed < model.Creep && spin < 10*model.Creep && !jolted(b.calm, to.Pose):
 		// A body that trembles on the grid must wake nothing, or neighbours with
 		// different owners would wake each other in turn for ever.
 		w.report(b.object, engine.Nudge(b.id, geom.State{Pose: to.Pose}))

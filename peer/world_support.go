@@ -31,17 +31,19 @@ func (w *world) invaded(b *body) bool {
 		other := w.shared(id)
 		return other == nil || other.kind != physics.Kinematic && !other.carried
 	})
-	for _, way := range [...]geom.Vec3{{Y: 1}, {Y: -1}, {X: 1}, {X: -1}, {Z: 1}, {Z: -1}} {
-		if len(inside) == 0 {
-			break
-		}
-		def, _ := w.physics.Describe(b.id) // the engine has it
-		at := w.physics.State(b.id).Pose
-		at.Position = at.Position.Add(way.Scale(supportGap))
-		touched, _ := w.physics.Overlap(def.Shape, at, physics.QueryFilter{}, nil) // an error finds nothing
-		inside = slices.DeleteFunc(inside, func(id physics.BodyID) bool { return !slices.Contains(touched, id) })
+	if len(inside) == 0 {
+		return false
 	}
-	return len(inside) > 0
+	def, _ := w.physics.Describe(b.id) // the engine has it
+	pose := w.physics.State(b.id).Pose
+	for _, way := range [...]geom.Vec3{{Y: 1}, {Y: -1}, {X: 1}, {X: -1}, {Z: 1}, {Z: -1}} {
+		at := geom.Pose{Position: pose.Position.Add(way.Scale(supportGap)), Rotation: pose.Rotation}
+		touched, _ := w.physics.Overlap(def.Shape, at, physics.QueryFilter{}, nil) // an error finds nothing
+		if inside = slices.DeleteFunc(inside, func(id physics.BodyID) bool { return !slices.Contains(touched, id) }); len(inside) == 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // balanced reports whether a body seems to have support on all sides of its centre of mass. It
