@@ -12,16 +12,16 @@ import (
 	"github.com/batonphys/baton/physics"
 )
 
-// rounding is more than the poses that are sent of two bodies are rounded by.
-const rounding = 0.002
+const (
+	// rounding is more than the poses that are sent of two bodies are rounded by.
+	rounding = 0.002
+	// overhang is how far two bodies can slide before the engine finds their contact afresh.
+	overhang = 0.01
+)
 
 // checkSupport holds that nothing sleeps in mid-air, or in the ground. It
 // wakes a copy of the resting room, in which nothing may then fall freely.
 func checkSupport(r *run) checker {
-	const (
-		ticks    = 9
-		freeFall = 9.81 / 2 * ticks * ticks / tickRate / tickRate
-	)
 	return checker{name: "support", end: func() error {
 		p := r.players[0] // all agree by now
 		world, bodies, err := r.copyRoom(p)
@@ -41,19 +41,35 @@ func checkSupport(r *run) checker {
 				return cmp.Or(err, fmt.Errorf("%s rests in the ground, at %s", o.name, place(world.State(id).Position)))
 			}
 			// What hangs on a kinematic body can jam against that, with forces that a copy lacks.
-			wedges[o.index] = wedged(world, id) || perched(world, id, &o.on(p).Body) || r.straddles(p, world, o) || slices.ContainsFunc(r.assembly(o), p.fixed)
+			wedges[o.index] = wedged(world, id) || r.straddles(p, world, o) || slices.ContainsFunc(r.assembly(o), p.fixed)
 		}
-		for range ticks {
-			world.Step(1.0 / tickRate)
-		}
+		letFall(world)
 		for _, o := range r.objects {
 			v, drawn := p.picture.view(o)
-			if drawn && o.def.Joint == nil && !p.fixed(o) && !wedges[o.index] && v.Position.Y-world.State(bodies[o.id]).Position.Y > 0.9*freeFall {
-				return fmt.Errorf("%s sleeps in mid-air at %s, owned by %s", o.name, place(v.Position), r.ownerName(v))
+			if !drawn || o.def.Joint != nil || p.fixed(o) || wedges[o.index] || !fell(world, bodies[o.id], v.Position) {
+				continue
+			}
+			if perched, err := r.perched(p, o); err != nil || !perched {
+				return cmp.Or(err, fmt.Errorf("%s sleeps in mid-air at %s, owned by %s", o.name, place(v.Position), r.ownerName(v)))
 			}
 		}
 		return nil
 	}}
+}
+
+// fallTicks is for how long a copy of the room is woken.
+const fallTicks = 9
+
+func letFall(world *physics.World) {
+	for range fallTicks {
+		world.Step(1.0 / tickRate)
+	}
+}
+
+// fell reports whether nothing held a body up while letFall ran.
+func fell(world *physics.World, body physics.BodyID, from geom.Vec3) bool {
+	const freeFall = 9.81 / 2 * fallTicks * fallTicks / tickRate / tickRate
+	return from.Y-world.State(body).Position.Y > 0.9*freeFall
 }
 
 // fixed reports whether a resting object needs no support: it is kinematic, or attached.
@@ -80,20 +96,26 @@ func crushed(world *physics.World, body physics.BodyID) bool {
 	return err == nil && hit.Body != 0 && world.Kind(hit.Body) == physics.Kinematic
 }
 
-// sideways has the ways in which rounding may have shifted a body.
-var sideways = []geom.Vec3{{X: rounding}, {X: -rounding}, {Z: rounding}, {Z: -rounding}}
+var sideways = []geom.Vec3{{X: 1}, {X: -1}, {Z: 1}, {Z: -1}}
 
-// perched reports whether a body that cannot tip has a footing within rounding of where it is.
-// It needs no more than the very edge of that.
-func perched(world *physics.World, body physics.BodyID, def *physics.BodyDef) bool {
-	const upright = physics.LockTurnX | physics.LockTurnZ
-	overlaps := func(way geom.Vec3, up float32) int {
-		at := world.State(body).Pose
-		at.Position = at.Position.Add(way).Add(geom.V(0, up, 0))
-		found, _ := world.Overlap(def.Shape, at, physics.QueryFilter{Skip: body}, nil) // an error finds nothing
-		return len(found)
+// perched reports whether an object is just past the edge of a footing. One that cannot tip, by a
+// lock or because it leans on something, stays there on one machine too.
+func (r *run) perched(p *player, o *object) (bool, error) {
+	for _, way := range sideways {
+		world, bodies, err := r.copyRoom(p)
+		if err != nil {
+			return false, err
+		}
+		shifted := world.State(bodies[o.id])
+		shifted.Position = shifted.Position.Add(way.Scale(overhang))
+		if err := world.SetState(bodies[o.id], shifted); err != nil {
+			return false, err
+		}
+		if letFall(world); !fell(world, bodies[o.id], shifted.Position) {
+			return true, nil
+		}
 	}
-	return def.Locks&upright == upright && slices.ContainsFunc(sideways, func(way geom.Vec3) bool { return overlaps(way, -rounding) > overlaps(way, rounding) })
+	return false, nil
 }
 
 // wedged reports whether a body is pinched from opposite sides. Friction can hold
@@ -101,7 +123,7 @@ func perched(world *physics.World, body physics.BodyID, def *physics.BodyDef) bo
 func wedged(world *physics.World, body physics.BodyID) bool {
 	var normals []geom.Vec3
 	for _, way := range sideways {
-		hit, err := world.CastBody(body, world.State(body).Pose, way, physics.QueryFilter{})
+		hit, err := world.CastBody(body, world.State(body).Pose, way.Scale(rounding), physics.QueryFilter{})
 		if err != nil || hit.Body == 0 {
 			continue
 		}

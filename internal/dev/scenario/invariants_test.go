@@ -99,6 +99,20 @@ func TestTheInvariantsOfActingTogetherCanFail(t *testing.T) {
 	}
 }
 
+func TestABodyPastALedgeIsSupportedOnlyAsFarAsTheEngineKeepsAContact(t *testing.T) {
+	past := func(x string) []Failure {
+		lines := "wall size=2,1,2 at=-1,0.5,5\n1s a spawn block box=0.4 lock=rx,rz at=" + x + ",1.2,5"
+		return meddle(t, lines, 500*time.Millisecond, func(_ *run, a *player) {
+			_, err := a.world.AddBody(physics.BodyDef{Kind: physics.Static, Shape: physics.Box(geom.V(0.2, 1, 0.2)), Pose: geom.At(0.2, 0.5, 5)})
+			require.NoError(t, err, "a post that the checker does not know of")
+		})
+	}
+	assert.Empty(t, past("0.208"))
+	failures := past("0.214")
+	require.Len(t, failures, 1)
+	assert.Contains(t, failures[0].Detail, "block sleeps in mid-air")
+}
+
 func TestPeersThatAreCutOffDoNotYetAgree(t *testing.T) {
 	for _, c := range []struct {
 		lines, complaint string
