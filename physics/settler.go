@@ -88,7 +88,7 @@ func (s *Settler) stuckWith(first int32) []int32 {
 		case dragged:
 			return h.slow >= long || h.caught >= stuckSeconds || slices.Contains(s.assembly(first), i)
 		default:
-			rocks := h.trembles && h.rocking >= rockSeconds*s.rate && s.blocked(i, w.gravity)
+			rocks := h.rocking >= rockSeconds*s.rate && s.blocked(i, w.gravity)
 			// Joints that are awake and do not tremble have a motor running.
 			return (h.near >= long || rocks) && (b.joints == 0 || s.bodies[first].trembles)
 		}

@@ -43,6 +43,23 @@ func TestASettlerRestsWhatWouldTrembleForGood(t *testing.T) {
 	assert.InDelta(t, 5, l.awakeFor(&s, id), 1, "waking starts the count again")
 }
 
+func TestASettlerRestsWhatRocksThoughAPartOfItIsSlow(t *testing.T) {
+	l, here, there := grounded(t, physics.Config{}), geom.At(0, 0.2, 0), geom.At(0, 0.2, 1)
+	quick := l.add(physics.BodyDef{Shape: cube(0.4), Pose: here, Frictionless: true})
+	slow := l.add(physics.BodyDef{Shape: cube(0.4), Pose: there, Frictionless: true})
+	l.join(quick, slow, physics.SliderJoint(here, there, v(1, 0, 0)))
+	var s physics.Settler
+	steps := 0
+	for ; steps < 30*90 && !l.Asleep(quick); steps++ {
+		way := v(float32(1-steps/30%2*2), 0, 0)
+		l.ok(l.SetState(quick, geom.State{Pose: l.State(quick).Pose, Velocity: way.Scale(0.03)}))
+		l.ok(l.SetState(slow, geom.State{Pose: l.State(slow).Pose, Velocity: way.Scale(0.015)}))
+		l.Step(dt)
+		s.Settle(l.World, dt)
+	}
+	assert.InDelta(t, 20, float64(steps)/90, 1.5)
+}
+
 func TestASettlerLeavesAGrippedBodyAlone(t *testing.T) {
 	l, id := pinched(t)
 	l.run(1)
