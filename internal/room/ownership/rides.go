@@ -142,7 +142,9 @@ func (r *Rides) ride(o, carrier *objects.Object, attached bool) {
 		}
 		r.board(o, carrier, attached)
 	}
-	*r.since.Of(o) = r.local.Now
+	if carrier != nil { // or one that is missing would be waited for as long as the load stands on the ground
+		*r.since.Of(o) = r.local.Now
+	}
 }
 
 // board changes the frame of a record of ours.
