@@ -167,18 +167,25 @@ func (x *Proxies) Stepped() {
 		}
 		s := x.states.Get(o)
 		asleep := o.Simulated != x.local.Tick && !x.table.Engine.Pending(o) && s.near != x.local.Now
-		if o.Proxy != nil && (asleep || x.local.Now-s.near > linger || !o.Dynamic()) {
+		owner := x.roster.Peer(o.Record.Owner())
+		if o.Proxy != nil && (asleep || x.local.Now-s.near > linger || !o.Dynamic() || !x.Heard(owner) && hidden(o)) {
 			x.player.Resume(o)
 		}
 		if o.Proxy == nil {
 			*x.states.Of(o), x.spells.Of(o).ended = nil, x.local.Now
 			return false
 		}
-		if owner := x.roster.Peer(o.Record.Owner()); x.Heard(owner) && o.Simulated == x.local.Tick && x.steer(o, &s.steering, owner) {
+		if x.Heard(owner) && o.Simulated == x.local.Tick && x.steer(o, &s.steering, owner) {
 			x.table.Engine.Mark(o)
 		}
 		return true
 	})
+}
+
+// hidden reports whether a proxy is far from where its object is drawn. With no news to steer
+// it by, it would stay there and push things unseen.
+func hidden(o *objects.Object) bool {
+	return !playback.ShowsProxy(o) && o.Proxy.Position.Distance(o.Shown.Position) > astray
 }
 
 func (x *Proxies) lookOut() {
