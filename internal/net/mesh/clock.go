@@ -75,6 +75,12 @@ func (s *clockSamples) sampleLag(sent, now time.Duration) {
 	}
 }
 
+// beginTick keeps what the last tick knew. A hello's stamp is no sample, but shows a jump of the
+// peer's clock, which would otherwise seem to prove the next one of ours.
+func (s *clockSamples) beginTick(stamp, lastTick time.Duration) {
+	s.lagBefore, s.hadLag = min(s.lag(), lastTick-stamp), s.hasLag
+}
+
 func (s *clockSamples) lag() time.Duration { return min(s.lags[0], s.lags[1]) }
 
 // goesBy reports whether we compare our clock with a peer's. On a hub, only hubs' count.

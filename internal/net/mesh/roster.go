@@ -165,7 +165,7 @@ func (r *Roster) emptyRows(p *Peer, l Lifetime) {
 func (r *Roster) Enrol(members []Member) {
 	for _, p := range r.Peers {
 		p.Listed, p.backlogged, p.packets = false, false, 0
-		p.samples.lagBefore, p.samples.hadLag = p.samples.lag(), p.samples.hasLag
+		p.samples.beginTick(model.TickTime(p.Stamp, p.Rate), r.local.Now-r.local.Elapsed)
 	}
 	limit := maxPeers
 	if r.Role != InMesh || slices.ContainsFunc(members, func(m Member) bool { return m.Hub }) {
