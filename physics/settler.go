@@ -173,10 +173,24 @@ func (s *Settler) hooked(i int32) bool {
 	})
 }
 
-// pinched reports whether a joint is stretched, and neither end can give way.
+// pinched reports whether a joint is stretched and neither end can give way, or is snagged.
 func (s *Settler) pinched(j *joint) bool {
 	a, b, gap := j.bodies[0], j.bodies[1], s.stretch(j)
-	return gap.Len() > pinchedMetres && (!s.movable(a) || s.blocked(a, gap)) && (!s.movable(b) || s.blocked(b, gap.Neg()))
+	return gap.Len() > pinchedMetres && (!s.movable(a) || s.blocked(a, gap)) && (!s.movable(b) || s.blocked(b, gap.Neg())) || s.snagged(j)
+}
+
+// snagged reports whether a joint's own travel, which is no stretch, has put a wall between two
+// loose bodies, and one of them is up against that. It goes by their centres, since the frame
+// of a soft suspension may well be under the road.
+func (s *Settler) snagged(j *joint) bool {
+	a, b := j.bodies[0], j.bodies[1]
+	if j.def.Kind != JointSlider && j.def.Kind != JointWheel || !s.movable(a) || !s.movable(b) {
+		return false
+	}
+	from := s.world.bodies[a].center
+	apart := s.world.bodies[b].center.Sub(from)
+	wall, _ := s.world.CastRay(from, apart, QueryFilter{StaticOnly: true}) // an error hits nothing
+	return wall.Body != 0 && (s.blocked(a, apart) || s.blocked(b, apart.Neg()))
 }
 
 // stretch leads from where a joint would have its second frame to where that is.

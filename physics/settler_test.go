@@ -43,6 +43,21 @@ func TestASettlerRestsWhatWouldTrembleForGood(t *testing.T) {
 	assert.InDelta(t, 5, l.awakeFor(&s, id), 1, "waking starts the count again")
 }
 
+func TestASettlerRestsAWheelThatItsSpringPullsAgainstAWall(t *testing.T) {
+	awake := func(wallAt float32) float64 {
+		l, here, there := grounded(t, physics.Config{}), geom.At(-1, 0.5, 0), geom.At(-0.2, 0.5, 0)
+		l.wall(v(0.2, 30, 200), geom.At(wallAt, 0, 0))
+		chassis := l.add(physics.BodyDef{Shape: cube(1), Mass: 40, Pose: here})
+		wheel := l.add(physics.BodyDef{Shape: physics.Sphere(0.2), Pose: geom.At(1.2, 0.5, 0)})
+		spring := physics.WheelJoint(here, there, v(0, 0, 1), v(1, 0, 0))
+		spring.Stiffness, spring.Damping, spring.MotorSpeed, spring.MotorForce = 20, 10, 3, 50
+		l.join(chassis, wheel, spring)
+		return l.awakeFor(new(physics.Settler), wheel)
+	}
+	assert.InDelta(t, 6, awake(0.8), 1.5)
+	assert.Equal(t, 20.0, awake(50))
+}
+
 func TestASettlerRestsWhatRocksThoughAPartOfItIsSlow(t *testing.T) {
 	l, here, there := grounded(t, physics.Config{}), geom.At(0, 0.2, 0), geom.At(0, 0.2, 1)
 	quick := l.add(physics.BodyDef{Shape: cube(0.4), Pose: here, Frictionless: true})
