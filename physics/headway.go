@@ -56,13 +56,8 @@ func (h *headway) step(s geom.State, reach float32, jointed bool, rate int) bool
 	if moves && speed > crawlSpeed {
 		h.slow = 0
 	}
-	// What is jointed can swing or spin on the spot for good, with no friction. Trembling alone can
-	// also walk it round its axle, so how far it has turned says nothing.
-	turns := moves
-	if !jointed {
-		turns = second && h.home.Rotation.Angle(s.Rotation) > nearRadians
-	}
-	if turns || h.home.Position.Distance(s.Position) > nearMetres {
+	// What is jointed can swing or spin on the spot for good, with no friction.
+	if moves && jointed || h.home.Position.Distance(s.Position) > nearMetres || second && h.home.Rotation.Angle(s.Rotation) > nearRadians {
 		h.home, h.near = s.Pose, 0
 	}
 	if h.rocking++; h.cradle.Position.Distance(s.Position) > nearMetres || second && h.cradle.Rotation.Angle(s.Rotation) > 2*nearRadians {
