@@ -65,8 +65,8 @@ func (s *Settler) Settle(w *World, dt float32) {
 			continue
 		}
 		// Most bodies are asleep again before they are worth the casts.
-		stays := h.trembles && state.Velocity.Len() < flyingSpeed
-		if h.caught++; !stays || !s.anyJoint(i, s.pinched) && (h.steps <= stuckSeconds*s.rate || !s.hooked(i)) {
+		restless := h.trembles && h.steps > stuckSeconds*s.rate
+		if h.caught++; state.Velocity.Len() >= flyingSpeed || !s.anyJoint(i, s.pinched) && (!restless || !s.hooked(i)) {
 			h.caught = 0
 		}
 		for _, part := range s.stuckWith(i) {
