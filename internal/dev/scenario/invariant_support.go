@@ -180,6 +180,7 @@ func (r *run) copyRoom(p *player) (*physics.World, map[peer.ObjectID]physics.Bod
 		case !drawn:
 		case j == nil:
 			def := o.on(p).Body
+			def.Velocity, def.Spin = geom.Vec3{}, geom.Vec3{} // a piece was defined in motion
 			if def.Pose, def.LinearDamping = v.Pose, 0; p.fixed(o) {
 				def.Kind = physics.Kinematic
 			}
