@@ -43,8 +43,8 @@ type Joiner struct {
 
 // attempt is one try at catching up.
 type attempt struct {
-	// It began at this tick and time. It last had someone to ask at sourceAt. It last
-	// asked someone, or found the answer still coming, at askedAt, when it had askedWith.
+	// It began at this tick and time. It last had someone to ask for the whole room at sourceAt.
+	// It last asked someone, or found the answer still coming, at askedAt, when it had askedWith.
 	tick                     uint64
 	began, askedAt, sourceAt time.Duration
 	askedWith                int
@@ -152,7 +152,10 @@ func (j *Joiner) await() (wait bool) {
 		switch {
 		case p.Hub || p.Watcher:
 		case p.Live && p.Ready && p.Link != nil:
-			wait, j.sourceAt = true, l.Now
+			// One that has only a part has done our waiting for the rest.
+			if wait = true; !p.Partial {
+				j.sourceAt = l.Now
+			}
 			if j.hasAsked(p) {
 				asking = true
 			} else if source == nil || p.Whole() && !source.Whole() || p.Whole() == source.Whole() && !source.Direct() && p.Direct() {
