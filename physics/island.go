@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/batonphys/baton/internal/model/edits"
@@ -97,23 +98,31 @@ func (w *World) wake(first int32) {
 	if w.rouse(first); was {
 		return
 	}
-	spread := func(from *body, i int32) {
-		if b := &w.bodies[i]; i != 0 && !b.awake && b.feels(from) {
-			w.rouse(i)
-			w.stack = append(w.stack, i)
-		}
-	}
 	for w.stack = append(w.stack[:0], first); len(w.stack) > 0; {
 		i := w.stack[len(w.stack)-1]
 		w.stack = w.stack[:len(w.stack)-1]
-		b := &w.bodies[i]
-		for p := b.pairs; p != 0; p = w.nextPair(p, i) {
-			if w.pairs[p].manifolds != 0 {
-				spread(b, w.pairs[p].other(i))
+		for k := range w.tiedTo(i) {
+			if b := &w.bodies[k]; !b.awake && b.feels(&w.bodies[i]) {
+				w.rouse(k)
+				w.stack = append(w.stack, k)
 			}
 		}
-		for j := b.joints; j != 0; j = w.nextJoint(j, i) {
-			spread(b, w.joints[j].other(i))
+	}
+}
+
+// tiedTo yields the bodies that a body's contacts and joints lead to, once for each. A contact
+// outlasts the nearness that made it.
+func (w *World) tiedTo(i int32) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		for p := w.bodies[i].pairs; p != 0; p = w.nextPair(p, i) {
+			if w.pairs[p].manifolds != 0 && !yield(w.pairs[p].other(i)) {
+				return
+			}
+		}
+		for j := w.bodies[i].joints; j != 0; j = w.nextJoint(j, i) {
+			if k := w.joints[j].other(i); k != 0 && !yield(k) {
+				return
+			}
 		}
 	}
 }

@@ -35,7 +35,6 @@ type Settler struct {
 	bodies []headway // by index
 
 	group, parts []int32
-	ids          []BodyID
 }
 
 // Settle looks at the bodies that the last step, of dt seconds, moved. Call it
@@ -98,10 +97,10 @@ func (s *Settler) stuckWith(first int32) []int32 {
 	}
 	s.group = append(s.group[:0], first)
 	for n := 0; n < len(s.group); n++ {
-		s.ids = w.Near(w.id(s.group[n]), s.ids[:0])
-		for _, id := range s.ids {
-			switch i, b := w.find(id); {
-			case b.kind != Dynamic || !b.awake || slices.Contains(s.group, i):
+		// Any that were left out would wake the rest again, and never all be still at once.
+		for i := range w.tiedTo(s.group[n]) {
+			switch b := &w.bodies[i]; {
+			case b.kind != Dynamic || !b.awake || b.oneWay || slices.Contains(s.group, i):
 			case stuck(i):
 				s.group = append(s.group, i)
 			default:
