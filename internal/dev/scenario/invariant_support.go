@@ -43,7 +43,9 @@ func checkSupport(r *run) checker {
 			// What hangs on a kinematic body can jam against that, with forces that a copy lacks.
 			wedges[o.index] = wedged(world, id) || r.straddles(p, world, o) || slices.ContainsFunc(r.assembly(o), p.fixed)
 		}
-		letFall(world)
+		if err := r.letFall(p, world, bodies); err != nil {
+			return err
+		}
 		for _, o := range r.objects {
 			v, drawn := p.picture.view(o)
 			if !drawn || o.def.Joint != nil || p.fixed(o) || wedges[o.index] || !fell(world, bodies[o.id], v.Position) {
@@ -60,10 +62,24 @@ func checkSupport(r *run) checker {
 // fallTicks is for how long a copy of the room is woken.
 const fallTicks = 9
 
-func letFall(world *physics.World) {
+// letFall runs a copy of the room. As in the room, a kinematic load passes through what moves it.
+func (r *run) letFall(p *player, world *physics.World, bodies map[peer.ObjectID]physics.BodyID) (err error) {
 	for range fallTicks {
+		for _, o := range r.objects {
+			load, carrier := bodies[o.id], p.world.Carrier(o.id)
+			if load == 0 || !p.fixed(o) {
+				continue
+			}
+			for bodies[carrier] != 0 && world.Kind(bodies[carrier]) != physics.Dynamic {
+				carrier = p.world.Carrier(carrier)
+			}
+			if bodies[carrier] != 0 {
+				err = errors.Join(err, world.PassThrough(load, bodies[carrier]))
+			}
+		}
 		world.Step(1.0 / tickRate)
 	}
+	return err
 }
 
 // fell reports whether nothing held a body up while letFall ran.
@@ -111,8 +127,8 @@ func (r *run) perched(p *player, o *object) (bool, error) {
 		if err := world.SetState(bodies[o.id], shifted); err != nil {
 			return false, err
 		}
-		if letFall(world); !fell(world, bodies[o.id], shifted.Position) {
-			return true, nil
+		if err := r.letFall(p, world, bodies); err != nil || !fell(world, bodies[o.id], shifted.Position) {
+			return err == nil, err
 		}
 	}
 	return false, nil
