@@ -27,7 +27,7 @@ type headway struct {
 	cradle  geom.Pose
 	rocking int
 	// caught is for how many seconds it has trembled while it was hooked inside
-	// something, or been awake while one of its joints was pinched.
+	// something, or been awake while its joints were pinched or racked.
 	caught int
 	// trembles is set if it passed stillSpeed in the last whole second, and stirred if it has since.
 	trembles, stirred bool

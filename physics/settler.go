@@ -13,6 +13,8 @@ const (
 	rockSeconds = 20
 	// pinchedMetres is more than a load within the engine's limits stretches a joint.
 	pinchedMetres = 0.01
+	// rackedMetres is more than two joints of one body are set out of line by mistake.
+	rackedMetres = 0.1
 	// hookedMetres is well over what such a load presses one body into another.
 	hookedMetres = 0.03
 	// flyingSpeed tells bodies that fall, caught in each other, from those held up.
@@ -65,7 +67,7 @@ func (s *Settler) Settle(w *World, dt float32) {
 		}
 		// Most bodies are asleep again before they are worth the casts.
 		restless := h.trembles && h.steps > stuckSeconds*s.rate
-		if h.caught++; state.Velocity.Len() >= flyingSpeed || !s.anyJoint(i, s.pinched) && (!restless || !s.hooked(i)) {
+		if h.caught++; state.Velocity.Len() >= flyingSpeed || !s.anyJoint(i, s.pinched) && !s.racked(i) && (!restless || !s.hooked(i)) {
 			h.caught = 0
 		}
 		for _, part := range s.stuckWith(i) {
@@ -176,6 +178,26 @@ func (s *Settler) hooked(i int32) bool {
 func (s *Settler) pinched(j *joint) bool {
 	a, b, gap := j.bodies[0], j.bodies[1], s.stretch(j)
 	return gap.Len() > pinchedMetres && (!s.movable(a) || s.blocked(a, gap)) && (!s.movable(b) || s.blocked(b, gap.Neg())) || s.snagged(j)
+}
+
+// racked reports whether a body is stretched between two that it cannot move.
+func (s *Settler) racked(i int32) bool {
+	pull := func(j *joint) (way vec) {
+		if !s.movable(j.other(i)) {
+			way = s.stretch(j)
+		}
+		switch {
+		case way.Len() < rackedMetres:
+			return vec{}
+		case j.bodies[1] == i:
+			return way.Neg()
+		}
+		return way
+	}
+	return s.anyJoint(i, func(j *joint) bool {
+		way := pull(j)
+		return way != vec{} && s.anyJoint(i, func(k *joint) bool { return way.Dot(pull(k)) < 0 })
+	})
 }
 
 // snagged reports whether a joint's own travel, which is no stretch, has put a wall between two

@@ -75,6 +75,21 @@ func TestASettlerRestsWhatRocksThoughAPartOfItIsSlow(t *testing.T) {
 	assert.InDelta(t, 20, float64(steps)/90, 1.5)
 }
 
+func TestASettlerRestsABodyThatIsStretchedBetweenTwoAnchors(t *testing.T) {
+	awake := func(gap float32) float64 {
+		l, at := grounded(t, physics.Config{}), geom.At(0, 2, 0)
+		spit := l.add(physics.BodyDef{Shape: cube(0.4), Pose: at, Spin: v(3, 0, 0)})
+		for _, side := range []float32{-1, 1} {
+			ball := physics.BallJoint(at, world, v(0.2*side, 2, 0))
+			ball.FrameB.Position.X += gap * side
+			l.join(spit, 0, ball)
+		}
+		return l.awakeFor(new(physics.Settler), spit)
+	}
+	assert.InDelta(t, 5, awake(0.5), 1.5)
+	assert.Equal(t, 20.0, awake(0.03), "one whose bearings are a little out turns on")
+}
+
 func TestASettlerLeavesAGrippedBodyAlone(t *testing.T) {
 	l, id := pinched(t)
 	l.run(1)
