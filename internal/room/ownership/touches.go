@@ -103,11 +103,15 @@ func (t *Touches) guarded(o, by *objects.Object) bool {
 	if o.Wilful() || o.Is(model.Driven) || !o.Claimable() {
 		return true
 	}
-	if !t.local.Protocol.Allows(model.Together) || o.Ours() {
+	if o.Ours() {
 		return false
 	}
+	// A holder takes its parts back at once, so two whose assemblies met would outbid each other for ever.
 	if o.Extras().Attached || t.joinedToHand(o) {
 		return true
+	}
+	if !t.local.Protocol.Allows(model.Together) {
+		return false
 	}
 	// Once we have part of an assembly, the rest must follow.
 	parts := t.table.Joints.Assembly(o)
