@@ -80,7 +80,7 @@ func (r *Room) Progress() float32 { return r.core.Joiner.Progress() }
 
 // Now returns the room time of the last tick. Peers agree on it to within the
 // unevenness of their links. It steps forward when two rooms meet, or after our own
-// clock has stood still, and no other peer's clock sets it back.
+// clock has stood still. It goes back only if most of the others stay over a second behind.
 func (r *Room) Now() time.Duration { return r.core.Local.RoomTime() }
 
 // SetViewpoint tells the other peers where our player is, so that they send

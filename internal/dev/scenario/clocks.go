@@ -10,6 +10,7 @@ import (
 // clockFaults is what the story has done to a player's clock.
 type clockFaults struct {
 	misled bool
+	slept  bool
 	shift  time.Duration
 	stray  func(time.Time) time.Time // for the next reading alone
 }
@@ -27,7 +28,7 @@ func readSleep(a *args, name string) func(*run) {
 	return func(r *run) {
 		if p := r.player(name); p != nil && r.running(p) {
 			r.freeze(name, length)
-			p.misled, p.shift = true, p.shift-timeOf(p.thaws-r.tick)
+			p.misled, p.slept, p.shift = true, true, p.shift-timeOf(p.thaws-r.tick)
 		}
 	}
 }
@@ -58,8 +59,20 @@ func readJump(a *args) action {
 	}
 }
 
-// checkTime holds that room time never goes back for a peer that has been ready,
-// that no clock makes it leap, and that all come to agree on it.
+// outvoted reports whether a player has the time of sleepers who are most of the others, and no
+// fewer than two. When their clocks stood still together, its own looks like the one that ran fast.
+func (r *run) outvoted(p *player, within time.Duration) bool {
+	sleepers, with := 0, false
+	for _, q := range r.players {
+		if q != p && q.slept {
+			sleepers, with = sleepers+1, with || (q.world.Now()-p.world.Now()).Abs() <= within
+		}
+	}
+	return with && sleepers >= 2 && 2*sleepers > len(r.players)-1
+}
+
+// checkTime holds that room time never goes back for a peer that has been ready, unless it is
+// outvoted, that no clock makes it leap, and that all come to agree on it.
 func checkTime(r *run) checker {
 	const fastest, slack, agreed = 1.06, time.Second, 100 * time.Millisecond
 	last := map[*player]time.Duration{}
@@ -69,7 +82,7 @@ func checkTime(r *run) checker {
 		if known || p.world.Ready() {
 			last[p] = now
 		}
-		if known && now < was {
+		if known && now < was && !r.outvoted(p, agreed) {
 			return fmt.Errorf("room time goes back from %v to %v", was, now)
 		}
 		if passed := r.network.Elapsed(); now > time.Duration(fastest*float64(passed))+slack+r.leaps {

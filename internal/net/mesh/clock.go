@@ -25,7 +25,8 @@ const (
 // Clock keeps room time, which is our own clock plus an offset. A peer counts no
 // pause that it cannot vouch for, so a faulty clock leaves its room time behind and
 // never ahead. Of two that disagree, the earlier therefore steps forward, and room
-// time does not go back for a peer whose clock is sound.
+// time does not go back for a peer whose clock is sound, unless most others lose the
+// same time at once.
 type Clock struct {
 	local  *model.Local
 	roster *Roster
