@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -95,6 +96,20 @@ func TestTheInvariantsOfActingTogetherCanFail(t *testing.T) {
 		if assert.NotEmpty(t, failures, c.complaint) {
 			assert.Equal(t, c.invariant, failures[0].Kind, failures[0].Detail)
 			assert.Contains(t, failures[0].Detail, c.complaint)
+		}
+	}
+}
+
+func TestRoomTimeMayGoBackOnlyToTwoWhoSlept(t *testing.T) {
+	// Jumps that are too short to be doubted make a clock run fast.
+	racing := "0s c join\n"
+	for i := range 6 {
+		racing += fmt.Sprintf("8.%ds a jump 200ms\n", i)
+	}
+	for _, lines := range []string{racing, racing + "2s b sleep 2s\n"} {
+		failures := meddle(t, lines, 16*time.Second, func(*run, *player) {})
+		if assert.NotEmpty(t, failures) {
+			assert.Contains(t, failures[0].Detail, "room time goes back")
 		}
 	}
 }
