@@ -62,19 +62,22 @@ func checkSupport(r *run) checker {
 // fallTicks is for how long a copy of the room is woken.
 const fallTicks = 9
 
-// letFall runs a copy of the room. As in the room, a kinematic load passes through what moves it.
+// letFall runs a copy of the room. As in the room, a kinematic load and what is joined to it pass
+// through what moves it.
 func (r *run) letFall(p *player, world *physics.World, bodies map[peer.ObjectID]physics.BodyID) (err error) {
 	for range fallTicks {
 		for _, o := range r.objects {
-			load, carrier := bodies[o.id], p.world.Carrier(o.id)
-			if load == 0 || !p.fixed(o) {
+			if bodies[o.id] == 0 || !p.fixed(o) {
 				continue
 			}
+			carrier := p.world.Carrier(o.id)
 			for bodies[carrier] != 0 && world.Kind(bodies[carrier]) != physics.Dynamic {
 				carrier = p.world.Carrier(carrier)
 			}
-			if bodies[carrier] != 0 {
-				err = errors.Join(err, world.PassThrough(load, bodies[carrier]))
+			for _, part := range r.joined(p, o) {
+				if bodies[part.id] != 0 && bodies[carrier] != 0 {
+					err = errors.Join(err, world.PassThrough(bodies[part.id], bodies[carrier]))
+				}
 			}
 		}
 		world.Step(1.0 / tickRate)
