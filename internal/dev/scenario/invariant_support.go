@@ -62,27 +62,37 @@ func checkSupport(r *run) checker {
 // fallTicks is for how long a copy of the room is woken.
 const fallTicks = 9
 
-// letFall runs a copy of the room. As in the room, a kinematic load and what is joined to it pass
-// through what moves it.
+// letFall runs a copy of the room.
 func (r *run) letFall(p *player, world *physics.World, bodies map[peer.ObjectID]physics.BodyID) (err error) {
+	passes := r.passes(p, world, bodies)
 	for range fallTicks {
-		for _, o := range r.objects {
-			if bodies[o.id] == 0 || !p.fixed(o) {
-				continue
-			}
-			carrier := p.world.Carrier(o.id)
-			for bodies[carrier] != 0 && world.Kind(bodies[carrier]) != physics.Dynamic {
-				carrier = p.world.Carrier(carrier)
-			}
-			for _, part := range r.joined(p, o) {
-				if bodies[part.id] != 0 && bodies[carrier] != 0 {
-					err = errors.Join(err, world.PassThrough(bodies[part.id], bodies[carrier]))
-				}
-			}
+		for _, pair := range passes {
+			err = errors.Join(err, world.PassThrough(pair.A, pair.B))
 		}
 		world.Step(1.0 / tickRate)
 	}
 	return err
+}
+
+// passes pairs each kinematic load of a copy, and what is joined to it, with the body that moves it.
+// As in the room, they pass through that.
+func (r *run) passes(p *player, world *physics.World, bodies map[peer.ObjectID]physics.BodyID) (pairs []physics.Pair) {
+	for _, o := range r.objects {
+		if bodies[o.id] == 0 || !p.fixed(o) {
+			continue
+		}
+		chain := p.carriers(o.id)
+		first := slices.IndexFunc(chain, func(c peer.ObjectID) bool { return bodies[c] == 0 || world.Kind(bodies[c]) == physics.Dynamic })
+		if first < 0 || bodies[chain[first]] == 0 {
+			continue
+		}
+		for _, part := range r.joined(p, o) {
+			if bodies[part.id] != 0 {
+				pairs = append(pairs, physics.Pair{A: bodies[part.id], B: bodies[chain[first]]})
+			}
+		}
+	}
+	return pairs
 }
 
 // fell reports whether nothing held a body up while letFall ran.
